@@ -1,0 +1,24 @@
+import assert from 'node:assert/strict'
+
+/** The median time of `run(index)` in milliseconds, its first time, and its last result. */
+export const time = (run, { seconds = 3, leastRuns = 3, mostRuns = 200 } = {}) => {
+  const times = []
+  let value
+  const end = performance.now() + seconds * 1000
+  while (times.length < leastRuns || (times.length < mostRuns && performance.now() < end)) {
+    const start = performance.now()
+    value = run(times.length)
+    times.push(performance.now() - start)
+  }
+  return { ms: times.toSorted((a, b) => a - b)[(times.length - 1) >> 1], firstMs: times[0], value }
+}
+
+/** Stops the suite unless two answers agree to within `tolerance`. */
+export const agree = (name, ours, theirs, tolerance = 1e-9) =>
+  assert.ok(Math.abs(ours - theirs) <= tolerance, `${name}: ${ours} differs from ${theirs}`)
+
+/** The most memory this process has held, in megabytes. */
+export const peakMegabytes = () => Math.round(process.resourceUsage().maxRSS / 1024)
+
+/** A figure to three significant digits. */
+export const figure = (x) => Number(x.toPrecision(3)).toLocaleString('en-US', { maximumFractionDigits: 6 })

@@ -1,0 +1,55 @@
+import js from '@eslint/js'
+import { defineConfig } from 'eslint/config'
+import { builtinModules } from 'node:module'
+import tseslint from 'typescript-eslint'
+
+// Imports point down this list only.
+const layers = [
+  ['cli', 'parallel'],
+  ['stump', 'networks', 'testing', 'codec', 'plot'],
+  ['query'],
+  ['inference'],
+  ['interpreters'],
+  ['laws'],
+  ['distributions'],
+  ['measure'],
+  ['sets'],
+  ['numeric'],
+  ['errors']
+]
+const FIRST_CORE_LAYER = 2
+
+const layering = layers.map((folders, depth) => {
+  const above = layers.slice(0, depth).flat()
+  const message = 'Imports point down the layers listed in eslint.config.js.'
+  const patterns = [
+    depth > 0 && { regex: `^(\\.\\./)+(${above.join('|')})/`, message },
+    depth >= FIRST_CORE_LAYER && { regex: '^(\\.\\./)+index\\.js$', message },
+    depth > 0 && {
+      regex: `^(node:.*|${builtinModules.join('|')})$`,
+      message: 'Only cli/ and parallel/ may use Node, so that the rest runs in a browser.'
+    }
+  ].filter(Boolean)
+  return {
+    files: folders.map((folder) => `src/${folder}/**/*.ts`),
+    rules: { 'no-restricted-imports': ['error', { patterns }] }
+  }
+})
+
+export default defineConfig(
+  { ignores: ['**/dist', 'api', '**/node_modules'] },
+  js.configs.recommended,
+  { files: ['**/*.{js,mjs,cjs}'], rules: { 'no-undef': 'off' } },
+  { files: ['**/*.ts'], extends: [tseslint.configs.strict] },
+  {
+    files: ['src/**/*.ts'],
+    extends: [tseslint.configs.strictTypeChecked],
+    languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
+      '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }]
+    }
+  },
+  layering
+)

@@ -1,0 +1,7 @@
+export { attempt, type ErrorCode, GiryError } from './errors/giry-error.js'
+export type { Answer, Atom, Entry, Event, ExpectationOptions, Kind, Law, Table } from './laws/results.js'
+export * from './measure/index.js'
+export { type Seed, splitSeed } from './numeric/random.js'
+export { ratio, Rational, type Scalar } from './numeric/rational.js'
+export type { BorelSet, Interval } from './sets/borel.js'
+export * as sets from './sets/index.js'

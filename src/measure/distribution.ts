@@ -1,0 +1,103 @@
+import type { Rng } from '../numeric/random.js'
+import type { Scalar } from '../numeric/rational.js'
+import type { Weight } from '../numeric/weight.js'
+import type { BorelSet } from '../sets/borel.js'
+
+/** What interpreters know of a primitive. A new family implements one of these and changes no interpreter. */
+export type Distribution<A = unknown> =
+  FiniteDistribution<A> | IntegerDistribution | ContinuousDistribution | VectorDistribution
+
+interface Drawable<A> {
+  /** The name of the function that made it. */
+  readonly name: string
+  /** Its arguments, for messages. */
+  readonly params: ReadonlyArray<unknown>
+  draw(rng: Rng): A
+  /** The log mass of a discrete law, or the log density. -Infinity outside the support. */
+  logDensity(x: A): number
+}
+
+/** Distinct outcomes with their probabilities, which are above 0 and sum to 1. */
+export interface Support<A> {
+  readonly values: ReadonlyArray<A>
+  readonly weights: ReadonlyArray<Weight>
+}
+
+/** Finitely many outcomes of any type. With `exact`, weights are fractions wherever the parameters allow. */
+export interface FiniteDistribution<A = unknown> extends Drawable<A> {
+  readonly kind: 'finite'
+  /** At least the number of outcomes, known without listing them. */
+  readonly size: number
+  support(exact: boolean): Support<A>
+  /** The probability of the outcomes that equal `x` by structure. */
+  mass(x: A, exact: boolean): Weight
+}
+
+/** A law on the line. Each tail is computed from that tail. */
+export interface Univariate extends Drawable<number> {
+  /** The ends of the support, which may be infinite. */
+  readonly lo: number
+  readonly hi: number
+  /** P(X ≤ x). */
+  cdf(x: number): number
+  /** P(X > x). */
+  sf(x: number): number
+  /** Finite also where the tail is too small for a double. */
+  logCdf(x: number): number
+  logSf(x: number): number
+  /** The least x with cdf(x) ≥ p. */
+  quantile(p: number): number
+  /** The least x with sf(x) ≤ q. */
+  upperQuantile(q: number): number
+  /** Infinite where it diverges one way, and undefined where it does not exist. */
+  mean(): number | undefined
+  variance(): number | undefined
+}
+
+/** A law on the whole numbers from `lo` to `hi`. */
+export interface IntegerDistribution extends Univariate {
+  readonly kind: 'integer'
+  /** The probabilities of `from`, …, `to`, all within the ends. With `exact`, fractions where they exist. */
+  masses(from: number, to: number, exact: boolean): ReadonlyArray<Weight>
+  /** P(from ≤ X ≤ to) as a fraction, where one of a workable size exists. Either end may be infinite. */
+  exactMass?(from: number, to: number): Weight | undefined
+}
+
+/** Membership of a family that is closed under sums, or that keeps answers rational. */
+export type Shape =
+  | { readonly family: 'uniform'; readonly lo: Scalar; readonly hi: Scalar }
+  | { readonly family: 'normal' | 'cauchy'; readonly location: number; readonly scale: number }
+  | { readonly family: 'gamma'; readonly shape: number; readonly rate: number }
+
+/** A law with a density on the line. */
+export interface ContinuousDistribution extends Univariate {
+  readonly kind: 'continuous'
+  readonly shape?: Shape
+  /** Present when this is `base`, which is not itself truncated, restricted to `set`. */
+  readonly truncation?: { readonly base: ContinuousDistribution; readonly set: BorelSet }
+  /** Moments of this order and above diverge, on the side or sides where the support is unbounded. */
+  readonly tailIndex?: number
+}
+
+/** A law with a density on vectors: all of them, or those of the simplex. */
+export interface VectorDistribution extends Drawable<ReadonlyArray<number>> {
+  readonly kind: 'vector'
+  readonly domain: 'real' | 'simplex'
+  readonly length: number
+}
+
+/** A distribution as a function of its real parameters, for programs whose parameters are `Real`. */
+export interface Family<A = unknown> {
+  readonly name: string
+  /** Validates the parameters. Arrays and matrices of parameters come flattened. */
+  make(params: ReadonlyArray<number>): Distribution<A>
+  /** The parameter that only shifts the law, if there is one. */
+  readonly location?: number
+  /** The parameters that are the ends of the support, where it moves with them. */
+  readonly ends?: { readonly lo?: number; readonly hi?: number }
+  /**
+   * Returns the log density at `x` (a boolean is 0 or 1), and writes its derivatives: by `x` to `out[0]`,
+   * and by parameter i to `out[i + 1]`. It allocates nothing, and returns NaN for invalid parameters.
+   */
+  gradient?(x: number, params: ArrayLike<number>, out: Float64Array): number
+}

@@ -1,0 +1,28 @@
+export { apS, bind, bindTo, Do, type Fresh, let_ as let, tap, type With } from './do.js'
+export { condition, filter, normalize, observe, observeAll, type Observed, score } from './evidence.js'
+export { Applicative, Apply, Chain, ChainRec, Functor, Monad, Pointed, URI } from './instances.js'
+export * as kernel from './kernel.js'
+export type { Kernel } from './kernel.js'
+export { isMeasure, type Measure } from './measure.js'
+export {
+  ap,
+  chain,
+  dirac,
+  flatMap,
+  flatten,
+  gen,
+  iterate,
+  loop,
+  map,
+  of,
+  product,
+  replicate,
+  sequenceArray,
+  traverseArray
+} from './monad.js'
+export { sameOutcome } from './outcome.js'
+export * as R from './real.js'
+export { concrete, symbolic } from './symbolic.js'
+export type { Real, Unknown } from './unknown.js'
+export * as vec from './vec.js'
+export type { Vec } from './vector.js'

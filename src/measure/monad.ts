@@ -1,0 +1,100 @@
+import type { Either } from 'fp-ts/lib/Either.js'
+import { invalid, wholeNumber } from '../errors/checks.js'
+import { Measure, nodeOf } from './measure.js'
+
+/** Forgets the type of a function's input, for storing it in a node. */
+export const erase = <B>(f: (a: never) => B, operation: string): ((a: unknown) => B) => {
+  if (typeof f !== 'function') throw invalid(operation, 'the argument', f, 'a function, such as () => m')
+  return f as (a: unknown) => B
+}
+
+/** The point mass at `value`: the monad's unit, Lean's `ret`. */
+export const of = <A>(value: A): Measure<A> => new Measure({ kind: 'pure', value })
+
+/** The point mass at `value`. The same as `of`. */
+export const dirac: <A>(value: A) => Measure<A> = of
+
+/** The law of `f` of a draw: the pushforward. */
+export const map =
+  <A, B>(f: (a: A) => B) =>
+  (m: Measure<A>): Measure<B> =>
+    new Measure({ kind: 'map', source: nodeOf(m, 'map'), f: erase(f, 'map') })
+
+/** Draws `a`, then draws from `f(a)`: the monad's bind. */
+export const flatMap =
+  <A, B>(f: (a: A) => Measure<B>) =>
+  (m: Measure<A>): Measure<B> =>
+    new Measure({ kind: 'flatMap', source: nodeOf(m, 'flatMap'), f: erase(f, 'flatMap') })
+
+/** The same as `flatMap`, under its older fp-ts name. */
+export const chain: typeof flatMap = flatMap
+
+/** Draws a measure, then draws from it. */
+export const flatten = <A>(mm: Measure<Measure<A>>): Measure<A> => flatMap((m: Measure<A>) => m)(mm)
+
+/** Applies a drawn function to an independent draw from `fa`. */
+export const ap =
+  <A>(fa: Measure<A>) =>
+  <B>(fab: Measure<(a: A) => B>): Measure<B> =>
+    flatMap((f: (a: A) => B) => map(f)(fa))(fab)
+
+const array = <A>(count: number, item: (index: number) => Measure<unknown>): Measure<A> =>
+  new Measure({ kind: 'array', count, item })
+
+/** A pair of independent draws. */
+export const product = <A, B>(ma: Measure<A>, mb: Measure<B>): Measure<readonly [A, B]> =>
+  array(2, (index) => (index === 0 ? ma : mb))
+
+/** One independent draw for each item, from the measure that `f` gives it. */
+export const traverseArray =
+  <A, B>(f: (a: A, index: number) => Measure<B>) =>
+  (items: ReadonlyArray<A>): Measure<ReadonlyArray<B>> => {
+    const kept = Array.from(items)
+    return array(kept.length, (index) => f(kept[index], index))
+  }
+
+/** One independent draw from each measure. */
+export const sequenceArray = <A>(ms: ReadonlyArray<Measure<A>>): Measure<ReadonlyArray<A>> =>
+  traverseArray((m: Measure<A>) => m)(ms)
+
+/** An array of `count` independent draws. Exact interpreters list every such array; `vec.iid` does not. */
+export const replicate = <A>(count: number, m: Measure<A>): Measure<ReadonlyArray<A>> =>
+  array(wholeNumber('replicate', 'count', count), () => m)
+
+/**
+ * A program written as a generator, where `yield* m` draws from `m`. The body may be run many times, so it
+ * must not change anything outside itself.
+ * @example
+ * const two = M.gen(function* () {
+ *   return (yield* M.uniformInt(1, 6)) + (yield* M.uniformInt(1, 6))
+ * })
+ * assert.equal(String(M.probability(two, (total) => total === 7).rational), '1/6')
+ */
+export const gen = <A>(body: () => Generator<Measure<unknown>, A, unknown>): Measure<A> => {
+  erase(body, 'gen')
+  return new Measure({ kind: 'gen', body })
+}
+
+/** Runs `step` a fixed number of times. Exact interpreters merge equal states after each step. */
+export const iterate = <S>(
+  steps: number,
+  initial: S,
+  step: (state: S, index: number) => Measure<S>
+): Measure<S> =>
+  new Measure({
+    kind: 'iterate',
+    steps: wholeNumber('iterate', 'steps', steps),
+    initial,
+    step: erase(step as (state: S) => Measure<S>, 'iterate')
+  })
+
+/** Runs `step` until it gives a `Right`. With finitely many reachable states it is solved exactly. */
+export const loop = <S, B>(initial: S, step: (state: S) => Measure<Either<S, B>>): Measure<B> =>
+  new Measure({ kind: 'loop', initial, step: erase(step, 'loop') })
+
+/** Checks what the step of a `loop` drew. */
+export const asEither = (outcome: unknown): Either<unknown, unknown> => {
+  const tag = (outcome as { readonly _tag?: unknown } | null | undefined)?._tag
+  if (tag === 'Left' || tag === 'Right') return outcome as Either<unknown, unknown>
+  throw invalid('loop', 'the outcome of a step', outcome, 'left(state) to go on, or right(result) to stop')
+}

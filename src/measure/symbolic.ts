@@ -1,0 +1,13 @@
+import { Measure, nodeOf } from './measure.js'
+import type { Real } from './unknown.js'
+
+/**
+ * Leaves a continuous draw undecided, so that the program looks at it through `R`. Exact interpreters then
+ * find closed forms, and `nuts` gets exact gradients.
+ */
+export const symbolic = (m: Measure<Real>): Measure<Real> =>
+  new Measure({ kind: 'symbolic', source: nodeOf(m, 'symbolic') })
+
+/** Turns a `Real` result back into a plain number. As the last step of a program it keeps the closed form. */
+export const concrete = (m: Measure<Real>): Measure<number> =>
+  new Measure({ kind: 'concrete', source: nodeOf(m, 'concrete') })

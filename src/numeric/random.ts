@@ -1,0 +1,25 @@
+import tychei from 'seedrandom/lib/tychei.js'
+import { invalid } from '../errors/checks.js'
+
+/** What makes a run repeatable. `1` and `'1'` are different seeds. */
+export type Seed = number | string
+
+/** A stream of random numbers. */
+export interface Rng {
+  /** A uniform double in (0, 1), with 53 random bits. */
+  readonly unit: () => number
+  /** 32 random bits, as a signed integer. */
+  readonly int32: () => number
+}
+
+/** The seed of the independent stream that `label` names under `seed`. */
+export const splitSeed = (seed: Seed, label: Seed): string => JSON.stringify([seed, label])
+
+/** The stream of a seed. */
+export const createRng = (seed: Seed): Rng => {
+  if (typeof seed !== 'string' && !Number.isFinite(seed))
+    throw invalid('seed', 'the seed', seed, 'a finite number or a string')
+  // The generator treats a trailing zero character as no character, so the text is closed by a quote.
+  const generator = tychei(`giry ${JSON.stringify(seed)}.`)
+  return { unit: generator.double, int32: generator.int32 }
+}

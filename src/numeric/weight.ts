@@ -1,0 +1,220 @@
+import { bitLength, gcd, scaleByPowerOfTwo, scaledQuotient } from './bigint.js'
+import { Rational, type Scalar } from './rational.js'
+import { writtenTerms } from './written.js'
+
+/** A fraction whose denominator passes this many bits (about 79,000 digits) becomes a float. */
+export const MAX_EXACT_BITS = 2 ** 18
+
+const STEP = 256
+const HIGH = 2 ** STEP
+const LOW = 2 ** -STEP
+
+const bitsOf = (denominator: bigint): number => {
+  const size = Number(denominator)
+  return size < Infinity ? Math.log2(size) : bitLength(denominator)
+}
+
+/**
+ * What exact evaluation multiplies and adds: an unreduced fraction, or a float with a scale of its own, so
+ * that long products do not underflow. An operation on a float gives a float.
+ *
+ * A weight also counts the densities multiplied into it. In a sum the term with the fewest wins, which is
+ * how an atom outranks a density.
+ */
+export class Weight {
+  private constructor(
+    readonly exact: boolean,
+    readonly numerator: bigint,
+    readonly denominator: bigint,
+    /** Of a float. Of a fraction, only its sign. */
+    readonly mantissa: number,
+    /** Of a float, its power of two. Of a fraction, the bits of its denominator. */
+    readonly exponent: number,
+    readonly densities: number
+  ) {}
+
+  static readonly ZERO: Weight = new Weight(true, 0n, 1n, 0, 0, 0)
+  static readonly ONE: Weight = new Weight(true, 1n, 1n, 1, 0, 0)
+  static readonly FLOAT_ONE: Weight = new Weight(false, 0n, 1n, 1, 0, 0)
+
+  /** The denominator is positive. Pass its `bits` where they are known. */
+  static fraction(top: bigint, bottom: bigint, bits: number = bitsOf(bottom), densities: number = 0): Weight {
+    if (bits > MAX_EXACT_BITS) return Weight.float(...scaledQuotient(top, bottom), densities)
+    return new Weight(true, top, bottom, top > 0n ? 1 : top < 0n ? -1 : 0, bits, densities)
+  }
+
+  /** The finite number `mantissa` times 2 to the `exponent`. */
+  static float(mantissa: number, exponent: number = 0, densities: number = 0): Weight {
+    let m = mantissa
+    let e = exponent
+    for (; Math.abs(m) < LOW && m !== 0; e -= STEP) m *= HIGH
+    for (; Math.abs(m) > HIGH && Math.abs(m) < Infinity; e += STEP) m *= LOW
+    return new Weight(false, 0n, 1n, m, m === 0 ? 0 : e, densities)
+  }
+
+  /** e to the `log`, which is below infinity. */
+  static fromLog(log: number, densities: number = 0): Weight {
+    if (Math.abs(log) < 700 || log === -Infinity) return Weight.float(Math.exp(log), 0, densities)
+    const exponent = Math.round(log / Math.LN2)
+    return Weight.float(Math.exp(Math.max(-1, Math.min(1, log - exponent * Math.LN2))), exponent, densities)
+  }
+
+  /** A fraction if `exact` is asked for and `x` was written as one, and otherwise a float. */
+  static of(x: Scalar, exact: boolean = true): Weight {
+    if (typeof x !== 'number') {
+      const weight = Weight.fraction(x.numerator, x.denominator)
+      return exact ? weight : weight.toFloat()
+    }
+    const terms = exact ? writtenTerms(x) : undefined
+    if (terms === undefined) return Weight.float(x)
+    const common = gcd(terms[0], terms[1])
+    return Weight.fraction(terms[0] / common, terms[1] / common)
+  }
+
+  static sum(weights: Iterable<Weight>): Weight {
+    let total = Weight.ZERO
+    for (const weight of weights) total = total.add(weight)
+    return total
+  }
+
+  get isZero(): boolean {
+    return this.mantissa === 0
+  }
+
+  /** The cost of arithmetic on this weight, where a float costs 1. */
+  get cost(): number {
+    return this.exact ? 1 + this.exponent / 1024 : 1
+  }
+
+  toFloat(): Weight {
+    if (!this.exact) return this
+    return Weight.float(...scaledQuotient(this.numerator, this.denominator), this.densities)
+  }
+
+  withDensities(densities: number): Weight {
+    if (densities === this.densities) return this
+    return new Weight(this.exact, this.numerator, this.denominator, this.mantissa, this.exponent, densities)
+  }
+
+  mul(other: Weight): Weight {
+    if (other === Weight.ONE) return this
+    if (this === Weight.ONE) return other
+    const densities = this.densities + other.densities
+    if (this.exact && other.exact) {
+      const bits = this.exponent + other.exponent
+      if (bits <= MAX_EXACT_BITS) {
+        const top = this.numerator * other.numerator
+        const sign = this.mantissa * other.mantissa
+        return new Weight(true, top, this.denominator * other.denominator, sign, bits, densities)
+      }
+    }
+    const a = this.toFloat()
+    const b = other.toFloat()
+    return Weight.float(a.mantissa * b.mantissa, a.exponent + b.exponent, densities)
+  }
+
+  /** `other` is not zero. */
+  div(other: Weight): Weight {
+    const densities = this.densities - other.densities
+    if (this.exact && other.exact) {
+      const same = this.denominator === other.denominator
+      const top = same ? this.numerator : this.numerator * other.denominator
+      const bottom = same ? other.numerator : this.denominator * other.numerator
+      return bottom < 0n
+        ? Weight.fraction(-top, -bottom, undefined, densities)
+        : Weight.fraction(top, bottom, undefined, densities)
+    }
+    const a = this.toFloat()
+    const b = other.toFloat()
+    return Weight.float(a.mantissa / b.mantissa, a.exponent - b.exponent, densities)
+  }
+
+  add(other: Weight): Weight {
+    if (this.mantissa === 0) return this.exact ? other : other.toFloat()
+    if (other.mantissa === 0) return other.exact ? this : this.toFloat()
+    if (this.densities !== other.densities) return this.densities < other.densities ? this : other
+    if (this.exact && other.exact) return this.addFraction(other)
+    const a = this.toFloat()
+    const b = other.toFloat()
+    const exponent = Math.max(a.exponent, b.exponent)
+    const sum =
+      scaleByPowerOfTwo(a.mantissa, a.exponent - exponent) +
+      scaleByPowerOfTwo(b.mantissa, b.exponent - exponent)
+    return Weight.float(sum, exponent, this.densities)
+  }
+
+  // The terms of one table mostly share a denominator, or have two in a simple ratio, whose gcd is quick.
+  private addFraction(other: Weight): Weight {
+    const { numerator, denominator, densities } = this
+    if (denominator === other.denominator)
+      return Weight.fraction(numerator + other.numerator, denominator, this.exponent, densities)
+    if (denominator < other.denominator) return other.addFraction(this)
+    const quotient = denominator / other.denominator
+    const remainder = denominator - quotient * other.denominator
+    if (remainder === 0n)
+      return Weight.fraction(numerator + other.numerator * quotient, denominator, this.exponent, densities)
+    const common = gcd(other.denominator, remainder)
+    const widening = other.denominator / common
+    const top = numerator * widening + other.numerator * (denominator / common)
+    return Weight.fraction(top, denominator * widening, this.exponent + bitsOf(widening), densities)
+  }
+
+  neg(): Weight {
+    const { exact, numerator, denominator, mantissa, exponent, densities } = this
+    return new Weight(exact, -numerator, denominator, 0 - mantissa, exponent, densities)
+  }
+
+  sub(other: Weight): Weight {
+    return this.add(other.neg())
+  }
+
+  /** A whole power of a weight that is not negative. */
+  pow(count: number): Weight {
+    if (count === 0) return Weight.ONE
+    if (count === 1 || this.isZero) return this
+    const densities = this.densities * count
+    if (this.exact && this.numerator === this.denominator) return Weight.ONE.withDensities(densities)
+    if (this.exact && this.exponent * count <= MAX_EXACT_BITS) {
+      const power = BigInt(count)
+      return Weight.fraction(
+        this.numerator ** power,
+        this.denominator ** power,
+        this.exponent * count,
+        densities
+      )
+    }
+    const plain = this.toNumber() ** count
+    return plain > LOW && plain < HIGH && Math.abs(this.toNumber() - 1) > 1e-3
+      ? Weight.float(plain, 0, densities)
+      : Weight.fromLog(count * this.log(), densities)
+  }
+
+  /** In lowest terms, where a long computation would otherwise keep growing. */
+  reduced(): Weight {
+    const rational = this.toRational()
+    return rational ? Weight.of(rational).withDensities(this.densities) : this
+  }
+
+  /** Orders by value, whatever the densities. */
+  compare(other: Weight): number {
+    return Math.sign(this.withDensities(0).sub(other.withDensities(0)).mantissa)
+  }
+
+  /** The natural logarithm. */
+  log(): number {
+    const { mantissa, exponent } = this.toFloat()
+    const plain = scaleByPowerOfTwo(mantissa, exponent)
+    if (this.exact && Math.abs(plain - 1) < 0.25)
+      return Math.log1p(this.withDensities(0).sub(Weight.ONE).toNumber())
+    return plain > LOW && plain < HIGH ? Math.log(plain) : Math.log(mantissa) + exponent * Math.LN2
+  }
+
+  toNumber(): number {
+    const { mantissa, exponent } = this.toFloat()
+    return scaleByPowerOfTwo(mantissa, exponent)
+  }
+
+  toRational(): Rational | undefined {
+    return this.exact ? Rational.of(this.numerator, this.denominator) : undefined
+  }
+}

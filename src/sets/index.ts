@@ -1,0 +1,17 @@
+export {
+  all,
+  complement,
+  difference,
+  empty,
+  equals,
+  has,
+  icc,
+  ico,
+  intersection,
+  interval,
+  ioc,
+  ioo,
+  isEmpty,
+  point,
+  union
+} from './borel.js'
