@@ -1,3 +1,4 @@
+export * from './distributions/index.js'
 export { attempt, type ErrorCode, GiryError } from './errors/giry-error.js'
 export type { Answer, Atom, Entry, Event, ExpectationOptions, Kind, Law, Table } from './laws/results.js'
 export * from './measure/index.js'

@@ -1,0 +1,86 @@
+import type { Family, Shape } from '../../measure/distribution.js'
+import type { Measure } from '../../measure/measure.js'
+import type { Real } from '../../measure/unknown.js'
+import type { Rng } from '../../numeric/random.js'
+import { LOG_ROOT_TWO_PI } from '../../numeric/special/logs.js'
+import { inverseNormalTail, logNormalTail, normalTail } from '../../numeric/special/normal.js'
+import { dependent, isUnknown, primitive } from '../core/build.js'
+import { Continuous } from '../core/continuous.js'
+import { finite, isPositive, width } from '../core/parameters.js'
+import { drawNormal } from '../draws/normal.js'
+
+class Normal extends Continuous {
+  private readonly mu: number
+  private readonly sd: number
+
+  constructor(mean: number, sd: number) {
+    super()
+    this.mu = finite('normal', 'mean', mean)
+    this.sd = width('normal', 'sd', sd)
+  }
+
+  get name(): string {
+    return 'normal'
+  }
+
+  get params(): ReadonlyArray<number> {
+    return [this.mu, this.sd]
+  }
+
+  get shape(): Shape {
+    return { family: 'normal', location: this.mu, scale: this.sd }
+  }
+
+  override draw(rng: Rng): number {
+    return this.mu + this.sd * drawNormal(rng)
+  }
+
+  logDensity(x: number): number {
+    const z = (x - this.mu) / this.sd
+    return -0.5 * z * z - Math.log(this.sd) - LOG_ROOT_TWO_PI
+  }
+
+  mean(): number {
+    return this.mu
+  }
+
+  variance(): number {
+    return this.sd * this.sd
+  }
+
+  protected override tail(x: number, upper: boolean): number {
+    return normalTail((upper ? x - this.mu : this.mu - x) / this.sd)
+  }
+
+  protected logTail(x: number, upper: boolean): number {
+    return logNormalTail((upper ? x - this.mu : this.mu - x) / this.sd)
+  }
+
+  protected invert(p: number, upper: boolean): number {
+    return this.mu + (upper ? this.sd : -this.sd) * inverseNormalTail(p)
+  }
+}
+
+const family: Family<number> = {
+  name: 'normal',
+  make: (params) => new Normal(params[0], params[1]),
+  location: 0,
+  gradient(x, params, out) {
+    const sd = params[1]
+    if (!isPositive(sd) || !Number.isFinite(params[0])) return NaN
+    const precision = 1 / sd
+    const z = (x - params[0]) * precision
+    out[0] = -z * precision
+    out[1] = z * precision
+    out[2] = (z * z - 1) * precision
+    return -0.5 * z * z - Math.log(sd) - LOG_ROOT_TWO_PI
+  }
+}
+
+/**
+ * The normal law with this mean and standard deviation.
+ * @example
+ * assert.equal(M.law(M.normal(100, 15)).quantile(0.975).toFixed(1), '129.4')
+ */
+export const normal = (mean: Real, sd: Real): Measure<number> =>
+  isUnknown(mean) || isUnknown(sd) ? dependent(family, [mean, sd]) : primitive(new Normal(mean, sd), family)

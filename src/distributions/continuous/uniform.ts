@@ -1,0 +1,109 @@
+import { invalid } from '../../errors/checks.js'
+import type { Family, Shape } from '../../measure/distribution.js'
+import type { Measure } from '../../measure/measure.js'
+import type { Real } from '../../measure/unknown.js'
+import type { Rng } from '../../numeric/random.js'
+import type { Rational, Scalar } from '../../numeric/rational.js'
+import { logOf } from '../../numeric/special/logs.js'
+import { dependent, isUnknown, outsideSupport, primitive } from '../core/build.js'
+import { Continuous } from '../core/continuous.js'
+import { end, isPositive } from '../core/parameters.js'
+
+class Uniform extends Continuous {
+  private readonly left: number
+  private readonly right: number
+
+  constructor(
+    private readonly givenLo: Scalar,
+    private readonly givenHi: Scalar
+  ) {
+    super()
+    this.left = end('uniform', 'lo', givenLo)
+    this.right = end('uniform', 'hi', givenHi)
+    if (!isPositive(this.right - this.left)) {
+      const remedy = this.left === this.right ? '; for a point mass, use dirac' : ''
+      throw invalid(
+        'uniform',
+        'hi',
+        givenHi,
+        `above lo, which is ${String(givenLo)}, by a finite width${remedy}`
+      )
+    }
+  }
+
+  get name(): string {
+    return 'uniform'
+  }
+
+  get params(): ReadonlyArray<number> {
+    return [this.left, this.right]
+  }
+
+  override get lo(): number {
+    return this.left
+  }
+
+  override get hi(): number {
+    return this.right
+  }
+
+  get shape(): Shape {
+    return { family: 'uniform', lo: this.givenLo, hi: this.givenHi }
+  }
+
+  override draw(rng: Rng): number {
+    return this.left + (this.right - this.left) * rng.unit()
+  }
+
+  logDensity(x: number): number {
+    return x >= this.left && x <= this.right ? 0 - Math.log(this.right - this.left) : -Infinity
+  }
+
+  mean(): number {
+    return this.left / 2 + this.right / 2
+  }
+
+  variance(): number {
+    return (this.right - this.left) ** 2 / 12
+  }
+
+  protected override tail(x: number, upper: boolean): number {
+    return (upper ? this.right - x : x - this.left) / (this.right - this.left)
+  }
+
+  protected logTail(x: number, upper: boolean): number {
+    return logOf(this.tail(x, upper), this.tail(x, !upper))
+  }
+
+  protected invert(p: number, upper: boolean): number {
+    const distance = p * (this.right - this.left)
+    return upper ? this.right - distance : this.left + distance
+  }
+}
+
+const family: Family<number> = {
+  name: 'uniform',
+  make: (params) => new Uniform(params[0], params[1]),
+  ends: { lo: 0, hi: 1 },
+  gradient(x, params, out) {
+    const width = params[1] - params[0]
+    if (!isPositive(width)) return NaN
+    if (!(x >= params[0] && x <= params[1])) return outsideSupport(out, 2)
+    out[0] = 0
+    out[1] = 1 / width
+    out[2] = -1 / width
+    return -Math.log(width)
+  }
+}
+
+/**
+ * The continuous uniform law between `lo` and `hi`. Its probabilities are fractions where the ends are.
+ * @example
+ * assert.equal(M.law(M.uniform(0, 4)).cdf(1), 0.25)
+ */
+export const uniform = (lo: Real | Rational, hi: Real | Rational): Measure<number> => {
+  if (!isUnknown(lo) && !isUnknown(hi)) return primitive(new Uniform(lo, hi), family)
+  if (!isUnknown(lo)) end('uniform', 'lo', lo)
+  if (!isUnknown(hi)) end('uniform', 'hi', hi)
+  return dependent(family, [lo, hi], null)
+}

@@ -1,0 +1,151 @@
+import type { Family } from '../../measure/distribution.js'
+import type { Measure } from '../../measure/measure.js'
+import { sameOutcome } from '../../measure/outcome.js'
+import type { Real } from '../../measure/unknown.js'
+import type { Rng } from '../../numeric/random.js'
+import type { Rational, Scalar } from '../../numeric/rational.js'
+import { Weight } from '../../numeric/weight.js'
+import { dependent, isUnknown, outsideSupport, primitive } from '../core/build.js'
+import { checkList, isPositive } from '../core/parameters.js'
+import { checkPair, checkWeight, floatShares, noWeight, sharesOf } from '../core/weights.js'
+import { GuideTable, scan } from '../draws/weighted.js'
+import { type Cache, FEW, Listed } from './listed.js'
+
+/** Scans before a guide table pays for itself. */
+const SCANS = 4
+
+/** Weights and sums within these bounds can be divided as doubles with no loss. */
+const LEAST_PLAIN = 1e-150
+const MOST_PLAIN = 1e150
+
+/** A list of values with weights. */
+export class Categorical<A> extends Listed<A> {
+  protected fractions: Cache<A> | undefined = undefined
+  protected floats: Cache<A> | undefined = undefined
+  /** Doubles in the proportions of the weights: the weights themselves, where they are plain. */
+  private readonly doubles: ReadonlyArray<number>
+  private readonly total: number
+  private table: GuideTable | undefined = undefined
+  private scans: number = 0
+
+  /** It keeps both arrays. */
+  constructor(
+    protected readonly values: ReadonlyArray<A>,
+    private readonly weights: ReadonlyArray<Scalar>
+  ) {
+    super()
+    let total = 0
+    for (let i = 0; i < weights.length; i++) {
+      const weight = weights[i]
+      total += typeof weight === 'number' && (weight > LEAST_PLAIN || weight === 0) ? weight : NaN
+    }
+    if (total > 0 && total < MOST_PLAIN) this.doubles = weights as ReadonlyArray<number>
+    else {
+      if (!weights.map((weight, i) => checkWeight('categorical', i, weight)).includes(true))
+        throw noWeight('categorical')
+      this.doubles = floatShares(weights).map((share) => share.toNumber())
+      total = this.doubles.reduce((sum, share) => sum + share)
+    }
+    this.total = total
+  }
+
+  get name(): string {
+    return 'categorical'
+  }
+
+  get params(): ReadonlyArray<number> {
+    return this.doubles
+  }
+
+  draw(rng: Rng): A {
+    if (this.table) return this.values[this.table.pick(rng.unit())]
+    if (this.values.length > FEW && ++this.scans > SCANS)
+      this.table = new GuideTable(this.doubles, this.total)
+    return this.values[scan(this.doubles, this.total, rng.unit())]
+  }
+
+  override logDensity(x: A): number {
+    return this.isShortAndPlain() ? Math.log(this.plainMass(x)) : super.logDensity(x)
+  }
+
+  override mass(x: A, exact: boolean): Weight {
+    return !exact && this.isShortAndPlain() ? Weight.float(this.plainMass(x)) : super.mass(x, exact)
+  }
+
+  protected shares(exact: boolean): ReadonlyArray<Weight> {
+    if (exact || this.doubles !== this.weights) return sharesOf(this.weights, exact)
+    return this.doubles.map((weight) => Weight.float(weight / this.total))
+  }
+
+  private isShortAndPlain(): boolean {
+    return this.doubles === this.weights && this.values.length <= FEW
+  }
+
+  private plainMass(x: A): number {
+    const { values, doubles } = this
+    const isSimple = typeof x !== 'object' && x === x
+    let sum = 0
+    for (let i = 0; i < values.length; i++)
+      if (isSimple ? values[i] === x : sameOutcome(values[i], x)) sum += doubles[i]
+    return sum / this.total
+  }
+}
+
+/** The categorical laws on one list of values, whose parameters are the weights. */
+class CategoricalFamily<A> implements Family<A> {
+  constructor(private readonly values: ReadonlyArray<A>) {}
+
+  get name(): string {
+    return 'categorical'
+  }
+
+  make(weights: ReadonlyArray<number>): Categorical<A> {
+    return new Categorical(this.values, weights.slice())
+  }
+
+  gradient(x: number, weights: ArrayLike<number>, out: Float64Array): number {
+    const count = this.values.length
+    let total = 0
+    let matched = 0
+    for (let i = 0; i < count; i++) {
+      total += weights[i] >= 0 ? weights[i] : NaN
+      if (this.isAt(i, x)) matched += weights[i]
+    }
+    if (!isPositive(total)) return NaN
+    if (matched === 0) return outsideSupport(out, count)
+    out[0] = 0
+    for (let i = 0; i < count; i++) out[i + 1] = (this.isAt(i, x) ? 1 / matched : 0) - 1 / total
+    return Math.log(matched / total)
+  }
+
+  private isAt(index: number, x: unknown): boolean {
+    const value = this.values[index]
+    return sameOutcome(value, x) || (typeof value === 'boolean' && Number(value) === x)
+  }
+}
+
+/**
+ * One of the listed values, in proportion to its weight. The weights of equal values add up.
+ * @example
+ * const weather = M.categorical([['sun', 3], ['rain', 1]])
+ * assert.equal(String(M.probability(weather, (sky) => sky === 'rain').rational), '1/4')
+ */
+export const categorical = <const A>(
+  entries: ReadonlyArray<readonly [value: A, weight: Real | Rational]>
+): Measure<A> => {
+  checkList('categorical', 'the list of entries', entries)
+  const values = new Array<A>(entries.length)
+  const weights = new Array<Real | Rational>(entries.length)
+  let undecided = false
+  for (let i = 0; i < entries.length; i++) {
+    const entry = entries[i]
+    checkPair('categorical', i, entry, 'value')
+    values[i] = entry[0]
+    weights[i] = entry[1]
+    undecided ||= isUnknown(entry[1])
+  }
+  const family = new CategoricalFamily(values)
+  return undecided
+    ? dependent(family, weights)
+    : primitive(new Categorical(values, weights as Scalar[]), family)
+}

@@ -1,0 +1,8 @@
+export { exponential } from './continuous/exponential.js'
+export { normal } from './continuous/normal.js'
+export { uniform } from './continuous/uniform.js'
+export { bernoulli } from './finite/bernoulli.js'
+export { categorical } from './finite/categorical.js'
+export { uniformFrom } from './finite/uniform-from.js'
+export { uniformInt } from './integer/uniform-int.js'
+export { mixture } from './mixture.js'
