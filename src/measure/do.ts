@@ -22,9 +22,12 @@ const step = <B>(
 ): Measure<B> =>
   new Measure({ kind: 'step', source: nodeOf(m, mode), mode, name, f: erase(f, mode), memo: undefined })
 
+/** The outcome of `Do`. */
+export const EMPTY_SCOPE: object = /* @__PURE__ */ Object.freeze({})
+
 /** The empty scope, which starts a do-style program. */
 // eslint-disable-next-line @typescript-eslint/no-empty-object-type -- a scope with no fields is just that
-export const Do: Measure<{}> = /* @__PURE__ */ of(/* @__PURE__ */ Object.freeze({}))
+export const Do: Measure<{}> = /* @__PURE__ */ of(EMPTY_SCOPE)
 
 /**
  * Draws from `f(scope)`, and adds the outcome to the scope as `name`.

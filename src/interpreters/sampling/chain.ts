@@ -1,0 +1,125 @@
+import { EMPTY_SCOPE } from '../../measure/do.js'
+import { nodeOf } from '../../measure/measure.js'
+import { chainOf, type Node, type StepNode } from '../../measure/node.js'
+import type { Frame } from './frames.js'
+import { Layout, LongScope, type Scope, setField } from './long-scope.js'
+import type { Machine } from './machine.js'
+
+/** A chain with more fields than this never copies its scope, even for a step that may keep it. */
+const MAX_SHORT_FIELDS = 24
+
+/** What a step's function can do with the scope: nothing, read fields as it is called, or anything. */
+type Access = 'ignores' | 'reads' | 'keeps'
+
+interface Step {
+  readonly mode: StepNode['mode']
+  readonly name: string
+  readonly f: StepNode['f']
+  access: Access
+}
+
+/** Only an arrow function's text starts with a bracket, and an arrow has no `arguments` to leak through. */
+const accessOf = (f: StepNode['f']): Access => {
+  const opening = /^\(\s*([{)])/.exec(Function.prototype.toString.call(f))?.[1]
+  return opening === ')' ? 'ignores' : opening === '{' ? 'reads' : 'keeps'
+}
+
+/** A `Do` chain laid out for running. */
+export class Plan {
+  readonly base: Node
+  readonly steps: ReadonlyArray<Step>
+  /** Present for a long chain. */
+  readonly layout: Layout | undefined
+  private runs: number = 0
+
+  private constructor(last: StepNode) {
+    const { base, steps } = chainOf(last)
+    this.base = base
+    this.steps = steps.map(({ mode, name, f }) => ({ mode, name, f, access: 'keeps' }))
+    const fields = steps.length > MAX_SHORT_FIELDS ? steps.filter(({ mode }) => mode !== 'tap') : []
+    this.layout = fields.length > MAX_SHORT_FIELDS ? new Layout(fields.map(({ name }) => name)) : undefined
+  }
+
+  static of(last: StepNode): Plan {
+    let plan = last.memo?.get(Plan) as Plan | undefined
+    if (plan === undefined) (last.memo ??= new Map()).set(Plan, (plan = new Plan(last)))
+    // Reading the functions' text does not pay for a chain that is built afresh for each run.
+    if (plan.runs < 2 && ++plan.runs === 2) for (const step of plan.steps) step.access = accessOf(step.f)
+    return plan
+  }
+}
+
+/**
+ * Runs the steps of a chain. A short chain fills one record in place, and copies it only before writing to
+ * one that a step may have kept.
+ */
+export class ChainFrame implements Frame {
+  /** The step whose outcome is awaited; -1 for the base. */
+  private index: number = -1
+  private scope: unknown = undefined
+  private shared: boolean = true
+  private long: LongScope | undefined = undefined
+
+  /** `fixed` is as for `Machine.isFixed`. */
+  constructor(
+    private readonly plan: Plan,
+    private readonly fixed: boolean
+  ) {}
+
+  resume(machine: Machine): Node | undefined {
+    const { steps } = this.plan
+    let index = this.index
+    if (index < 0) this.scope = machine.value
+    else if (steps[index].mode === 'bind') this.add(steps[index].name, machine.value)
+    machine.spend(index < 0 ? steps.length : 0)
+    while (++index < steps.length) {
+      const step = steps[index]
+      if (step.access === 'keeps') this.shared = true
+      const { f, mode } = step
+      const result = f(this.long === undefined ? this.scope : this.long.view())
+      if (mode === 'let') {
+        this.add(step.name, result)
+        continue
+      }
+      const node = nodeOf(result, mode)
+      if (node.kind !== 'primitive') {
+        this.index = index
+        return this.fixed && accessOf(f) === 'ignores' ? machine.retry(node) : node
+      }
+      const value = machine.draw(node)
+      if (mode === 'bind') this.add(step.name, value)
+    }
+    machine.finish(this.long === undefined ? this.scope : this.long.toRecord())
+    return undefined
+  }
+
+  fork(): Frame {
+    const copy = new ChainFrame(this.plan, this.fixed)
+    copy.index = this.index
+    copy.scope = this.scope
+    copy.long = this.long
+    this.shared = true
+    return copy
+  }
+
+  private add(name: string, value: unknown): void {
+    const { layout } = this.plan
+    if (layout !== undefined) {
+      this.long = (this.long ?? new LongScope(layout, { ...(this.scope as Scope) })).add(value)
+      return
+    }
+    if (this.shared) {
+      this.scope = copyOf(this.scope)
+      this.shared = false
+    }
+    setField(this.scope as Scope, name, value)
+  }
+}
+
+// V8 adds fields to the result of a spread many times more slowly than to the result of `assign`.
+const copyOf = (scope: unknown): Scope =>
+  scope === EMPTY_SCOPE
+    ? {}
+    : Object.hasOwn(Object(scope) as Scope, '__proto__')
+      ? { ...(scope as Scope) }
+      : Object.assign({}, scope as Scope)

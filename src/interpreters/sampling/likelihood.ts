@@ -1,0 +1,166 @@
+import { GiryError } from '../../errors/giry-error.js'
+import { show } from '../../errors/show.js'
+import type { Distribution } from '../../measure/distribution.js'
+import { describe, nodeOf } from '../../measure/measure.js'
+import type { Node, NodeOf } from '../../measure/node.js'
+import { sameOutcome } from '../../measure/outcome.js'
+import { type Real, Unknown } from '../../measure/unknown.js'
+import { ArrayVec } from '../../measure/vector.js'
+import { plainWeights, strayReal } from './choice.js'
+import { exactLikelihood } from './exact.js'
+import { unwrapped } from './machine.js'
+
+/** Mixtures and arrays nested deeper than this go to the exact interpreter, which has its own stack. */
+const MAX_NESTING = 200
+
+/** log(e^a + e^b). */
+export const logAdd = (a: number, b: number): number =>
+  a === -Infinity ? b : Math.max(a, b) + Math.log1p(Math.exp(-Math.abs(a - b)))
+
+/** How many densities an observation of this distribution multiplies in. */
+export const densitiesOf = (distribution: Distribution): number => {
+  if (distribution.kind === 'vector') return distribution.length - (distribution.domain === 'simplex' ? 1 : 0)
+  return distribution.kind === 'continuous' ? 1 : 0
+}
+
+/** The log mass or density at any value, even one of another type. */
+export const logDensityAt = (distribution: Distribution, value: unknown): number => {
+  switch (distribution.kind) {
+    case 'finite':
+      return distribution.logDensity(value)
+    case 'vector':
+      return Array.isArray(value) &&
+        value.length === distribution.length &&
+        value.every((x) => typeof x === 'number')
+        ? distribution.logDensity(value)
+        : -Infinity
+    default:
+      return typeof value === 'number' ? distribution.logDensity(value) : -Infinity
+  }
+}
+
+/**
+ * Works out the log weight of an observation from the structure of the observed measure. `W` is the type of
+ * a log weight, so that gradients can follow the same rules.
+ */
+export abstract class Likelihood<W extends Real> {
+  /** How many densities the last result holds. */
+  densities: number = 0
+
+  protected abstract leaf(node: NodeOf<'primitive' | 'dependent'>, value: unknown): W | number
+  /** The logs of a mixture's weights, normalised. */
+  protected abstract logShares(node: NodeOf<'mixture'>): ReadonlyArray<W | number>
+  protected abstract add(a: W | number, b: W | number): W | number
+  protected abstract logAdd(a: W | number, b: W | number): W | number
+  /** For a measure that is not a primitive, a mixture or an array. */
+  protected abstract other(node: Node, value: unknown): W | number
+
+  /** Of independent observations of one measure. */
+  ofAll(source: Node, values: ArrayLike<unknown>, depth: number = 0): W | number {
+    let total: W | number = 0
+    let densities = 0
+    for (let i = 0; i < values.length && total !== -Infinity; i++) {
+      total = this.add(total, this.of(source, values[i], depth))
+      densities += this.densities
+    }
+    this.densities = densities
+    return total
+  }
+
+  private of(wrapped: Node, value: unknown, depth: number): W | number {
+    const node = unwrapped(wrapped)
+    this.densities = 0
+    if (node.kind === 'primitive' || node.kind === 'dependent') return this.leaf(node, value)
+    if (depth > MAX_NESTING) return this.other(node, value)
+    switch (node.kind) {
+      case 'fail':
+        return -Infinity
+      case 'mixture':
+        return this.ofMixture(node, value, depth + 1)
+      case 'array':
+        return Array.isArray(value) && value.length === node.count
+          ? this.ofArray(node, value, depth + 1)
+          : -Infinity
+      case 'iid':
+        return value instanceof ArrayVec && value.length === node.count
+          ? this.ofAll(node.source, value.items, depth + 1)
+          : -Infinity
+      default:
+        return this.other(node, value)
+    }
+  }
+
+  private ofArray(node: NodeOf<'array'>, values: ReadonlyArray<unknown>, depth: number): W | number {
+    let total: W | number = 0
+    let densities = 0
+    for (let i = 0; i < values.length && total !== -Infinity; i++) {
+      total = this.add(total, this.of(nodeOf(node.item(i), 'traverseArray'), values[i], depth))
+      densities += this.densities
+    }
+    this.densities = densities
+    return total
+  }
+
+  private ofMixture(node: NodeOf<'mixture'>, value: unknown, depth: number): W | number {
+    const shares = this.logShares(node)
+    let total: W | number = -Infinity
+    let fewest = Infinity
+    for (let i = 0; i < shares.length; i++) {
+      if (shares[i] === -Infinity) continue
+      const term = this.of(node.components[i], value, depth)
+      if (term === -Infinity || this.densities > fewest) continue
+      const weighted = this.add(shares[i], term)
+      total = this.densities < fewest ? weighted : this.logAdd(total, weighted)
+      fewest = this.densities
+    }
+    this.densities = fewest === Infinity ? 0 : fewest
+    return total
+  }
+}
+
+/** The likelihood of a program on plain numbers. */
+export class PlainLikelihood extends Likelihood<number> {
+  private mixture: Node | undefined = undefined
+  private shares: ReadonlyArray<number> = []
+
+  constructor(private readonly operation: string) {
+    super()
+  }
+
+  protected leaf(node: NodeOf<'primitive' | 'dependent'>, value: unknown): number {
+    if (node.kind === 'dependent' || value instanceof Unknown) throw strayReal(this.operation)
+    const log = logDensityAt(node.distribution, value)
+    this.densities = densitiesOf(node.distribution)
+    if (log < Infinity) return log
+    throw new GiryError(
+      'invalid-parameter',
+      `observe: the density of ${describe(node.distribution)} at ${show(value)} is ` +
+        `${log > 0 ? 'infinite' : 'NaN'}, so it cannot weigh a run. Observe a value inside its support.`
+    )
+  }
+
+  protected logShares(node: NodeOf<'mixture'>): ReadonlyArray<number> {
+    if (node !== this.mixture) {
+      const logs = plainWeights(this.operation, node).map(Math.log)
+      const total = logs.reduce(logAdd, -Infinity)
+      this.shares = logs.map((log) => log - total)
+      this.mixture = node
+    }
+    return this.shares
+  }
+
+  protected add(a: number, b: number): number {
+    return a + b
+  }
+
+  protected logAdd(a: number, b: number): number {
+    return logAdd(a, b)
+  }
+
+  protected other(node: Node, value: unknown): number {
+    if (node.kind === 'pure') return sameOutcome(node.value, value) ? 0 : -Infinity
+    const weight = exactLikelihood(node, value)
+    this.densities = weight.densities
+    return weight.isZero ? -Infinity : weight.log()
+  }
+}

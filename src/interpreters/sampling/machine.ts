@@ -1,0 +1,173 @@
+import { wholeNumber } from '../../errors/checks.js'
+import { nodeOf } from '../../measure/measure.js'
+import type { Node, NodeOf } from '../../measure/node.js'
+import { ArrayVec } from '../../measure/vector.js'
+import { ChainFrame, Plan } from './chain.js'
+import {
+  ArrayFrame,
+  FlatMapFrame,
+  type Frame,
+  GenFrame,
+  IterateFrame,
+  LoopFrame,
+  MapFrame
+} from './frames.js'
+import { DEFAULT_BUDGET, MAX_DEPTH, tooDeep, tooLong } from './limits.js'
+
+/** A typed array costs more to allocate than a short plain one, and less to collect than a long one. */
+const LEAST_TYPED_LENGTH = 512
+
+/** The nodes whose meaning depends on the method that runs the program. */
+export type Effect = NodeOf<
+  'fail' | 'score' | 'observe' | 'mixture' | 'normalize' | 'truncate' | 'dependent' | 'symbolic' | 'concrete'
+>
+
+/**
+ * Runs a program along one path, on an explicit stack. This class is the control flow; a subclass says what
+ * it is to draw and to weigh.
+ */
+export abstract class Machine {
+  /** The outcome of what ran last. */
+  value: unknown = undefined
+  /** Whether frames must be ready to fork. */
+  forks: boolean = false
+  protected stack: Frame[] = []
+  /** Set by a subclass to leave `execute` before the program ends. */
+  protected halted: boolean = false
+  /** The steps of this run so far, and how many it may take. */
+  protected work: number = 0
+  protected limit: number
+
+  /** `operation` names the caller in messages. */
+  constructor(
+    protected readonly operation: string,
+    protected readonly budget: number = DEFAULT_BUDGET
+  ) {
+    this.limit = wholeNumber(operation, 'budget', budget, 1)
+  }
+
+  abstract draw(node: NodeOf<'primitive'>): unknown
+
+  /** Returns what to run in place of `node`, or nothing after setting `value` or `halted`. */
+  protected abstract perform(node: Effect): Node | undefined
+
+  /** Lets a machine that rejects run `node` again by itself when it fails. See `isFixed`. */
+  retry(node: Node): Node | undefined {
+    return node
+  }
+
+  /**
+   * Whether what starts now is the same in every attempt, as nothing has been drawn. The mass of its
+   * independent parts is then a constant, so that each may be retried alone.
+   */
+  protected isFixed(): boolean {
+    return false
+  }
+
+  /** `node` without the wrappers that mean nothing where every `Real` is a plain number. */
+  protected simplify(node: Node): Node {
+    return unwrapped(node)
+  }
+
+  /** Ends the top frame with this outcome. */
+  finish(value: unknown): void {
+    this.stack.pop()
+    this.value = value
+  }
+
+  spend(steps: number): void {
+    if ((this.work += steps) > this.limit) throw tooLong(this.operation, this.budget)
+  }
+
+  /** Forgets the last run, which may have ended anywhere. */
+  protected reset(): void {
+    if (this.stack.length > 0) this.stack = []
+    this.work = 0
+    this.limit = this.budget
+  }
+
+  /** Runs `start` and then all that waits on the stack. Returns whether it reached the end. */
+  protected execute(start: Node | undefined): boolean {
+    const { stack } = this
+    this.halted = false
+    for (let node = start; ; node = stack[stack.length - 1].resume(this)) {
+      while (node !== undefined) node = this.enter(node)
+      if (this.halted as boolean) return false
+      if (stack.length === 0) return true
+    }
+  }
+
+  protected push(frame: Frame): void {
+    if (this.stack.push(frame) > MAX_DEPTH) throw tooDeep(this.operation)
+  }
+
+  /** Returns the part of `node` to run first, or nothing when the top frame can go on. */
+  protected enter(node: Node): Node | undefined {
+    this.spend(1)
+    switch (node.kind) {
+      case 'primitive':
+        this.value = this.draw(node)
+        return undefined
+      case 'pure':
+        this.value = node.value
+        return undefined
+      case 'map':
+        this.push(new MapFrame(node.f))
+        return node.source
+      case 'flatMap': {
+        const { source, f } = node
+        if (source.kind === 'primitive') return nodeOf(f(this.draw(source)), 'flatMap')
+        this.push(new FlatMapFrame(f))
+        return source
+      }
+      case 'step': {
+        const plan = Plan.of(node)
+        this.push(new ChainFrame(plan, this.isFixed()))
+        return plan.base
+      }
+      case 'gen':
+        this.push(new GenFrame(node.body, undefined))
+        this.value = undefined
+        return undefined
+      case 'array':
+      case 'iid':
+        this.spend(node.count)
+        if (node.kind === 'iid') {
+          const source = this.simplify(node.source)
+          if (isNumeric(source)) {
+            this.value = this.numbers(node.count, source)
+            return undefined
+          }
+        }
+        this.push(new ArrayFrame(node, this.isFixed(), -1, undefined))
+        return undefined
+      case 'iterate':
+        if (node.steps > this.budget) throw tooLong(this.operation, this.budget)
+        this.push(new IterateFrame(node, 0))
+        this.value = node.initial
+        return undefined
+      case 'loop':
+        this.push(new LoopFrame(node.step))
+        return nodeOf(node.step(node.initial), 'loop')
+      default:
+        return this.perform(node)
+    }
+  }
+
+  private numbers(count: number, source: NodeOf<'primitive'>): ArrayVec<number> {
+    const items = count < LEAST_TYPED_LENGTH ? new Array<number>(count) : new Float64Array(count)
+    for (let i = 0; i < count; i++) items[i] = this.draw(source) as number
+    return new ArrayVec(items)
+  }
+}
+
+/** What stands inside any `symbolic` and `concrete`. */
+export const unwrapped = (node: Node): Node => {
+  let inner = node
+  while (inner.kind === 'symbolic' || inner.kind === 'concrete') inner = inner.source
+  return inner
+}
+
+const isNumeric = (node: Node): node is NodeOf<'primitive'> =>
+  node.kind === 'primitive' &&
+  (node.distribution.kind === 'continuous' || node.distribution.kind === 'integer')
