@@ -187,8 +187,9 @@ export class Forward extends Machine {
   protected normalize(node: NodeOf<'normalize' | 'truncate'>): Node | undefined {
     const table = this.exactFirst ? this.tables.solve(node, false) : this.tables.known(node)
     if (table !== undefined) return this.drawFrom(table)
-    const pilotEnd = this.pilots < PILOTS ? this.work + Math.min(PILOT_STEPS, this.budget / 100) : 0
-    if (pilotEnd > 0) this.pilots++
+    const pilot = this.normalizing === 0 && this.pilots < PILOTS
+    const pilotEnd = pilot ? this.work + Math.min(PILOT_STEPS, this.budget / 100) : 0
+    if (pilot) this.pilots++
     this.push(new Attempt(node.source, node, this.work, pilotEnd, this.logWeight, this.densities))
     this.normalizing++
     this.drawn = false
