@@ -37,7 +37,8 @@ export abstract class Integer extends OnTheLine implements IntegerDistribution {
     return 'integer'
   }
 
-  protected abstract logMass(k: number): number
+  /** The log mass, continued smoothly between the whole numbers of the support. */
+  abstract logMass(k: number): number
 
   /** The log of P(X > k) if `upper`, and otherwise of P(X ≤ k), for k below `hi`. */
   protected abstract logTailAt(k: number, upper: boolean): number

@@ -55,7 +55,7 @@ class UniformInt extends Integer {
     return undefined
   }
 
-  protected logMass(): number {
+  logMass(): number {
     return -Math.log(this.count)
   }
 

@@ -1,0 +1,102 @@
+import type { Family, Shape } from '../../measure/distribution.js'
+import type { Measure } from '../../measure/measure.js'
+import type { Real } from '../../measure/unknown.js'
+import type { Rng } from '../../numeric/random.js'
+import { digamma, logGamma, logGammaRatio } from '../../numeric/special/gamma.js'
+import { logGammaTail } from '../../numeric/special/incomplete-gamma.js'
+import { over, timesLog, TINY } from '../../numeric/special/logs.js'
+import { inverseNormalTail } from '../../numeric/special/normal.js'
+import { logGammaDensity } from '../../numeric/special/terms.js'
+import { dependent, isUnknown, outsideSupport, primitive } from '../core/build.js'
+import { keepPositive, Positive } from '../core/continuous.js'
+import { invertTail } from '../core/invert.js'
+import { isPositive, positive } from '../core/parameters.js'
+import { drawGamma, drawLogGamma } from '../draws/gamma.js'
+
+/** Roughly where a tail of the gamma law of rate 1 has mass `p`: Wilson and Hilferty's cube, or the power law at 0. */
+export const gammaGuess = (shape: number, p: number, upper: boolean): number => {
+  const z = upper ? inverseNormalTail(p) : -inverseNormalTail(p)
+  const cube = shape * (1 - 1 / (9 * shape) + z / (3 * Math.sqrt(shape))) ** 3
+  const logLower = upper ? Math.log1p(-p) : Math.log(p)
+  return Math.max(cube, Math.exp((logLower + logGammaRatio(1, shape)) / shape))
+}
+
+const logDensityAt = (x: number, shape: number, rate: number): number => {
+  if (!(x >= 0)) return -Infinity
+  if (rate * x > TINY) return logGammaDensity(shape, rate * x) + Math.log(rate)
+  return shape * Math.log(rate) + timesLog(shape - 1, x) - logGamma(shape)
+}
+
+/** The gamma law, with parameters that have been checked. */
+export class Gamma extends Positive {
+  constructor(
+    protected readonly alpha: number,
+    private readonly rate: number
+  ) {
+    super()
+  }
+
+  get name(): string {
+    return 'gamma'
+  }
+
+  get params(): ReadonlyArray<number> {
+    return [this.alpha, this.rate]
+  }
+
+  get shape(): Shape {
+    return { family: 'gamma', shape: this.alpha, rate: this.rate }
+  }
+
+  override draw(rng: Rng): number {
+    const { alpha, rate } = this
+    return keepPositive(
+      alpha >= 0.1 ? drawGamma(rng, alpha) / rate : Math.exp(drawLogGamma(rng, alpha) - Math.log(rate))
+    )
+  }
+
+  logDensity(x: number): number {
+    return logDensityAt(x, this.alpha, this.rate)
+  }
+
+  mean(): number {
+    return this.alpha / this.rate
+  }
+
+  variance(): number {
+    return this.alpha / this.rate / this.rate
+  }
+
+  protected logTail(x: number, upper: boolean): number {
+    const z = this.rate * x
+    return logGammaTail(this.alpha, z, upper, z < TINY ? Math.log(this.rate) + Math.log(x) : undefined)
+  }
+
+  protected invert(p: number, upper: boolean): number {
+    return invertTail(this, p, upper, gammaGuess(this.alpha, p, upper) / this.rate)
+  }
+}
+
+const make = (shape: number, rate: number): Gamma =>
+  new Gamma(positive('gamma', 'shape', shape), positive('gamma', 'rate', rate))
+
+const family: Family<number> = {
+  name: 'gamma',
+  make: (params) => make(params[0], params[1]),
+  gradient(x, params, out) {
+    const shape = params[0]
+    const rate = params[1]
+    if (!isPositive(shape) || !isPositive(rate)) return NaN
+    if (!(x >= 0)) return outsideSupport(out, 2)
+    out[0] = over(shape - 1, x) - rate
+    out[1] = Math.log(rate) + Math.log(x) - digamma(shape)
+    out[2] = shape / rate - x
+    return logDensityAt(x, shape, rate)
+  }
+}
+
+/** The gamma law with mean shape / rate: for a whole `shape`, the sum of that many `exponential(rate)`. */
+export const gamma = (shape: Real, rate: Real): Measure<number> =>
+  isUnknown(shape) || isUnknown(rate)
+    ? dependent(family, [shape, rate])
+    : primitive(make(shape, rate), family)

@@ -1,0 +1,81 @@
+import type { Family } from '../../measure/distribution.js'
+import type { Measure } from '../../measure/measure.js'
+import type { Real } from '../../measure/unknown.js'
+import type { Rng } from '../../numeric/random.js'
+import { logComplement, logRatio } from '../../numeric/special/logs.js'
+import { dependent, isUnknown, outsideSupport, primitive } from '../core/build.js'
+import { Continuous, keepPositive } from '../core/continuous.js'
+import { isPositive, positive } from '../core/parameters.js'
+
+class Pareto extends Continuous {
+  private readonly scale: number
+  readonly tailIndex: number
+
+  constructor(scale: number, shape: number) {
+    super()
+    this.scale = positive('pareto', 'scale', scale)
+    this.tailIndex = positive('pareto', 'shape', shape)
+  }
+
+  get name(): string {
+    return 'pareto'
+  }
+
+  get params(): ReadonlyArray<number> {
+    return [this.scale, this.tailIndex]
+  }
+
+  override get lo(): number {
+    return this.scale
+  }
+
+  override draw(rng: Rng): number {
+    return keepPositive(this.invert(rng.unit(), true))
+  }
+
+  logDensity(x: number): number {
+    return x >= this.scale ? logRatio(this.tailIndex, x) + this.logTail(x, true) : -Infinity
+  }
+
+  mean(): number {
+    const shape = this.tailIndex
+    return shape > 1 ? this.scale * (shape / (shape - 1)) : Infinity
+  }
+
+  variance(): number {
+    const shape = this.tailIndex
+    return shape > 2 ? (this.scale / (shape - 1)) ** 2 * (shape / (shape - 2)) : Infinity
+  }
+
+  protected logTail(x: number, upper: boolean): number {
+    const logUpper = -this.tailIndex * logRatio(x, this.scale)
+    return upper ? logUpper : logComplement(logUpper)
+  }
+
+  protected invert(p: number, upper: boolean): number {
+    return this.scale * Math.exp(-(upper ? Math.log(p) : Math.log1p(-p)) / this.tailIndex)
+  }
+}
+
+const family: Family<number> = {
+  name: 'pareto',
+  make: (params) => new Pareto(params[0], params[1]),
+  ends: { lo: 0 },
+  gradient(x, params, out) {
+    const scale = params[0]
+    const shape = params[1]
+    if (!isPositive(scale) || !isPositive(shape)) return NaN
+    if (!(x >= scale)) return outsideSupport(out, 2)
+    const logZ = logRatio(x, scale)
+    out[0] = -(shape + 1) / x
+    out[1] = shape / scale
+    out[2] = 1 / shape - logZ
+    return logRatio(shape, x) - shape * logZ
+  }
+}
+
+/** The power law that starts at `scale`, and exceeds x with probability (scale / x)^shape. */
+export const pareto = (scale: Real, shape: Real): Measure<number> =>
+  isUnknown(scale) || isUnknown(shape)
+    ? dependent(family, [scale, shape])
+    : primitive(new Pareto(scale, shape), family)

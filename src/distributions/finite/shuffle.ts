@@ -1,0 +1,120 @@
+import type { FiniteDistribution, Support } from '../../measure/distribution.js'
+import type { Measure } from '../../measure/measure.js'
+import { OutcomeMap } from '../../measure/outcome.js'
+import type { Rng } from '../../numeric/random.js'
+import { Weight } from '../../numeric/weight.js'
+import { primitive } from '../core/build.js'
+import { checkList } from '../core/parameters.js'
+import { drawIndex } from '../draws/integer.js'
+import { checkListable } from '../core/listing.js'
+
+/** For each value, the index of the first that equals it. */
+const firstPlaces = (values: ReadonlyArray<unknown>, places: OutcomeMap<number>): number[] =>
+  values.map((value, index) => places.obtain(value, () => index))
+
+/** Gives `take` each factor, top / bottom, of the number of distinct arrangements. */
+const eachFactor = (kinds: ReadonlyArray<number>, take: (top: number, bottom: number) => void): void => {
+  const seen = new Uint32Array(kinds.length)
+  kinds.forEach((kind, index) => take(index + 1, ++seen[kind]))
+}
+
+/** Steps to the next arrangement in dictionary order, and returns whether there was one. */
+const advance = (order: number[]): boolean => {
+  let pivot = order.length - 2
+  while (pivot >= 0 && order[pivot] >= order[pivot + 1]) pivot--
+  if (pivot < 0) return false
+  const swap = (i: number, j: number): void => {
+    ;[order[i], order[j]] = [order[j], order[i]]
+  }
+  swap(
+    pivot,
+    order.findLastIndex((kind) => kind > order[pivot])
+  )
+  for (let i = pivot + 1, j = order.length - 1; i < j; i++, j--) swap(i, j)
+  return true
+}
+
+const ascending = (kinds: number[]): number[] => kinds.sort((a, b) => a - b)
+
+class Shuffle<A> implements FiniteDistribution<ReadonlyArray<A>> {
+  private outcomes: ReadonlyArray<ReadonlyArray<A>> | undefined = undefined
+  private count: number | undefined = undefined
+
+  constructor(private readonly values: ReadonlyArray<A>) {}
+
+  get kind(): 'finite' {
+    return 'finite'
+  }
+
+  get name(): string {
+    return 'shuffle'
+  }
+
+  get params(): ReadonlyArray<unknown> {
+    return [this.values]
+  }
+
+  get size(): number {
+    if (this.count !== undefined) return this.count
+    let count = 1
+    eachFactor(
+      firstPlaces(this.values, new OutcomeMap(false)),
+      (top, bottom) => (count = (count * top) / bottom)
+    )
+    return (this.count = count)
+  }
+
+  draw(rng: Rng): ReadonlyArray<A> {
+    const order = this.values.slice()
+    for (let i = order.length - 1; i > 0; i--) {
+      const j = drawIndex(rng, i + 1)
+      const moved = order[i]
+      order[i] = order[j]
+      order[j] = moved
+    }
+    return order
+  }
+
+  logDensity(x: ReadonlyArray<A>): number {
+    return this.mass(x, false).log()
+  }
+
+  mass(x: ReadonlyArray<A>, exact: boolean): Weight {
+    if (!Array.isArray(x) || x.length !== this.values.length) return Weight.ZERO
+    const places = new OutcomeMap<number>(true)
+    const kinds = ascending(firstPlaces(this.values, places))
+    const given = ascending(Array.from(x, (value) => places.get(value) ?? -1))
+    if (given.some((kind, index) => kind !== kinds[index])) return Weight.ZERO
+    let mass = exact ? Weight.ONE : Weight.FLOAT_ONE
+    eachFactor(kinds, (top, bottom) => {
+      mass = mass.mul(mass.exact ? Weight.fraction(BigInt(bottom), BigInt(top)) : Weight.float(bottom / top))
+    })
+    return mass
+  }
+
+  support(exact: boolean): Support<ReadonlyArray<A>> {
+    const values = (this.outcomes ??= this.list())
+    const weight = exact ? Weight.fraction(1n, BigInt(values.length)) : Weight.float(1 / values.length)
+    return { values, weights: values.map(() => weight) }
+  }
+
+  private list(): ReadonlyArray<ReadonlyArray<A>> {
+    checkListable(this, this.values.length)
+    const order = ascending(firstPlaces(this.values, new OutcomeMap(false)))
+    const outcomes: A[][] = []
+    do outcomes.push(order.map((place) => this.values[place]))
+    while (advance(order))
+    return outcomes
+  }
+}
+
+/**
+ * The values in a random order, each order equally likely.
+ * @example
+ * const hasFixedPoint = (order: ReadonlyArray<number>) => order.some((card, place) => card === place)
+ * assert.equal(String(M.probability(M.shuffle([0, 1, 2, 3]), hasFixedPoint).rational), '5/8')
+ */
+export const shuffle = <const A>(values: ReadonlyArray<A>): Measure<ReadonlyArray<A>> => {
+  checkList('shuffle', 'the list of values', values, 0)
+  return primitive<ReadonlyArray<A>>(new Shuffle([...values]))
+}
