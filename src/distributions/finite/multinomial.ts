@@ -103,9 +103,10 @@ class Multinomial implements FiniteDistribution<Counts> {
     return this.weights.flatMap((weight, i) => (compareScalars(weight, 0) > 0 ? [i] : []))
   }
 
-  private isCounts(x: Counts): boolean {
-    const fits = Array.isArray(x) && x.length === this.weights.length
-    return fits && x.every(isCount) && x.reduce((sum, count) => sum + count) === this.n
+  private isCounts(x: unknown): boolean {
+    if (!Array.isArray(x) || x.length !== this.weights.length) return false
+    const counts = x as Counts
+    return counts.every(isCount) && counts.reduce((sum, count) => sum + count) === this.n
   }
 
   /** The probability of each category, and of each with all that follow it. */
