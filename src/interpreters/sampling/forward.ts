@@ -5,7 +5,7 @@ import type { Rng } from '../../numeric/random.js'
 import { has } from '../../sets/borel.js'
 import { cumulative, pick, plainWeights, strayReal } from './choice.js'
 import type { Frame } from './frames.js'
-import { PlainLikelihood } from './likelihood.js'
+import { infiniteWeight, PlainLikelihood } from './likelihood.js'
 import { type Effect, Machine } from './machine.js'
 import { type DrawTable, Tables } from './tables.js'
 
@@ -178,8 +178,7 @@ export class Forward extends Machine {
       this.densities += this.likelihood.densities
     } else if (typeof node.logWeight === 'number') this.logWeight += node.logWeight
     else throw strayReal(this.operation)
-    if (this.logWeight === Infinity)
-      throw invalid(this.operation, 'the log weight of a run', Infinity, 'finite: check its scores')
+    if (this.logWeight === Infinity) throw infiniteWeight(this.operation)
     this.value = undefined
     return this.logWeight === -Infinity ? FAIL : undefined
   }

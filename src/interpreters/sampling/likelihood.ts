@@ -13,6 +13,9 @@ import { unwrapped } from './machine.js'
 /** Mixtures and arrays nested deeper than this go to the exact interpreter, which has its own stack. */
 const MAX_NESTING = 200
 
+export const infiniteWeight = (operation: string): GiryError =>
+  new GiryError('invalid-parameter', `${operation}: the weight of a run is infinite. Check its scores.`)
+
 /** log(e^a + e^b). */
 export const logAdd = (a: number, b: number): number =>
   a === -Infinity ? b : Math.max(a, b) + Math.log1p(Math.exp(-Math.abs(a - b)))

@@ -29,7 +29,9 @@ describe('sample', () => {
   })
 
   it('gives what sampler gives', () => {
-    expect(Array.from({ length: 50 }, M.sampler(even, { seed: 3 }))).toEqual(M.sample(even, { n: 50, seed: 3 }))
+    expect(Array.from({ length: 50 }, M.sampler(even, { seed: 3 }))).toEqual(
+      M.sample(even, { n: 50, seed: 3 })
+    )
   })
 
   it('refuses weights, and names infer', () => {
@@ -57,7 +59,9 @@ describe('depth', () => {
   })
 
   it('traverses a million items', () => {
-    const doubled = one(M.traverseArray((x: number) => M.of(2 * x))(Array.from({ length: N }, (_, i) => i + 1)))
+    const doubled = one(
+      M.traverseArray((x: number) => M.of(2 * x))(Array.from({ length: N }, (_, i) => i + 1))
+    )
     expect([doubled.length, doubled[0], doubled[N - 1]]).toEqual([N, 2, 2 * N])
   })
 
@@ -99,7 +103,10 @@ describe('rejection', () => {
       M.filter(([, t]) => !t)
     )
     expectRefusal(() => one(m), 'impossible-evidence')
-    expectRefusal(() => one(M.filter((x: number) => Math.cos(x) > 2)(M.normal(0, 1)), 1e4), 'impossible-evidence')
+    expectRefusal(
+      () => one(M.filter((x: number) => Math.cos(x) > 2)(M.normal(0, 1)), 1e4),
+      'impossible-evidence'
+    )
   })
 
   it('retries independent parts alone', () => {

@@ -1,0 +1,7 @@
+export {
+  sampledExpectation,
+  sampledProbability,
+  sampledQuantile,
+  type WeightedDraws,
+  weightedDraws
+} from './draws.js'

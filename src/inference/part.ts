@@ -1,0 +1,42 @@
+/** What a Markov chain reports of its kept draws. */
+export interface ChainReport {
+  /** The mean probability of accepting a proposal. */
+  readonly acceptance: number
+  /** How many trajectories of `nuts` diverged. */
+  readonly divergences: number
+  /** How many trajectories of `nuts` were cut short at the greatest length. */
+  readonly saturations: number
+  /** The step size of `nuts`. */
+  readonly stepSize?: number
+  /** How `nuts` got its gradients: in reverse mode from a program on `Real`, or by central differences. */
+  readonly gradient?: 'reverse' | 'differences'
+}
+
+/** What one chain, one filter or one block of importance runs found. */
+export interface Findings<A> {
+  /** The kept outcomes. */
+  readonly draws: ReadonlyArray<A>
+  /** Of particles, their log weights, whose sum over `runs` estimates the evidence. Of a chain, log densities. */
+  readonly logWeights: ReadonlyArray<number>
+  /** How many runs were started, counting those that ended with weight 0. */
+  readonly runs: number
+  /** How many densities each weight holds. Draws with fewer outrank the rest. */
+  readonly densities: number
+  /** Of a filter: a label below `runs` for each draw, shared by those that descend from one particle. */
+  readonly families?: ReadonlyArray<number>
+  /** Of a filter: the effective number of first particles that have descendants, and the least effective size. */
+  readonly survival?: { readonly ancestors: number; readonly leastEss: number }
+  /** Of a Markov chain. */
+  readonly report?: ChainReport
+}
+
+/** One independent share of an inference. It is plain data, if the outcomes are. */
+export interface Part<A> extends Findings<A> {
+  /** Its place among the parts. */
+  readonly index: number
+  /** The options that it was run with, as text, so that parts of different runs are never merged. */
+  readonly run: string
+}
+
+/** Work that can be paused. It yields the share that is done. */
+export type Task<A> = Generator<number, A, undefined>
