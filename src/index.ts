@@ -7,3 +7,20 @@ export { ratio, Rational, type Scalar } from './numeric/rational.js'
 export type { BorelSet, Interval } from './sets/borel.js'
 export * as sets from './sets/index.js'
 export { sample, type SampleOptions, sampler, type SamplerOptions } from './interpreters/sampling/index.js'
+export {
+  type AsyncInferOptions,
+  type ChainReport,
+  type Component,
+  countParts,
+  type Findings,
+  infer,
+  inferAsync,
+  type InferOptions,
+  inferPart,
+  mergeParts,
+  type Method,
+  type Part,
+  type Posterior,
+  type PosteriorChain,
+  type Summary
+} from './inference/index.js'

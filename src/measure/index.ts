@@ -22,7 +22,7 @@ export {
 } from './monad.js'
 export { sameOutcome } from './outcome.js'
 export * as R from './real.js'
-export { concrete, symbolic } from './symbolic.js'
+export { concrete, symbolic, symbolicArray } from './symbolic.js'
 export type { Real, Unknown } from './unknown.js'
 export * as vec from './vec.js'
 export type { Vec } from './vector.js'

@@ -11,3 +11,10 @@ export const symbolic = (m: Measure<Real>): Measure<Real> =>
 /** Turns a `Real` result back into a plain number. As the last step of a program it keeps the closed form. */
 export const concrete = (m: Measure<Real>): Measure<number> =>
   new Measure({ kind: 'concrete', source: nodeOf(m, 'concrete') })
+
+/**
+ * As `symbolic`, for each number of a vector draw, such as `dirichlet`, `multivariateNormal` or a `replicate`
+ * of a continuous law. It gives `nuts` exact gradients, and changes no answer.
+ */
+export const symbolicArray = (m: Measure<ReadonlyArray<Real>>): Measure<ReadonlyArray<Real>> =>
+  new Measure({ kind: 'symbolic', source: nodeOf(m, 'symbolicArray') })

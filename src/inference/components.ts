@@ -1,0 +1,60 @@
+import { printable, show } from '../errors/show.js'
+import { isRecord } from '../measure/outcome.js'
+import { ArrayVec } from '../measure/vector.js'
+import { Rational } from '../numeric/rational.js'
+
+/** The most components that are listed, and so diagnosed. */
+const MAX_COMPONENTS = 200
+const MAX_CATEGORIES = 12
+const MAX_NESTING = 6
+
+/** A number that every outcome holds. */
+export interface Component<A> {
+  /** Its path, such as `theta[0]`; `value` for an outcome that is itself a number; `sky = 'sun'` for a text. */
+  readonly name: string
+  /** Reads it from an outcome. A boolean, or a text's being the named one, is 0 or 1. */
+  readonly of: (outcome: A) => number
+}
+
+const membersOf = (value: unknown): Readonly<Record<string, unknown>> | ArrayLike<unknown> | undefined => {
+  if (typeof value !== 'object' || value === null) return undefined
+  if (value instanceof ArrayVec) return value.items
+  if (Array.isArray(value) || ArrayBuffer.isView(value)) return value as ArrayLike<unknown>
+  return isRecord(value) ? value : undefined
+}
+
+const asNumber = (value: unknown): number => {
+  if (typeof value === 'number' || typeof value === 'boolean' || typeof value === 'bigint') return Number(value)
+  return value instanceof Rational ? value.toNumber() : NaN
+}
+
+/** The components of these outcomes: the numbers, booleans and texts that they all hold at one path. */
+export const componentsOf = <A>(outcomes: ReadonlyArray<A>): Component<A>[] => {
+  const found: Component<A>[] = []
+  let visits = 0
+  const visit = (path: string, read: (outcome: A) => unknown, depth: number): void => {
+    if (found.length >= MAX_COMPONENTS || depth > MAX_NESTING || visits++ > 10 * MAX_COMPONENTS) return
+    const first = read(outcomes[0])
+    const members = membersOf(first)
+    const name = path || 'value'
+    if (members !== undefined) {
+      const named = isRecord(first as object)
+      const keys = named
+        ? Object.keys(members)
+        : Array.from({ length: Math.min(members.length as number, MAX_COMPONENTS) }, (_, i) => i)
+      for (const key of keys)
+        visit(
+          named ? `${path}${path && '.'}${printable(String(key))}` : `${path}[${key}]`,
+          (outcome) => (membersOf(read(outcome)) as Record<string, unknown> | undefined)?.[key],
+          depth + 1
+        )
+    } else if (typeof first === 'string') {
+      const texts = [...new Set(outcomes.map(read))].filter((text) => typeof text === 'string')
+      for (const text of texts.slice(0, MAX_CATEGORIES).sort())
+        found.push({ name: `${name} = ${show(text)}`, of: (outcome) => Number(read(outcome) === text) })
+    } else if (outcomes.every((outcome) => Number.isFinite(asNumber(read(outcome)))))
+      found.push({ name, of: (outcome) => asNumber(read(outcome)) })
+  }
+  visit('', (outcome) => outcome, 0)
+  return found
+}

@@ -1,0 +1,119 @@
+import { wholeNumber } from '../errors/checks.js'
+import { GiryError } from '../errors/giry-error.js'
+import { type Measure, nodeOf } from '../measure/measure.js'
+import type { Node } from '../measure/node.js'
+import { createRng, splitSeed } from '../numeric/random.js'
+import { importance } from './importance.js'
+import { mh } from './mh/chain.js'
+import { nuts } from './nuts/chain.js'
+import type { Findings, Part, Task } from './part.js'
+import { Pooled, type Posterior } from './posterior.js'
+import { type InferOptions, type Settings, settle } from './settings.js'
+import { smc } from './smc.js'
+
+/** The runs in one part of importance sampling. */
+const BLOCK = 16_384
+/** How long `inferAsync` works before it lets other tasks run. */
+const MILLISECONDS_PER_TURN = 20
+
+/** Options of `inferAsync`. */
+export interface AsyncInferOptions extends InferOptions {
+  /** Stops the run, which then rejects with the signal's reason. */
+  readonly signal?: AbortSignal
+}
+
+const partsOf = ({ method, n, chains }: Settings): number =>
+  method === 'importance' ? Math.ceil(n / BLOCK) : chains
+
+const partTask = <A>(node: Node, settings: Settings, index: number): Task<Findings<A>> => {
+  const rng = createRng(splitSeed(settings.seed, index))
+  return settings.method === 'importance'
+    ? importance(node, settings, rng, Math.min(BLOCK, settings.n - index * BLOCK))
+    : { smc, mh, nuts }[settings.method](node, settings, rng)
+}
+
+function* wholeTask<A>(node: Node, settings: Settings): Task<Posterior<A>> {
+  const count = partsOf(settings)
+  const parts: Findings<A>[] = []
+  while (parts.length < count) {
+    const task = partTask<A>(node, settings, parts.length)
+    let step = task.next()
+    for (; step.done !== true; step = task.next()) yield (parts.length + step.value) / count
+    parts.push(step.value)
+  }
+  return new Pooled(settings, parts)
+}
+
+/** Passes on each whole percent of progress, and 1 only at the end. */
+const reporter = ({ onProgress }: InferOptions): ((step: IteratorResult<number, unknown>) => void) => {
+  let last = 0
+  return (step) => {
+    const percent = step.done === true ? 100 : Math.min(Math.floor(100 * step.value), 99)
+    if (percent > last) onProgress?.((last = percent) / 100)
+  }
+}
+
+const complete = <A>(task: Task<A>, options: InferOptions): A => {
+  for (const report = reporter(options); ;) {
+    const step = task.next()
+    report(step)
+    if (step.done === true) return step.value
+  }
+}
+
+/**
+ * The posterior of a program, by an approximate method. Read its `warnings` before its numbers.
+ * @example
+ * const bias = pipe(M.uniform(0, 1), M.tap((p) => M.observeAll(M.bernoulli(p), [true, true, false])))
+ * const { mean, mcse } = M.infer(bias, { method: 'nuts', seed: 1 }).summary((p) => p)
+ * assert.ok(Math.abs(mean - 3 / 5) < 4 * mcse)
+ */
+export const infer = <A>(m: Measure<A>, options: InferOptions): Posterior<A> =>
+  complete(wholeTask<A>(nodeOf(m, 'infer'), settle(options)), options)
+
+/** The same posterior as `infer` gives, computed in short turns so that the event loop keeps running. */
+export const inferAsync = async <A>(m: Measure<A>, options: AsyncInferOptions): Promise<Posterior<A>> => {
+  const task = wholeTask<A>(nodeOf(m, 'inferAsync'), settle(options))
+  const report = reporter(options)
+  for (let turnEnd = 0; ;) {
+    if (performance.now() >= turnEnd) {
+      await new Promise((resolve) => setTimeout(resolve, 0))
+      turnEnd = performance.now() + MILLISECONDS_PER_TURN
+    }
+    options.signal?.throwIfAborted()
+    const step = task.next()
+    report(step)
+    if (step.done === true) return step.value
+  }
+}
+
+/** How many independent parts `infer` runs: one for each chain or filter, or for 16,384 importance runs. */
+export const countParts = (options: InferOptions): number => partsOf(settle(options))
+
+/**
+ * One part of `infer(m, options)`, on the stream `splitSeed(seed, index)`. Parts can run anywhere.
+ * @example
+ * const options = { method: 'mh', seed: 1, n: 50, warmup: 50, chains: 2 } as const
+ * const parts = [1, 0].map((index) => M.inferPart(M.normal(0, 1), options, index))
+ * assert.deepEqual(M.mergeParts(parts, options).draws, M.infer(M.normal(0, 1), options).draws)
+ */
+export const inferPart = <A>(m: Measure<A>, options: InferOptions, index: number): Part<A> => {
+  const settings = settle(options)
+  wholeNumber('inferPart', 'index', index, 0, partsOf(settings) - 1)
+  const findings = complete(partTask<A>(nodeOf(m, 'inferPart'), settings, index), options)
+  return { ...findings, index, run: JSON.stringify(settings) }
+}
+
+/** The posterior that `infer` would give, from each of its parts once, in any order. */
+export const mergeParts = <A>(parts: ReadonlyArray<Part<A>>, options: InferOptions): Posterior<A> => {
+  const settings = settle(options)
+  const ordered = parts.toSorted((a, b) => a.index - b.index)
+  const count = partsOf(settings)
+  const run = JSON.stringify(settings)
+  if (ordered.length === count && ordered.every((part, index) => part.index === index && part.run === run))
+    return new Pooled(settings, ordered)
+  throw new GiryError(
+    'invalid-input',
+    `mergeParts: it needs the parts numbered 0 to ${count - 1}, once each, all run with these same options.`
+  )
+}

@@ -1,0 +1,69 @@
+import { GiryError } from '../../errors/giry-error.js'
+import type { Node } from '../../measure/node.js'
+import type { Rng } from '../../numeric/random.js'
+import type { Findings, Task } from '../part.js'
+import { Particles } from '../particles.js'
+import type { Settings } from '../settings.js'
+import { Moves } from './moves.js'
+import { Trace, Tracer } from './trace.js'
+
+/** The bounds on the single-site moves between kept draws. Within them there is one for each site. */
+const LEAST_MOVES = 3
+const MOST_MOVES = 50
+const MAX_START_ATTEMPTS = 300_000
+const ATTEMPTS_PER_RESTART = 2000
+
+/** Searches for a run of positive weight, keeping the beginning of whichever run has got furthest. */
+function* findStart(tracer: Tracer, rng: Rng, budget: number): Task<Trace> {
+  let best = new Trace()
+  let attempt = 0
+  for (let stalled = 0; attempt < MAX_START_ATTEMPTS && tracer.totalWork < budget / 3; attempt++) {
+    const count = best.sites.length
+    const first = rng.unit() < 0.3 ? 0 : count - Math.ceil(count ** rng.unit())
+    const next = tracer.rerun(best, (site) => site.index >= first)
+    if (next.logWeight > -Infinity) return next
+    stalled = next.sites.length > count ? 0 : stalled + 1
+    if (next.sites.length >= count || stalled % ATTEMPTS_PER_RESTART === 0) best = next
+    yield 0
+  }
+  throw new GiryError(
+    'impossible-evidence',
+    `infer: 'mh' found no start, since all ${attempt} runs had weight zero. The evidence is impossible, or ` +
+      'too rare: use observe in place of a condition on equality.'
+  )
+}
+
+const logJoint = ({ sites, logWeight }: Trace): number =>
+  sites.reduce((sum, { logDensity }) => (Number.isFinite(logDensity) ? sum + logDensity : sum), logWeight)
+
+const sweep = (moves: Moves, singles: number, rng: Rng): void => {
+  if (moves.current.sites.length === 0) return
+  for (let i = 0; i < singles; i++) {
+    moves.single()
+    if (i % 3 === 0) moves.pair()
+    if (i % 2 === 0) moves.joint()
+  }
+  moves.block(rng.unit() < 0.5 ? 1 : (2 * singles) ** -rng.unit())
+}
+
+/** One chain of Metropolis-Hastings on traces. */
+export function* mh<A>(node: Node, { n, warmup, chains, budget }: Settings, rng: Rng): Task<Findings<A>> {
+  const tracer = new Tracer(node, rng, budget)
+  const moves = new Moves(yield* findStart(tracer, rng, budget), tracer, rng)
+  const kept = new Particles<A>('infer', n * chains)
+  let meanSites = moves.current.sites.length
+  // Finding a run with fewer densities empties `kept`, since all before it are outranked.
+  for (let i = 0; kept.draws.length < n; i++) {
+    moves.adapting = i < warmup
+    sweep(moves, Math.min(Math.max(Math.round(meanSites), LEAST_MOVES), MOST_MOVES), rng)
+    const { current } = moves
+    if (moves.adapting) {
+      meanSites += (current.sites.length - meanSites) / 50
+      moves.remember()
+    } else kept.add(current.outcome as A, logJoint(current), current.densities)
+    yield Math.min(i / (warmup + n), 1)
+  }
+  const acceptance = moves.proposals === 0 ? 1 : moves.accepted / moves.proposals
+  const { draws, logWeights, densities } = kept
+  return { draws, logWeights, densities, runs: n, report: { acceptance, divergences: 0, saturations: 0 } }
+}

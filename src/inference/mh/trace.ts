@@ -1,0 +1,161 @@
+import { GiryError } from '../../errors/giry-error.js'
+import { cumulative, pick, plainWeights } from '../../interpreters/sampling/choice.js'
+import { Forward } from '../../interpreters/sampling/forward.js'
+import { logDensityAt } from '../../interpreters/sampling/likelihood.js'
+import type { Distribution } from '../../measure/distribution.js'
+import type { Node, NodeOf } from '../../measure/node.js'
+import { createRng, type Rng } from '../../numeric/random.js'
+
+/** Addresses tell apart this many depths of the stack. */
+const LANES = 64
+/** A trace costs about a hundred bytes a draw, and two are alive. */
+const MAX_SITES = 2_000_000
+
+/** A random choice that is no distribution of the program's: a mixture's component, or a nested seed. */
+interface Auxiliary {
+  readonly kind: 'auxiliary'
+  readonly name: string
+  draw(rng: Rng): number
+  logDensity(x: number): number
+}
+
+export type Choice = Distribution | Auxiliary
+
+/** One random choice of a run. Its address is `lane` and `place`, which stay put when other parts grow. */
+export class Site {
+  /** While it is defined, the next run takes this value at this address. */
+  proposed: unknown = undefined
+
+  constructor(
+    readonly choice: Choice,
+    readonly value: unknown,
+    readonly logDensity: number,
+    readonly index: number,
+    readonly lane: number,
+    readonly place: number
+  ) {}
+}
+
+/** A run, with all its choices. */
+export class Trace {
+  readonly sites: Site[] = []
+  readonly lanes: Array<Site[] | undefined> = []
+  outcome: unknown = undefined
+  /** -Infinity if a condition failed. */
+  logWeight: number = -Infinity
+  densities: number = 0
+}
+
+export const logDensityOf = (choice: Choice, value: unknown): number =>
+  choice.kind === 'auxiliary' ? choice.logDensity(value as number) : logDensityAt(choice, value)
+
+export const areAlike = (a: Choice, b: Choice): boolean => a.name === b.name && a.kind === b.kind
+
+const NESTED_SEED: Auxiliary = {
+  kind: 'auxiliary',
+  name: 'normalize',
+  draw: (rng) => rng.unit(),
+  logDensity: () => 0
+}
+
+/**
+ * Runs a program again, keeping the choices of an earlier trace where it can. Choices drawn afresh from
+ * their priors cancel out of the acceptance ratio, so only kept and proposed ones enter `logRatio`.
+ */
+export class Tracer extends Forward {
+  /** The log of the prior's share of the last run's acceptance ratio. */
+  logRatio: number = 0
+  /** How many proposed values the last run took up, and how many of those at their old index. */
+  taken: number = 0
+  takenInOrder: number = 0
+  /** The steps of all runs. */
+  totalWork: number = 0
+  private before: Trace = new Trace()
+  private trace: Trace = new Trace()
+  private redraws: ((site: Site) => boolean) | undefined = undefined
+  private readonly nested: Forward
+
+  constructor(
+    private readonly program: Node,
+    rng: Rng,
+    budget: number
+  ) {
+    super('infer', rng, 'weigh', budget)
+    this.nested = new Forward('infer', rng, 'reject', budget)
+  }
+
+  /** A run that follows `before`, but draws afresh where `redraws` says so. */
+  rerun(before: Trace, redraws?: (site: Site) => boolean): Trace {
+    const trace = (this.trace = new Trace())
+    this.before = before
+    this.redraws = redraws
+    this.logRatio = this.taken = this.takenInOrder = 0
+    if (this.run(this.program)) {
+      trace.outcome = this.value
+      trace.logWeight = this.logWeight
+      trace.densities = this.densities
+    }
+    this.totalWork += this.work
+    return trace
+  }
+
+  override draw(node: NodeOf<'primitive'>): unknown {
+    return this.visit(node.distribution)
+  }
+
+  protected override choose(node: NodeOf<'mixture'>): number {
+    const totals = cumulative(plainWeights('infer', node))
+    const total = totals[totals.length - 1]
+    return this.visit({
+      kind: 'auxiliary',
+      name: 'mixture',
+      draw: (rng: Rng) => pick(totals, rng.unit()),
+      logDensity: (i: number) =>
+        i < totals.length ? Math.log((totals[i] - (i > 0 ? totals[i - 1] : 0)) / total) : -Infinity
+    }) as number
+  }
+
+  /** The density of a nested law is not known, but that of the seed from which it is drawn is. */
+  protected override normalize(node: NodeOf<'normalize' | 'truncate'>): undefined {
+    this.nested.rng = createRng(this.visit(NESTED_SEED) as number)
+    this.value = this.nested.accepted(node)
+  }
+
+  private visit(choice: Choice): unknown {
+    const { sites, lanes } = this.trace
+    const lane = this.stack.length % LANES
+    const mates = (lanes[lane] ??= [])
+    const old = this.before.lanes[lane]?.[mates.length]
+    const comparable = old !== undefined && areAlike(old.choice, choice) && this.redraws?.(old) !== true
+    let value: unknown
+    let logDensity = -Infinity
+    if (comparable) {
+      if (old.proposed === undefined) {
+        value = old.value
+        logDensity = old.choice === choice ? old.logDensity : logDensityOf(choice, value)
+      } else {
+        value = old.proposed
+        logDensity = logDensityOf(choice, value)
+        this.taken++
+        if (old.index === sites.length) this.takenInOrder++
+      }
+    }
+    if (comparable && logDensity > -Infinity) {
+      if (logDensity !== old.logDensity) this.logRatio += logDensity - old.logDensity
+    } else {
+      value = choice.draw(this.rng)
+      logDensity = logDensityOf(choice, value)
+      // A value that left the support is drawn afresh, which is reversible only if the same would happen back.
+      if (comparable && (old.proposed !== undefined || logDensityOf(old.choice, value) > -Infinity))
+        this.logRatio = -Infinity
+    }
+    const site = new Site(choice, value, logDensity, sites.length, lane, mates.length)
+    mates.push(site)
+    if (sites.push(site) > MAX_SITES)
+      throw new GiryError(
+        'budget-exceeded',
+        `infer: one run makes more than ${MAX_SITES} draws, too many for 'mh'. Check that it ends, or use 'smc'.`
+      )
+    return value
+  }
+}

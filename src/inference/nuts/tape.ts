@@ -1,0 +1,212 @@
+import type { BorelSet } from '../../sets/borel.js'
+import { has } from '../../sets/borel.js'
+
+/** The operations of a tape. `lessHalfSquare` is b − a²/2, and `call` runs the `Call` numbered a. */
+export const enum Op {
+  add,
+  sub,
+  mul,
+  lessHalfSquare,
+  div,
+  neg,
+  abs,
+  exp,
+  log,
+  sqrt,
+  pow,
+  max,
+  min,
+  logAdd,
+  call
+}
+
+/** A function of several slots that supplies its own partial derivatives. */
+export interface Call {
+  readonly inputs: ReadonlyArray<number>
+  /** By each input, as of the last `evaluate`. */
+  readonly partials: Float64Array
+  evaluate(values: Float64Array): number
+}
+
+/** An answer that the program was given. The tape holds only while each would be the same. */
+export type Guard =
+  | { readonly a: number; readonly b: number; readonly sign: number }
+  | { readonly a: number; readonly set: BorelSet; readonly inside: boolean }
+
+const grown = <T extends Float64Array | Int32Array>(old: T, larger: T): T => {
+  larger.set(old)
+  return larger
+}
+
+/**
+ * A record of the arithmetic of one run, which gives the log density and its gradient at other points
+ * without the program. The first slots hold the point; the others hold constants and results.
+ */
+export class Tape {
+  values: Float64Array
+  readonly guards: Guard[] = []
+  /** Four numbers an instruction: the operation, its result's slot and its operands' slots. */
+  private code: Int32Array = new Int32Array(256)
+  /** The derivatives of each instruction by its operands, at its operands' places in `code`. */
+  private partials: Float64Array = new Float64Array(256)
+  private adjoints: Float64Array = new Float64Array(0)
+  private end: number = 0
+  private slots: number
+  private readonly calls: Call[] = []
+  /** The slots whose sum is the log density. */
+  private readonly terms: number[] = []
+
+  constructor(point: Float64Array) {
+    this.values = grown(point, new Float64Array(point.length + 64))
+    this.slots = point.length
+  }
+
+  constant(value: number): number {
+    if (this.slots === this.values.length) this.values = grown(this.values, new Float64Array(2 * this.slots))
+    this.values[this.slots] = value
+    return this.slots++
+  }
+
+  /** Appends an instruction and runs it. Returns the slot of its result. */
+  record(op: Op, a: number, b: number): number {
+    const { end } = this
+    if (end === this.code.length) {
+      this.code = grown(this.code, new Int32Array(2 * end))
+      this.partials = grown(this.partials, new Float64Array(2 * end))
+    }
+    const slot = this.constant(0)
+    this.code[end] = op
+    this.code[end + 1] = slot
+    this.code[end + 2] = a
+    this.code[end + 3] = b
+    this.forward(end, (this.end += 4))
+    return slot
+  }
+
+  recordCall(call: Call): number {
+    return this.record(Op.call, this.calls.push(call) - 1, 0)
+  }
+
+  addTerm(slot: number): void {
+    this.terms.push(slot)
+  }
+
+  /** The log density at `point`, with its gradient; or nothing, if the program would take another path. */
+  evaluate(point: Float64Array, gradient: Float64Array): number | undefined {
+    if (this.adjoints.length !== this.slots) this.adjoints = new Float64Array(this.slots)
+    const { values, adjoints, terms } = this
+    for (let i = 0; i < point.length; i++) values[i] = point[i]
+    this.forward(0, this.end)
+    if (this.guards.length > 0 && !this.guards.every((guard) => this.holds(guard))) return undefined
+    adjoints.fill(0)
+    let total = 0
+    for (let i = 0; i < terms.length; i++) {
+      total += values[terms[i]]
+      adjoints[terms[i]] += 1
+    }
+    this.backward()
+    for (let i = 0; i < point.length; i++) gradient[i] = adjoints[i]
+    return total
+  }
+
+  private holds(guard: Guard): boolean {
+    const a = this.values[guard.a]
+    if ('set' in guard) return has(guard.set, a) === guard.inside
+    return (a === this.values[guard.b] ? 0 : Math.sign(a - this.values[guard.b])) === guard.sign
+  }
+
+  private forward(start: number, end: number): void {
+    const { code, values, partials } = this
+    for (let i = start; i < end; i += 4) {
+      const op: Op = code[i]
+      const a = values[code[i + 2]]
+      const b = values[code[i + 3]]
+      let result: number
+      let byA = 1
+      let byB = 0
+      switch (op) {
+        case Op.add:
+          result = a + b
+          byB = 1
+          break
+        case Op.sub:
+          result = a - b
+          byB = -1
+          break
+        case Op.mul:
+          result = a * b
+          byA = b
+          byB = a
+          break
+        case Op.lessHalfSquare:
+          result = b - 0.5 * a * a
+          byA = -a
+          byB = 1
+          break
+        case Op.div:
+          byA = 1 / b
+          result = a / b
+          byB = -result * byA
+          break
+        case Op.neg:
+          result = -a
+          byA = -1
+          break
+        case Op.abs:
+          result = Math.abs(a)
+          byA = Math.sign(a)
+          break
+        case Op.exp:
+          result = byA = Math.exp(a)
+          break
+        case Op.log:
+          result = Math.log(a)
+          byA = 1 / a
+          break
+        case Op.sqrt:
+          result = Math.sqrt(a)
+          byA = 0.5 / result
+          break
+        case Op.pow:
+          result = a ** b
+          byA = b === 0 ? 0 : b * a ** (b - 1)
+          byB = a > 0 ? result * Math.log(a) : 0
+          break
+        case Op.max:
+        case Op.min:
+          result = op === Op.max ? Math.max(a, b) : Math.min(a, b)
+          byA = result === a ? 1 : 0
+          byB = 1 - byA
+          break
+        case Op.logAdd: {
+          const ratio = a === b ? 1 : Math.exp(-Math.abs(a - b))
+          result = Math.max(a, b) + Math.log1p(ratio)
+          byA = (a >= b ? 1 : ratio) / (1 + ratio)
+          byB = (a >= b ? ratio : 1) / (1 + ratio)
+          break
+        }
+        case Op.call:
+          result = this.calls[code[i + 2]].evaluate(values)
+      }
+      values[code[i + 1]] = result
+      partials[i + 2] = byA
+      partials[i + 3] = byB
+    }
+  }
+
+  private backward(): void {
+    const { code, adjoints, partials } = this
+    for (let i = this.end - 4; i >= 0; i -= 4) {
+      const adjoint = adjoints[code[i + 1]]
+      if (adjoint === 0) continue
+      const op: Op = code[i]
+      if (op === Op.call) {
+        const call = this.calls[code[i + 2]]
+        for (let k = 0; k < call.inputs.length; k++) adjoints[call.inputs[k]] += adjoint * call.partials[k]
+      } else {
+        adjoints[code[i + 2]] += adjoint * partials[i + 2]
+        adjoints[code[i + 3]] += adjoint * partials[i + 3]
+      }
+    }
+  }
+}

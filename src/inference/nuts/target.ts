@@ -1,0 +1,136 @@
+import { GiryError } from '../../errors/giry-error.js'
+import type { Node } from '../../measure/node.js'
+import type { Rng } from '../../numeric/random.js'
+import { orNaN, slope } from './calls.js'
+import { changingDraws, needsMh, Program } from './program.js'
+import { Recorder } from './recorder.js'
+import type { Tape } from './tape.js'
+
+const MAX_START_ATTEMPTS = 2000
+/** Further starts are looked at only to see whether the draws change. */
+const LEAST_START_ATTEMPTS = 16
+const MAX_INVESTIGATIONS = 50
+/** A density this far below the chain's, in log, is as good as 0. */
+const NEGLIGIBLE = 30
+
+/** A program as a log density on all of space, with its gradient. */
+export class Target {
+  readonly program: Program
+  /** Where the chain starts. */
+  readonly start: Float64Array
+  /** The step on each axis for central differences. */
+  readonly steps: Float64Array
+  densities: number = 0
+  /** Absent once the program has proved opaque to a tape. */
+  private tape: Tape | undefined = undefined
+  private investigations: number = 0
+
+  constructor(
+    private readonly node: Node,
+    rng: Rng,
+    private readonly budget: number
+  ) {
+    this.program = new Program(node, budget)
+    this.start = this.findStart(rng)
+    this.steps = this.start.map((x) => 1e-6 * Math.max(1, 1e-3 * Math.abs(x)))
+    const gradient = new Float64Array(this.start.length)
+    const recorded = this.record(this.start, gradient)
+    if (!Number.isFinite(gradient.reduce((sum, x) => sum + x, recorded))) this.tape = undefined
+  }
+
+  get gradient(): 'reverse' | 'differences' {
+    return this.tape === undefined ? 'differences' : 'reverse'
+  }
+
+  /** The log density, which is NaN where the program is in error. It writes the gradient. */
+  evaluate(point: Float64Array, gradient: Float64Array): number {
+    if (this.tape === undefined) return this.differences(point, gradient)
+    return this.tape.evaluate(point, gradient) ?? this.record(point, gradient)
+  }
+
+  /**
+   * Throws the program's error at `bad` if the density is still sizeable where the error sets in. Otherwise it
+   * is only an overflow far out in a tail, where a trajectory has diverged.
+   */
+  investigate(good: Float64Array, bad: Float64Array): void {
+    if (this.investigations++ >= MAX_INVESTIGATIONS || !bad.every(Number.isFinite)) return
+    const floor = this.plain(good) - NEGLIGIBLE
+    let [inside, outside] = [good, bad]
+    for (let i = 0; i < 40; i++) {
+      const middle = inside.map((x, k) => (x + outside[k]) / 2)
+      const logDensity = this.plain(middle)
+      if (Number.isNaN(logDensity)) outside = middle
+      else if (logDensity < floor) return
+      else inside = middle
+    }
+    this.program.logDensityAt(outside)
+  }
+
+  /** The better of a point near the origin and one from the prior: either alone can be hopelessly far out. */
+  private findStart(rng: Rng): Float64Array {
+    const found: Array<{ point: Float64Array; logDensity: number; densities: number }> = []
+    let complaint: GiryError | undefined
+    for (let i = 0; i < (found.length > 0 ? LEAST_START_ATTEMPTS : MAX_START_ATTEMPTS); i++)
+      try {
+        const start = this.program.start(rng, i % 2 === 1)
+        if (start.logDensity > -Infinity) found.push({ ...start, densities: this.program.densities })
+      } catch (error) {
+        if (!(error instanceof GiryError) || error.code !== 'invalid-parameter') throw error
+        complaint ??= error
+      }
+    if (found.length === 0)
+      throw (
+        complaint ??
+        new GiryError(
+          'impossible-evidence',
+          `infer: 'nuts' found no start, since all ${MAX_START_ATTEMPTS} runs had weight zero. Check that each ` +
+            'observed value is one that its measure can give, and use truncate in place of a rare condition.'
+        )
+      )
+    this.densities = found[0].densities
+    for (const { point, densities } of found) {
+      if (point.length !== found[0].point.length) throw changingDraws()
+      this.checkDensities(densities)
+    }
+    return found.slice(0, 2).reduce((a, b) => (b.logDensity > a.logDensity ? b : a)).point
+  }
+
+  private checkDensities(densities: number): void {
+    if (densities !== this.densities) throw needsMh('the number of densities observed changes from run to run')
+  }
+
+  private record(point: Float64Array, gradient: Float64Array): number {
+    return orNaN(() => {
+      const recording = Recorder.record(this.node, point, this.budget)
+      if (recording === 'failed') return -Infinity
+      if (recording === 'opaque') {
+        this.tape = undefined
+        return this.differences(point, gradient)
+      }
+      this.checkDensities(recording.densities)
+      this.tape = recording.tape
+      return this.tape.evaluate(point, gradient) ?? NaN
+    }, undefined)
+  }
+
+  private plain(point: Float64Array): number {
+    const logDensity = orNaN((at) => this.program.logDensityAt(at), point)
+    if (logDensity > -Infinity) this.checkDensities(this.program.densities)
+    return logDensity
+  }
+
+  private differences(point: Float64Array, gradient: Float64Array): number {
+    const centre = this.plain(point)
+    if (!Number.isFinite(centre)) return centre
+    for (let i = 0; i < point.length; i++) {
+      const x = point[i]
+      const step = Math.max(this.steps[i], 1e-12 * Math.abs(x))
+      point[i] = x + step
+      const above = this.plain(point)
+      point[i] = x - step
+      gradient[i] = slope(this.plain(point), centre, above, step)
+      point[i] = x
+    }
+    return centre
+  }
+}
