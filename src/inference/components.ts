@@ -24,7 +24,8 @@ const membersOf = (value: unknown): Readonly<Record<string, unknown>> | ArrayLik
 }
 
 const asNumber = (value: unknown): number => {
-  if (typeof value === 'number' || typeof value === 'boolean' || typeof value === 'bigint') return Number(value)
+  if (typeof value === 'number' || typeof value === 'boolean' || typeof value === 'bigint')
+    return Number(value)
   return value instanceof Rational ? value.toNumber() : NaN
 }
 

@@ -96,8 +96,14 @@ export class Pooled<A> implements Posterior<A> {
       this.#design = { weights: new Float64Array(count).fill(1 / count), ess, chains: parts.length }
     } else {
       const { weights, logTotal } = normalized(this.#logWeights)
-      const labels = parts.map((part, index) => part.families?.map((label) => label + index * part.runs) ?? [])
-      this.#design = { weights, ess: kishSize(weights), families: method === 'smc' ? joined(labels) : undefined }
+      const labels = parts.map(
+        (part, index) => part.families?.map((label) => label + index * part.runs) ?? []
+      )
+      this.#design = {
+        weights,
+        ess: kishSize(weights),
+        families: method === 'smc' ? joined(labels) : undefined
+      }
       this.logEvidence = logTotal - Math.log(runs)
     }
     this.weights = Array.from(this.#design.weights)

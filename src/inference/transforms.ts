@@ -14,7 +14,12 @@ export type LogSigmoid = (x: Real) => Real
 const plainLogSigmoid: LogSigmoid = (x) => -logAdd(0, -(x as number))
 
 /** Maps the whole line onto the interval from `lo` to `hi`, either of which may be infinite. */
-export const onInterval = (q: Real, lo: Real, hi: Real, logSigmoid: LogSigmoid = plainLogSigmoid): Mapped<Real> => {
+export const onInterval = (
+  q: Real,
+  lo: Real,
+  hi: Real,
+  logSigmoid: LogSigmoid = plainLogSigmoid
+): Mapped<Real> => {
   if (hi === Infinity)
     return lo === -Infinity ? { value: q, logJacobian: 0 } : { value: add(lo, exp(q)), logJacobian: q }
   if (lo === -Infinity) return { value: sub(hi, exp(q)), logJacobian: q }
@@ -33,7 +38,10 @@ export const toLine = (x: number, lo: number, hi: number): number => {
 }
 
 /** Maps k − 1 numbers onto the simplex of k by breaking a stick. The origin goes to the centre. */
-export const onSimplex = (qs: ReadonlyArray<Real>, logSigmoid: LogSigmoid = plainLogSigmoid): Mapped<Real[]> => {
+export const onSimplex = (
+  qs: ReadonlyArray<Real>,
+  logSigmoid: LogSigmoid = plainLogSigmoid
+): Mapped<Real[]> => {
   const value: Real[] = []
   let logRest: Real = 0
   let logJacobian: Real = 0

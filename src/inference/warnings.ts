@@ -8,10 +8,15 @@ const LEAST_ESS_PER_CHAIN = 50
 const LEAST_ANCESTORS = 3
 const LEAST_FILTER_ESS = 5
 
-const total = <A>(parts: ReadonlyArray<Findings<A>>, count: (part: Findings<A>) => number | undefined): number =>
-  parts.reduce((sum, part) => sum + (count(part) ?? 0), 0)
+const total = <A>(
+  parts: ReadonlyArray<Findings<A>>,
+  count: (part: Findings<A>) => number | undefined
+): number => parts.reduce((sum, part) => sum + (count(part) ?? 0), 0)
 
-const worst = (summaries: ReadonlyArray<NamedSummary>, badness: (s: NamedSummary[1]) => number): [string, number] =>
+const worst = (
+  summaries: ReadonlyArray<NamedSummary>,
+  badness: (s: NamedSummary[1]) => number
+): [string, number] =>
   summaries
     .map(([name, summary]): [string, number] => [name, badness(summary)])
     .reduce((a, b) => (b[1] > a[1] ? b : a), ['', -Infinity])

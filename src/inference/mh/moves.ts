@@ -14,7 +14,8 @@ interface Scale {
   updates: number
 }
 
-const continuousSites = (trace: Trace): Site[] => trace.sites.filter(({ choice }) => choice.kind === 'continuous')
+const continuousSites = (trace: Trace): Site[] =>
+  trace.sites.filter(({ choice }) => choice.kind === 'continuous')
 
 /** The moves of a chain. Each leaves the posterior as it is, once `adapting` is off. */
 export class Moves {

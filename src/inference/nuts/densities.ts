@@ -20,7 +20,8 @@ export const truncatedLeaf = ({ source, set }: NodeOf<'truncate'>): Leaf | undef
     const node = truncated(smooth(distribution), set)
     return node.kind === 'primitive' ? node : undefined
   }
-  if (inner.kind === 'primitive' && inner.distribution.kind === 'continuous') return restrict(inner.distribution)
+  if (inner.kind === 'primitive' && inner.distribution.kind === 'continuous')
+    return restrict(inner.distribution)
   if (inner.kind !== 'dependent' || inner.family.ends !== undefined) return undefined
   const make = (params: ReadonlyArray<number>): Distribution =>
     (truncated(inner.family.make(params), set) as NodeOf<'primitive'>).distribution
@@ -102,13 +103,23 @@ export class Densities extends Likelihood<Real> {
     return this.variables.apply(Op.lessHalfSquare, R.div(R.sub(x, mean), sd), normalizer)
   }
 
-  private analytic(family: WithGradient, x: Real, params: ReadonlyArray<Real>, fixed?: { value: unknown }): Real {
+  private analytic(
+    family: WithGradient,
+    x: Real,
+    params: ReadonlyArray<Real>,
+    fixed?: { value: unknown }
+  ): Real {
     const { variables } = this
     const inputs = [x, ...params].map((input) => variables.slotOf(input))
     return variables.at(variables.tape.recordCall(new FamilyCall(family, inputs, fixed)))
   }
 
-  private differenced(node: Leaf, current: Distribution, value: unknown, parts: ReadonlyArray<unknown>): Real {
+  private differenced(
+    node: Leaf,
+    current: Distribution,
+    value: unknown,
+    parts: ReadonlyArray<unknown>
+  ): Real {
     const { variables } = this
     const inputs = new Set<number>()
     const reader = (items: ReadonlyArray<unknown>): ((values: Float64Array) => number[]) => {
@@ -125,7 +136,12 @@ export class Densities extends Likelihood<Real> {
       const xs = readParts(values)
       const total = rescales ? xs.reduce((sum, x) => sum + x) : 1
       if (!rescales) return logDensityAt(distribution, Array.isArray(value) ? xs : xs[0])
-      return Math.abs(total - 1) < 1e-5 ? logDensityAt(distribution, xs.map((x) => x / total)) : -Infinity
+      return Math.abs(total - 1) < 1e-5
+        ? logDensityAt(
+            distribution,
+            xs.map((x) => x / total)
+          )
+        : -Infinity
     })
     return variables.at(variables.tape.recordCall(call))
   }

@@ -40,7 +40,8 @@ export class Metric {
   kick(momentum: Float64Array, gradient: Float64Array, step: number, out: Float64Array): void {
     const { scales, factor } = this
     const size = scales.length
-    if (factor === undefined) for (let i = 0; i < size; i++) out[i] = momentum[i] + step * scales[i] * gradient[i]
+    if (factor === undefined)
+      for (let i = 0; i < size; i++) out[i] = momentum[i] + step * scales[i] * gradient[i]
     else
       for (let j = 0; j < size; j++) {
         let force = 0
@@ -68,7 +69,8 @@ class Spread {
     const share = 1 / ++this.count
     for (let i = x.length - 1; i >= 0; i--) {
       const gap = x[i] - mean[i]
-      if (products) for (let j = 0; j < i; j++) products[i * x.length + j] += (1 - share) * gap * (x[j] - mean[j])
+      if (products)
+        for (let j = 0; j < i; j++) products[i * x.length + j] += (1 - share) * gap * (x[j] - mean[j])
       squares[i] += (1 - share) * gap * gap
       mean[i] += share * gap
     }

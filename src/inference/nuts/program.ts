@@ -2,7 +2,7 @@ import { GiryError } from '../../errors/giry-error.js'
 import { strayReal } from '../../interpreters/sampling/choice.js'
 import { infiniteWeight, PlainLikelihood } from '../../interpreters/sampling/likelihood.js'
 import { type Effect, Machine, unwrapped } from '../../interpreters/sampling/machine.js'
-import { truncate } from '../../distributions/truncate.js'
+import { truncate } from '../../distributions/truncate/truncate.js'
 import type { ContinuousDistribution, Distribution, VectorDistribution } from '../../measure/distribution.js'
 import { describe, Measure } from '../../measure/measure.js'
 import type { Node, NodeOf } from '../../measure/node.js'
@@ -155,7 +155,9 @@ export class Program extends Machine {
     const { point, starting } = this
     if (starting !== undefined) {
       if (this.cursor === MAX_DIMENSION) throw needsMh(`the program makes more than ${MAX_DIMENSION} draws`)
-      point[this.cursor] = Number.isFinite(suggested) ? suggested : START_RADIUS * (2 * starting.rng.unit() - 1)
+      point[this.cursor] = Number.isFinite(suggested)
+        ? suggested
+        : START_RADIUS * (2 * starting.rng.unit() - 1)
     } else if (this.cursor === point.length) throw changingDraws()
     return point[this.cursor++]
   }

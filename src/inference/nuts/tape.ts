@@ -1,24 +1,24 @@
-import type { BorelSet } from '../../sets/borel.js'
-import { has } from '../../sets/borel.js'
+import { type BorelSet, has } from '../../sets/borel.js'
 
 /** The operations of a tape. `lessHalfSquare` is b − a²/2, and `call` runs the `Call` numbered a. */
-export const enum Op {
-  add,
-  sub,
-  mul,
-  lessHalfSquare,
-  div,
-  neg,
-  abs,
-  exp,
-  log,
-  sqrt,
-  pow,
-  max,
-  min,
-  logAdd,
-  call
-}
+export const Op = {
+  add: 0,
+  sub: 1,
+  mul: 2,
+  lessHalfSquare: 3,
+  div: 4,
+  neg: 5,
+  abs: 6,
+  exp: 7,
+  log: 8,
+  sqrt: 9,
+  pow: 10,
+  max: 11,
+  min: 12,
+  logAdd: 13,
+  call: 14
+} as const
+export type Op = (typeof Op)[keyof typeof Op]
 
 /** A function of several slots that supplies its own partial derivatives. */
 export interface Call {
@@ -118,74 +118,75 @@ export class Tape {
   private forward(start: number, end: number): void {
     const { code, values, partials } = this
     for (let i = start; i < end; i += 4) {
-      const op: Op = code[i]
+      const op = code[i] as Op
       const a = values[code[i + 2]]
       const b = values[code[i + 3]]
       let result: number
       let byA = 1
       let byB = 0
+      // Only literal cases compile to a jump table.
       switch (op) {
-        case Op.add:
+        case 0 satisfies typeof Op.add:
           result = a + b
           byB = 1
           break
-        case Op.sub:
+        case 1 satisfies typeof Op.sub:
           result = a - b
           byB = -1
           break
-        case Op.mul:
+        case 2 satisfies typeof Op.mul:
           result = a * b
           byA = b
           byB = a
           break
-        case Op.lessHalfSquare:
+        case 3 satisfies typeof Op.lessHalfSquare:
           result = b - 0.5 * a * a
           byA = -a
           byB = 1
           break
-        case Op.div:
+        case 4 satisfies typeof Op.div:
           byA = 1 / b
           result = a / b
           byB = -result * byA
           break
-        case Op.neg:
+        case 5 satisfies typeof Op.neg:
           result = -a
           byA = -1
           break
-        case Op.abs:
+        case 6 satisfies typeof Op.abs:
           result = Math.abs(a)
           byA = Math.sign(a)
           break
-        case Op.exp:
+        case 7 satisfies typeof Op.exp:
           result = byA = Math.exp(a)
           break
-        case Op.log:
+        case 8 satisfies typeof Op.log:
           result = Math.log(a)
           byA = 1 / a
           break
-        case Op.sqrt:
+        case 9 satisfies typeof Op.sqrt:
           result = Math.sqrt(a)
           byA = 0.5 / result
           break
-        case Op.pow:
+        case 10 satisfies typeof Op.pow:
           result = a ** b
           byA = b === 0 ? 0 : b * a ** (b - 1)
           byB = a > 0 ? result * Math.log(a) : 0
           break
-        case Op.max:
-        case Op.min:
+        case 11 satisfies typeof Op.max:
+        case 12 satisfies typeof Op.min:
           result = op === Op.max ? Math.max(a, b) : Math.min(a, b)
           byA = result === a ? 1 : 0
           byB = 1 - byA
           break
-        case Op.logAdd: {
+        case 13 satisfies typeof Op.logAdd: {
           const ratio = a === b ? 1 : Math.exp(-Math.abs(a - b))
           result = Math.max(a, b) + Math.log1p(ratio)
           byA = (a >= b ? 1 : ratio) / (1 + ratio)
           byB = (a >= b ? ratio : 1) / (1 + ratio)
           break
         }
-        case Op.call:
+        case 14 satisfies typeof Op.call:
           result = this.calls[code[i + 2]].evaluate(values)
       }
       values[code[i + 1]] = result
@@ -199,8 +200,7 @@ export class Tape {
     for (let i = this.end - 4; i >= 0; i -= 4) {
       const adjoint = adjoints[code[i + 1]]
       if (adjoint === 0) continue
-      const op: Op = code[i]
-      if (op === Op.call) {
+      if (code[i] === Op.call) {
         const call = this.calls[code[i + 2]]
         for (let k = 0; k < call.inputs.length; k++) adjoints[call.inputs[k]] += adjoint * call.partials[k]
       } else {

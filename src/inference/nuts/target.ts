@@ -96,7 +96,8 @@ export class Target {
   }
 
   private checkDensities(densities: number): void {
-    if (densities !== this.densities) throw needsMh('the number of densities observed changes from run to run')
+    if (densities !== this.densities)
+      throw needsMh('the number of densities observed changes from run to run')
   }
 
   private record(point: Float64Array, gradient: Float64Array): number {

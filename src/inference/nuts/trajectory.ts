@@ -62,7 +62,9 @@ export class Trajectory {
     this.latest = new State(size)
     state.point.set(target.start)
     state.logDensity = target.evaluate(state.point, state.gradient)
-    this.metric = new Metric(state.gradient.map((slope) => 1 / Math.sqrt(Math.max(Math.abs(slope) || 1, 1e-6))))
+    this.metric = new Metric(
+      state.gradient.map((slope) => 1 / Math.sqrt(Math.max(Math.abs(slope) || 1, 1e-6)))
+    )
     this.reach(ORIGIN)
   }
 
@@ -165,7 +167,8 @@ export class Trajectory {
   private hasTurned(first: number, last: number): boolean {
     const middle = (first + last) >> 1
     const turned =
-      this.turns(first, last) || (last - first > 1 && (this.turns(first, middle + 1) || this.turns(middle, last)))
+      this.turns(first, last) ||
+      (last - first > 1 && (this.turns(first, middle + 1) || this.turns(middle, last)))
     if (turned) this.ending = 'turned'
     return turned
   }
