@@ -1,20 +1,11 @@
+import { cholesky, geometricQuotient, type Matrix, tabulate } from './matrices.js'
+
 /** A dense metric is learned for at most this many dimensions. */
 const MAX_DENSE = 40
-/** Correlations that need more shrinking than this are mostly noise. */
-const MAX_SHRINKAGE = 0.25
-
-/** The lower Cholesky factor of a symmetric matrix, by rows, if it is positive definite. */
-const cholesky = (matrix: Float64Array, size: number): Float64Array | undefined => {
-  const factor = new Float64Array(size * size)
-  for (let i = 0; i < size; i++)
-    for (let j = 0; j <= i; j++) {
-      let rest = matrix[i * size + j]
-      for (let k = 0; k < j; k++) rest -= factor[i * size + k] * factor[j * size + k]
-      if (i === j && !(rest > 0)) return undefined
-      factor[i * size + j] = i === j ? Math.sqrt(rest) : rest / factor[j * size + j]
-    }
-  return factor
-}
+/** Where no correlation is stronger than this, a diagonal metric is as good and costs less. */
+const LEAST_CORRELATION = 0.3
+/** Keeps the matrices invertible where the chain has not moved along some direction. */
+const RIDGE = 1e-7
 
 /** A square root of the inverse mass matrix: the scale of each axis, or a lower triangular `factor`. */
 export class Metric {
@@ -75,16 +66,32 @@ class Spread {
       mean[i] += share * gap
     }
   }
+
+  /** The sums of products, with axis i stretched by `stretch(i)`. */
+  matrix(stretch: (i: number) => number): Matrix {
+    const { squares, products } = this
+    return tabulate(squares.length, (i, j) => {
+      const product =
+        i === j
+          ? squares[i] * (1 + RIDGE)
+          : (products?.[Math.max(i, j) * squares.length + Math.min(i, j)] ?? 0)
+      return product * stretch(i) * stretch(j)
+    })
+  }
 }
 
-/** Learns a metric from a stretch of warm-up. */
+/**
+ * Learns a metric from a stretch of warm-up, by setting the spread of the points against that of the
+ * gradients. For a normal posterior this is exact from any few points, even before the chain has settled.
+ */
 export class Window {
   private readonly points: Spread
   private readonly gradients: Spread
 
   constructor(private readonly size: number) {
-    this.points = new Spread(size, size > 1 && size <= MAX_DENSE)
-    this.gradients = new Spread(size, false)
+    const dense = size > 1 && size <= MAX_DENSE
+    this.points = new Spread(size, dense)
+    this.gradients = new Spread(size, dense)
   }
 
   add(point: Float64Array, gradient: Float64Array): void {
@@ -92,38 +99,26 @@ export class Window {
     this.gradients.add(gradient)
   }
 
-  /**
-   * The spread of the points over that of the gradients gives a normal's scale from any few points, even
-   * before the chain has settled.
-   */
   metric(previous: Metric): Metric {
     const scales = previous.scales.map((old, i) => {
       const scale = (this.points.squares[i] / this.gradients.squares[i]) ** 0.25
       return scale > 0 && scale < Infinity ? scale : old
     })
-    return new Metric(scales, this.denseFactor())
+    return new Metric(scales, this.denseFactor(scales))
   }
 
-  /** Shrinks the correlations by the share of them that is noise (Schäfer and Strimmer, 2005). */
-  private denseFactor(): Float64Array | undefined {
-    const { size } = this
-    const { count, squares, products } = this.points
-    if (products === undefined || count < 30 + 2 * size) return undefined
-    let noise = 0
-    let signal = 0
-    let closest = 1
-    for (let i = 0; i < size; i++)
-      for (let j = 0; j < i; j++) {
-        const squared = products[i * size + j] ** 2 / (squares[i] * squares[j])
-        noise += (2 * (1 - squared) ** 2) / count
-        signal += squared
-        closest = Math.min(closest, 1 - squared)
-      }
-    if (!(noise / signal < MAX_SHRINKAGE)) return undefined
-    // A correlation near 1 is the one that matters most, and is known the most precisely.
-    const kept = 1 - Math.min(noise / signal, closest / 10)
-    const covariance = products.map((product) => (kept * product) / count)
-    for (let i = 0; i < size; i++) covariance[i * size + i] = squares[i] / count
-    return cholesky(covariance, size)
+  private denseFactor(scales: Float64Array): Float64Array | undefined {
+    const { size, points, gradients } = this
+    if (points.products === undefined || points.count < 4 * size + 4) return undefined
+    const covariance = geometricQuotient(
+      points.matrix((i) => 1 / scales[i]),
+      gradients.matrix((i) => scales[i])
+    )
+    const correlated = covariance.some((row, i) =>
+      row.some((entry, j) => j < i && entry ** 2 > LEAST_CORRELATION ** 2 * row[i] * covariance[j][j])
+    )
+    return correlated
+      ? cholesky(tabulate(size, (i, j) => covariance[i][j] * scales[i] * scales[j]))
+      : undefined
   }
 }

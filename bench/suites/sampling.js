@@ -1,0 +1,112 @@
+// Forward sampling beside a plain loop on the same generator, WebPPL and Squiggle; then memory and threads.
+import assert from 'node:assert/strict'
+import { run as squiggle } from '@quri/squiggle-lang'
+import { drawNormal } from '../../dist/distributions/draws/normal.js'
+import * as M from '../../dist/index.js'
+import { createRng } from '../../dist/numeric/random.js'
+import { sampleParallel } from '../../dist/parallel/index.js'
+import { agree, figure, time } from '../lib/measure.js'
+import * as models from '../lib/sampling-models.js'
+import { webppl } from '../lib/webppl.js'
+
+const N = 100_000
+const PEER_N = 30_000
+const mean = (xs) => xs.reduce((a, b) => a + b, 0) / xs.length
+
+const loops = {
+  sprinkler: (rng) => {
+    const cloudy = rng.unit() < 0.5
+    const rain = rng.unit() < (cloudy ? 0.8 : 0.2)
+    const on = rng.unit() < (cloudy ? 0.1 : 0.5)
+    const wet = rng.unit() < (rain && on ? 0.99 : rain || on ? 0.9 : 0)
+    return rng.unit() < (wet ? 0.7 : 0) ? 1 : 0
+  },
+  continuous: (rng) => drawNormal(rng) + drawNormal(rng) - Math.log(rng.unit()) * rng.unit() + drawNormal(rng),
+  stump: (rng) => {
+    let best = 0
+    for (let i = 0; i < 22; i++) {
+      const x = -Math.log(rng.unit())
+      if (x <= 1 && x > best) best = x
+    }
+    return best
+  }
+}
+
+const byHand = (draw, seed) => {
+  const rng = createRng(seed)
+  const draws = new Array(N)
+  for (let i = 0; i < N; i++) draws[i] = draw(rng)
+  return draws
+}
+
+const squiggles = {
+  continuous: `a = normal(0, 1)
+    b = a + normal(0, 1)
+    mean(b + exponential(1) * uniform(0, 1) + normal(0, 1))`,
+  stump: `xs = List.make(22, {|| exponential(1) -> SampleSet.map({|x| x <= 1 ? x : 0})})
+    mean(List.reduce(xs, xs[0], {|a, b| SampleSet.max(a, b)}))`
+}
+
+const timeSquiggle = async (code) => {
+  let best = { ms: Infinity }
+  for (let seed = 0; seed < 3; seed++) {
+    const start = performance.now()
+    const output = await squiggle(code, { environment: { sampleCount: N, xyPointLength: 1000, seed: `${seed}` } })
+    const ms = performance.now() - start
+    if (ms < best.ms) best = { ms, mean: Number(output.getEndResult().value.toString()) }
+  }
+  return best
+}
+
+const workloads = [
+  ['forward, discrete, Do', models.sprinkler, 'sprinkler', 'sprinkler', 0.45297, 0.5],
+  ['forward, continuous, Do', models.continuous, 'continuous', 'continuous5', 0.5, 1.9],
+  ['forward, continuous, gen', models.continuousGen, 'continuous', 'continuous5', 0.5, 1.9],
+  ['stump-sampled', models.stump, 'stump', 'stump(22, 1, exp1)', 0.89295, 0.1]
+]
+
+// Our side is timed first, while the heap holds nothing of Squiggle's.
+const timed = workloads.map(([, model, kind]) => ({
+  ours: time((seed) => M.sample(model, { n: N, seed }), { seconds: 1.5 }),
+  loop: time((seed) => byHand(loops[kind], seed), { seconds: 0.5 })
+}))
+const peers = {}
+const rows = {}
+for (const [index, [name, , kind, program, expected, sd]] of workloads.entries()) {
+  const { ours, loop } = timed[index]
+  const { theirs, vectorised } = (peers[kind] ??= {
+    theirs: webppl(`forwardRuns(${PEER_N}, ${program})`),
+    vectorised: squiggles[kind] && (await timeSquiggle(squiggles[kind]))
+  })
+  for (const value of [mean(ours.value), mean(loop.value), theirs.mean, vectorised?.mean ?? expected])
+    agree(name, value, expected, (5 * sd) / Math.sqrt(PEER_N))
+  rows[name] = {
+    'draws/s': figure((N / ours.ms) * 1000),
+    'cost over a loop': figure(ours.ms / loop.ms),
+    'faster than WebPPL': figure(theirs.ms / PEER_N / (ours.ms / N)),
+    'faster than Squiggle': vectorised ? figure(vectorised.ms / ours.ms) : '-'
+  }
+}
+console.table(rows)
+
+const next = M.sampler(models.continuous, { seed: 1 })
+const heapAfter = (draws) => {
+  let least = Infinity
+  for (let i = 0; i < draws; i++) {
+    next()
+    if (i % 50_000 === 0) least = Math.min(least, process.memoryUsage().heapUsed)
+  }
+  return least / 2 ** 20
+}
+const [early, , late] = [1e6, 8e6, 1e6].map(heapAfter)
+console.log(`sampler: the heap holds ${figure(early)} MB in the first million draws, ${figure(late)} MB in the tenth`)
+
+const onThreads = async (workers) => {
+  const model = { module: new URL('../lib/sampling-models.js', import.meta.url), export: 'stump' }
+  const start = performance.now()
+  const draws = await sampleParallel(model, { n: 8e6, seed: 1, workers })
+  return { ms: performance.now() - start, mean: mean(draws) }
+}
+const [one, two] = [await onThreads(1), await onThreads(2)]
+assert.equal(one.mean, two.mean)
+console.log(`parallel: two workers are ${figure(one.ms / two.ms)} times as fast as one (${figure(one.ms)} ms)`)

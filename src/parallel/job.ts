@@ -1,0 +1,38 @@
+import type { ErrorCode } from '../errors/giry-error.js'
+import type { Part } from '../inference/part.js'
+import type { Settings } from '../inference/settings.js'
+import type { SampleOptions } from '../interpreters/sampling/index.js'
+import type { Packed } from './transport.js'
+
+/** Where a worker finds the model. */
+export interface Source {
+  readonly url: string
+  readonly name: string
+  readonly args: ReadonlyArray<unknown> | undefined
+}
+
+/** A block of draws out of `total`, or a part of an inference. */
+export type Work =
+  | { readonly kind: 'sample'; readonly options: SampleOptions; readonly total: number }
+  | { readonly kind: 'infer'; readonly options: Settings }
+
+export interface Job {
+  readonly source: Source
+  readonly work: Work
+  readonly index: number
+}
+
+export interface Done {
+  readonly draws: Packed
+  readonly part?: Omit<Part<unknown>, 'draws'>
+}
+
+/** An error's class does not cross threads, so a worker returns its code and message. */
+export type Reply =
+  Done | { readonly code: ErrorCode; readonly message: string; readonly cause: string | undefined }
+
+/** What a worker posts while it runs. */
+export interface Progress {
+  readonly job: number
+  readonly fraction: number
+}

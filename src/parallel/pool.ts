@@ -1,0 +1,74 @@
+import { availableParallelism } from 'node:os'
+import { Piscina } from 'piscina'
+import { wholeNumber } from '../errors/checks.js'
+import { GiryError } from '../errors/giry-error.js'
+import { printable } from '../errors/show.js'
+import type { Done, Job, Progress, Reply, Source, Work } from './job.js'
+
+const MAX_WORKERS = 1024
+
+/** How a parallel run uses its threads. None of it changes the result. */
+export interface PoolOptions {
+  /** The most threads to start. The default is one for each core. */
+  readonly workers?: number
+  /** Stops every thread. The run then rejects with the signal's reason. */
+  readonly signal?: AbortSignal
+  /** Called with the share of the work that is done, rising to 1. */
+  readonly onProgress?: (fraction: number) => void
+}
+
+const died = (operation: string, error: unknown): GiryError =>
+  new GiryError(
+    'invalid-input',
+    `${operation}: a worker died (${printable(error instanceof Error ? error.message : String(error))}). Check ` +
+      'that the model does not exit, throw from a timer or run out of memory.'
+  )
+
+/** Runs the jobs on threads of its own, which are all gone by the time it settles. */
+export const runJobs = async (
+  operation: string,
+  source: Source,
+  works: ReadonlyArray<Work>,
+  { workers = availableParallelism(), signal, onProgress }: PoolOptions
+): Promise<Done[]> => {
+  const threads = Math.min(wholeNumber(operation, 'workers', workers, 1, MAX_WORKERS), works.length)
+  signal?.throwIfAborted()
+  if (threads === 0) return []
+  const pool = new Piscina<Job, Reply>({
+    filename: new URL('./worker.js', import.meta.url).href,
+    minThreads: threads,
+    maxThreads: threads
+  })
+  let stop: (reason: unknown) => void = () => undefined
+  const stopped = new Promise<never>((_, reject) => (stop = reject))
+  const abort = (): void => stop(signal?.reason)
+  const shares = works.map(() => 0)
+  let open = true
+  const report = ({ job, fraction }: Progress): void => {
+    if (!open || !(fraction > shares[job])) return
+    shares[job] = fraction
+    try {
+      onProgress?.(shares.reduce((sum, share) => sum + share) / shares.length)
+    } catch (error) {
+      stop(error)
+    }
+  }
+  const run = async (work: Work, index: number): Promise<Done> => {
+    const reply = await pool.run({ source, work, index }).catch((error: unknown) => {
+      throw died(operation, error)
+    })
+    if ('code' in reply) throw Object.assign(new GiryError(reply.code, reply.message), { cause: reply.cause })
+    report({ job: index, fraction: 1 })
+    return reply
+  }
+  pool.on('message', (message: Progress | null | undefined) => message && report(message))
+  pool.on('error', (error: unknown) => stop(died(operation, error)))
+  signal?.addEventListener('abort', abort)
+  try {
+    return await Promise.race([stopped, Promise.all(works.map(run))])
+  } finally {
+    open = false
+    signal?.removeEventListener('abort', abort)
+    await pool.destroy()
+  }
+}
