@@ -29,6 +29,9 @@ export interface Domains {
   readonly live: ReadonlyArray<ReadonlyArray<number>>
 }
 
+/** An array that grew by `push` keeps spare room, which in a long chain outweighs its contents. */
+export const trimmed = <A>(items: ReadonlyArray<A>): A[] => items.slice()
+
 const SMALL_TABLE = 256
 const MAX_REPEATS = 4
 
@@ -42,7 +45,7 @@ export const parentsOf = (leaves: ReadonlyArray<Leaf>): number[] => {
       if (reads === leaves[0].reads) parents.push(reads[i])
       else if (!(seen ??= new Set(parents)).has(reads[i])) seen.add(parents[parents.push(reads[i]) - 1])
     }
-  return parents
+  return trimmed(parents)
 }
 
 /** The values that each parent may have at a leaf. */
@@ -111,11 +114,13 @@ export class Tree {
           weights.push(leaf.weights[k])
         }
     }
-    const variables = parents.map(variableOf)
-    const sizes = parents.map((parent) => domains.values[parent].length)
-    variables.push(variableOf(this.step))
-    sizes.push(this.outcomeCount)
-    return { variables, sizes, coordinates, weights }
+    const variables = new Array<number>(parents.length + 1).fill(variableOf(this.step))
+    const sizes = new Array<number>(parents.length + 1).fill(this.outcomeCount)
+    for (let i = 0; i < parents.length; i++) {
+      variables[i] = variableOf(parents[i])
+      sizes[i] = domains.values[parents[i]].length
+    }
+    return { variables, sizes, coordinates: trimmed(coordinates), weights: trimmed(weights) }
   }
 
   /**

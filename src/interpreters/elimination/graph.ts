@@ -3,13 +3,15 @@ import { nodeOf } from '../../measure/measure.js'
 import { chainOf, type Node, type StepNode } from '../../measure/node.js'
 import { contract } from './contract.js'
 import { type Factor, type Leaf, stepOf, Tree, variableOf } from './factor.js'
-import type { Meter, Task } from './meter.js'
+import { inapplicable, type Meter, type Task } from './meter.js'
 import { schedule } from './schedule.js'
 import { ScopeWatcher } from './scope.js'
 import { type Prefix, type Step, type StepTable, Tabulator } from './tabulate.js'
 
 /** The tables of one chain hold at most this many numbers, about 500 MB. */
 const MAX_FOOTPRINT = 60_000_000
+/** Each step also takes about 2 kB, however small its table. */
+const MAX_STEPS = 400_000
 const FIRST_NEIGHBOURHOOD = 8
 
 const programOf = ({ mode, f }: StepNode): Step['program'] =>
@@ -24,6 +26,8 @@ export class FactorGraph implements Prefix {
   private readonly tables: StepTable[] = []
   /** For each step, the later ones that read it and rule out some scope. */
   private readonly constraints: Map<number, number[]> = new Map()
+  /** The numbers from 0, by their count. */
+  private readonly ranges: Array<ReadonlyArray<number> | undefined> = []
   private readonly base: Node
   private readonly steps: ReadonlyArray<StepNode>
 
@@ -54,6 +58,8 @@ export class FactorGraph implements Prefix {
 
   /** Tabulates every step. It stops, and returns false, at one that no run gets past. */
   *tabulate(last: (scope: unknown) => Node): Task<boolean> {
+    if (this.steps.length > MAX_STEPS)
+      throw inapplicable(`the chain has ${this.steps.length} steps, and elimination takes ${MAX_STEPS}`)
     const { exact, insistsOnFractions } = this.meter.host
     const weights = exact ? (insistsOnFractions ? 'fractions' : 'exact') : 'floats'
     const [baseKey, stepKey] = [`base table in ${weights}`, `step table in ${weights}`]
@@ -128,7 +134,7 @@ export class FactorGraph implements Prefix {
   private append(table: StepTable): boolean {
     const step = this.tables.push(table) - 1
     this.values.push(table.values)
-    this.live.push(table.values.map((_, number) => number))
+    this.live.push((this.ranges[table.values.length] ??= table.values.map((_, number) => number)))
     this.room -= table.footprint
     if (table.excludes) this.narrow(step, table)
     return table.values.length > 0

@@ -5,10 +5,6 @@ class OffsetMap {
   offsets: Int32Array = new Int32Array(16)
   length: number = 1
 
-  reset(): void {
-    this.length = 1
-  }
-
   /** Adds a variable that varies more slowly than those before. */
   extend(size: number, stride: number): void {
     const { length } = this
@@ -40,7 +36,7 @@ export class Multiplier {
   /** Prepares for tables over these variables. The result lists those of the driver first. */
   align(driver: ReadonlyArray<number>, other: ReadonlyArray<number>, result: ReadonlyArray<number>): void {
     const { sizes, run, lowOther, lowResult, highOther, highResult } = this
-    for (const map of [run, lowOther, lowResult, highOther, highResult]) map.reset()
+    run.length = lowOther.length = lowResult.length = highOther.length = highResult.length = 1
     let rest = 1
     for (const variable of driver) rest *= sizes[variable]
     for (let axis = driver.length - 1; axis >= 0; axis--) {

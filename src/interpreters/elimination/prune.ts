@@ -1,5 +1,5 @@
 import type { Weight } from '../../numeric/weight.js'
-import type { Factor } from './factor.js'
+import { type Factor, trimmed } from './factor.js'
 import type { Meter, Task } from './meter.js'
 
 /** A factor over renumbered variables and values. The last variable varies fastest. */
@@ -97,7 +97,8 @@ class Pruner {
       offsets.push(offset)
       weights.push(all[cell])
     }
-    return { variables: scope.filter((variable) => sizes[variable] > 1), offsets, weights }
+    const variables = trimmed(scope.filter((variable) => sizes[variable] > 1))
+    return { variables, offsets: trimmed(offsets), weights: weights.length < all.length ? weights : all }
   }
 
   survivors(variable: number): number[] {

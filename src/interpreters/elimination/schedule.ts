@@ -1,4 +1,4 @@
-import { type Factor, stepOf } from './factor.js'
+import { type Factor, stepOf, trimmed } from './factor.js'
 import { type Meter, type Task, tooLarge } from './meter.js'
 import { greedyOrder, HEURISTICS, MAX_CELLS } from './order.js'
 import { prune, type Pruned } from './prune.js'
@@ -70,7 +70,7 @@ class Scheduler implements Schedule {
     const place = (table: number): void => {
       let turn = order.length
       for (const variable of this.shapes[table].variables) turn = Math.min(turn, turns[variable])
-      ;(buckets[turn] ??= []).push(table)
+      if (buckets[turn]?.push(table) === undefined) buckets[turn] = [table]
     }
     this.shapes.forEach((_, table) => place(table))
     order.forEach((variable, turn) => place(this.merge(buckets[turn] ?? [], variable, variable)))
@@ -113,7 +113,15 @@ class Scheduler implements Schedule {
         multiplications *= this.pruned.sizes[variable]
       }
     const cells = this.cellsOf(variables)
-    const product = { variables, cells, stored: cells, driver, other, multiplications, cause }
+    const product = {
+      variables: trimmed(variables),
+      cells,
+      stored: cells,
+      driver,
+      other,
+      multiplications,
+      cause
+    }
     this.products.push(product)
     this.work += multiplications + cells + lookedUp
 

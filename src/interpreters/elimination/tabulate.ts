@@ -3,7 +3,7 @@ import type { Support } from '../../measure/distribution.js'
 import type { Node } from '../../measure/node.js'
 import { OutcomeMap } from '../../measure/outcome.js'
 import { Weight } from '../../numeric/weight.js'
-import { type Domains, type Factor, type Leaf, Tree } from './factor.js'
+import { type Domains, type Factor, type Leaf, Tree, trimmed } from './factor.js'
 import { inapplicable, type Meter, type Task, tooLarge } from './meter.js'
 import { OPAQUE, type ScopeWatcher } from './scope.js'
 
@@ -42,17 +42,19 @@ export interface Prefix extends Domains {
 /** A run that gave no row. It matters only if its scope is possible. */
 type Fault = { readonly thrown: unknown } | { readonly obstacle: string }
 
-const UNITS_PER_STEP = 12
-const UNITS_PER_RUN = 4
+const UNITS_PER_STEP = 20
+const UNITS_PER_RUN = 8
 const FIRST_ALLOWANCE = 20_000
 /** After this many runs that all read as many fields, the rest are taken to do so too. */
 const RUNS_BEFORE_FORECAST = 20_000
 /** What a leaf and a weight take in memory, counted in numbers. */
 const LEAF_FOOTPRINT = 24
 const WEIGHT_FOOTPRINT = 8
+const FEW_OUTCOMES = 8
 const ROUNDING = 4 * Number.EPSILON
 
 const NOT_PLAIN: Fault = { obstacle: 'has outcomes that are not finite plain data' }
+const NO_OUTCOME: ReadonlyArray<unknown> = [undefined]
 const NOTHING: Support<unknown> = { values: [], weights: [] }
 const FIRST: ReadonlyArray<number> = [0]
 
@@ -66,7 +68,7 @@ const sumsToOne = (weights: ReadonlyArray<Weight>): boolean => {
 /** Runs one step on every combination of the fields that it reads. */
 export class Tabulator {
   private readonly values: unknown[] = []
-  private readonly numbers: OutcomeMap<number> = new OutcomeMap(false)
+  private numbers: OutcomeMap<number> | undefined
   private readonly leaves: Leaf[] = []
   private readonly faults: Array<readonly [Leaf, Fault]> = []
   private hasUnitMass: boolean = true
@@ -93,13 +95,15 @@ export class Tabulator {
     } while (watcher.next())
     if (this.faults.length > 1) yield* this.raise()
 
-    const tree = new Tree(step.index, this.values.length, leaves, prefix)
+    const isPassed = step.role === 'weight' && leaves.some(({ outcomes }) => outcomes.length > 0)
+    const values = isPassed ? NO_OUTCOME : trimmed(this.values)
+    const tree = new Tree(step.index, values.length, leaves, prefix)
     if (tree.footprint > prefix.room)
       throw tooLarge(prefix.label(step.index), tree.footprint / 3, prefix.room / 3)
     if (meter.spend(UNITS_PER_STEP + tree.footprint / 10)) yield
     const factors = tree.factors()
     const footprint = tree.footprint + WEIGHT_FOOTPRINT * factors[factors.length - 1].weights.length
-    const { values, hasUnitMass, excludes } = this
+    const { hasUnitMass, excludes } = this
     return { values, parents: tree.parents, factors, hasUnitMass, excludes, footprint }
   }
 
@@ -124,8 +128,7 @@ export class Tabulator {
     if (row === 'opaque-unweighted') row = this.certain(OPAQUE)
     if (node.kind !== 'pure' && node.kind !== 'primitive') this.weighed(row)
     if (this.step.role === 'weight') return row
-    const isListed = (value: unknown): boolean => value !== OPAQUE && watcher.isPlain(value)
-    if (row.values.every(isListed)) return row
+    if (row.values.every((value) => value !== OPAQUE && watcher.isPlain(value))) return row
     if (this.step.role === 'result') return NOT_PLAIN
     return { values: [OPAQUE], weights: [Weight.sum(row.weights)] }
   }
@@ -158,29 +161,40 @@ export class Tabulator {
   }
 
   private add(row: Support<unknown>): void {
-    const { values, leaves } = this
+    const { leaves } = this
     const reads = this.prefix.watcher.reads.slice()
     if (row.values.length === 0) {
       this.excludes = true
       leaves.push({ reads, outcomes: [], weights: row.weights })
     } else if (this.step.role === 'weight') {
-      values[0] = undefined
       leaves.push({
         reads,
         outcomes: FIRST,
         weights: row.weights.length > 1 ? [Weight.sum(row.weights)] : row.weights
       })
     } else {
-      const outcomes = row.values.map((value, i) =>
-        i < values.length && Object.is(values[i], value)
-          ? i
-          : this.numbers.obtain(value, () => values.push(value) - 1)
-      )
+      const outcomes = row.values.map((value, i) => this.numberOf(value, i))
       leaves.push({ reads, outcomes, weights: row.weights })
     }
     this.readsVary ||= reads.length !== leaves[0].reads.length
     this.footprint +=
       LEAF_FOOTPRINT + reads.length + (WEIGHT_FOOTPRINT + reads.length / 2) * row.values.length
+  }
+
+  /** `guess` is right wherever rows list their outcomes in one order. */
+  private numberOf(value: unknown, guess: number): number {
+    const { values } = this
+    if (guess < values.length && Object.is(values[guess], value)) return guess
+    if (this.numbers === undefined && values.length < FEW_OUTCOMES && typeof value !== 'object') {
+      for (let number = 0; number < values.length; number++)
+        if (Object.is(values[number], value)) return number
+      return values.push(value) - 1
+    }
+    if (this.numbers === undefined) {
+      const numbers = (this.numbers = new OutcomeMap<number>(false))
+      values.forEach((known, number) => numbers.obtain(known, () => number))
+    }
+    return this.numbers.obtain(value, () => values.push(value) - 1)
   }
 
   /** Keeps a fault in place of a row, and returns how many there are. */
