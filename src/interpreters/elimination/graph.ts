@@ -3,7 +3,7 @@ import { nodeOf } from '../../measure/measure.js'
 import { chainOf, type Node, type StepNode } from '../../measure/node.js'
 import { contract } from './contract.js'
 import { type Factor, type Leaf, stepOf, Tree, variableOf } from './factor.js'
-import { inapplicable, type Meter, type Task } from './meter.js'
+import { inapplicable, type Meter, type Task, tooLarge } from './meter.js'
 import { schedule } from './schedule.js'
 import { ScopeWatcher } from './scope.js'
 import { type Prefix, type Step, type StepTable, Tabulator } from './tabulate.js'
@@ -102,7 +102,9 @@ export class FactorGraph implements Prefix {
   /** Most impossible scopes are ruled out by a few steps nearby. Trying those first keeps a long chain linear. */
   *reaches(leaves: ReadonlyArray<Leaf>): Task<boolean> {
     const tree = new Tree(this.tables.length, 1, leaves, this)
-    yield* this.meter.afford(tree.footprint / 10)
+    if (tree.footprint > this.room)
+      throw tooLarge(this.label(this.tables.length), tree.footprint / 3, this.room / 3)
+    if (this.meter.spend(tree.footprint / 10)) yield
     const own = tree.factors()
     for (let size = FIRST_NEIGHBOURHOOD; 4 * size < this.tables.length; size *= 4) {
       const nearby = this.neighbourhood(tree.parents, size)

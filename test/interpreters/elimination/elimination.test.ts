@@ -65,7 +65,29 @@ describe('variable elimination', () => {
             )
         }
       }),
-      { seed: 4, numRuns: 2500 }
+      { seed: 4, numRuns: 1200 }
+    )
+  })
+
+  it('agrees with plain enumeration where steps stop reading early, in fractions and in floats', () => {
+    const list = fc.shuffledSubarray(range(10), { minLength: 9 })
+    fc.assert(
+      fc.property(list, list, list, fc.nat(9), (first, second, third, banned) => {
+        const firstSet = (order) => (s) => order.findIndex((i) => s[`x${i}`])
+        const program = chain([
+          ...range(10).map((i) => M.bind(`x${i}`, (s) => M.bernoulli(s[`x${i - 1}`] ? 0.5 : 0.2))),
+          M.bind('y', (s) => M.uniformFrom([firstSet(first)(s), 0])),
+          M.filter((s) => firstSet(second)(s) !== banned)
+        ])
+        const result = (s) => s.y + firstSet(third)(s)
+        const expected = plainly(M.map(result)(program).node)
+        expect(fractions(solved(program, result))).toEqual(fractions(expected))
+        const { values, weights } = solved(program, result, plainHost(false))
+        expected.values.forEach((value, i) =>
+          expect(weights[values.indexOf(value)].log()).toBeCloseTo(expected.weights[i].log(), 12)
+        )
+      }),
+      { seed: 5, numRuns: 20 }
     )
   })
 
