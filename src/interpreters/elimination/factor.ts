@@ -73,7 +73,8 @@ export class Tree {
 
   constructor(
     private readonly step: number,
-    private readonly outcomeCount: number,
+    /** Undefined for a step that only weighs, and so has no variable. */
+    private readonly outcomeCount: number | undefined,
     private readonly leaves: ReadonlyArray<Leaf>,
     private readonly domains: Domains
   ) {
@@ -95,7 +96,7 @@ export class Tree {
   }
 
   private joint(): Factor {
-    const { parents, domains } = this
+    const { parents, domains, outcomeCount } = this
     const coordinates: number[] = []
     const weights: Weight[] = []
     for (const leaf of this.leaves) {
@@ -110,12 +111,13 @@ export class Tree {
       for (const row of rows)
         for (let k = 0; k < outcomes.length; k++) {
           for (let i = 1; i < row.length; i += 2) coordinates.push(row[i])
-          coordinates.push(outcomes[k])
+          if (outcomeCount !== undefined) coordinates.push(outcomes[k])
           weights.push(leaf.weights[k])
         }
     }
-    const variables = new Array<number>(parents.length + 1).fill(variableOf(this.step))
-    const sizes = new Array<number>(parents.length + 1).fill(this.outcomeCount)
+    const axes = parents.length + (outcomeCount === undefined ? 0 : 1)
+    const variables = new Array<number>(axes).fill(variableOf(this.step))
+    const sizes = new Array<number>(axes).fill(outcomeCount ?? 1)
     for (let i = 0; i < parents.length; i++) {
       variables[i] = variableOf(parents[i])
       sizes[i] = domains.values[parents[i]].length
@@ -132,7 +134,7 @@ export class Tree {
     const leaves = this.leaves.filter(({ outcomes }) => outcomes.length > 0)
     const factors = [...parents, step].map((other) => ({
       variables: [variableOf(step) + 1, variableOf(other)],
-      sizes: [leaves.length, other === step ? this.outcomeCount : domains.values[other].length],
+      sizes: [leaves.length, other === step ? (this.outcomeCount ?? 1) : domains.values[other].length],
       coordinates: [] as number[],
       weights: [] as Weight[]
     }))

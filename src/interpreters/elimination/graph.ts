@@ -101,7 +101,7 @@ export class FactorGraph implements Prefix {
 
   /** Most impossible scopes are ruled out by a few steps nearby. Trying those first keeps a long chain linear. */
   *reaches(leaves: ReadonlyArray<Leaf>): Task<boolean> {
-    const tree = new Tree(this.tables.length, 1, leaves, this)
+    const tree = new Tree(this.tables.length, undefined, leaves, this)
     if (tree.footprint > this.room)
       throw tooLarge(this.label(this.tables.length), tree.footprint / 3, this.room / 3)
     if (this.meter.spend(tree.footprint / 10)) yield

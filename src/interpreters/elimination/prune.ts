@@ -97,7 +97,8 @@ class Pruner {
       offsets.push(offset)
       weights.push(all[cell])
     }
-    const variables = trimmed(scope.filter((variable) => sizes[variable] > 1))
+    const varies = (variable: number): boolean => sizes[variable] > 1
+    const variables = scope.every(varies) ? scope : trimmed(scope.filter(varies))
     return { variables, offsets: trimmed(offsets), weights: weights.length < all.length ? weights : all }
   }
 

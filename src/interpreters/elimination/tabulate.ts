@@ -97,7 +97,7 @@ export class Tabulator {
 
     const isPassed = step.role === 'weight' && leaves.some(({ outcomes }) => outcomes.length > 0)
     const values = isPassed ? NO_OUTCOME : trimmed(this.values)
-    const tree = new Tree(step.index, values.length, leaves, prefix)
+    const tree = new Tree(step.index, step.role === 'weight' ? undefined : values.length, leaves, prefix)
     if (tree.footprint > prefix.room)
       throw tooLarge(prefix.label(step.index), tree.footprint / 3, prefix.room / 3)
     if (meter.spend(UNITS_PER_STEP + tree.footprint / 10)) yield
