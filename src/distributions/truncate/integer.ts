@@ -11,6 +11,9 @@ import { LOG_REJECTION_LIMIT, logDifference, type Moments, type Piece, Pieces, p
 /** Tails beyond this mass do not move a moment: every law on whole numbers here decays geometrically. */
 const NEGLIGIBLE = 1e-40
 
+/** How many numbers a draw walks past before it searches instead. */
+const WALK = 24
+
 const LANDMARK_LEVELS = [1e-20, 1e-10, 1e-5, 1e-2, 0.2, 0.5]
 
 /** The log mass, between whole numbers too where the family gives it. */
@@ -77,11 +80,26 @@ export class TruncatedInteger extends Integer {
   }
 
   draw(rng: Rng): number {
-    if (this.parts.logTotal <= LOG_REJECTION_LIMIT) return this.quantile(rng.unit())
+    if (this.parts.logTotal <= LOG_REJECTION_LIMIT) return this.drawByInversion(rng.unit())
     for (;;) {
       const k = this.base.draw(rng)
       if (this.covers(k)) return k
     }
+  }
+
+  /** Each draw from a far tail lands on one of the first few numbers, so a short walk mostly finds it. */
+  private drawByInversion(u: number): number {
+    const [index, logRest] = this.parts.locate(u, false)
+    const { from, to } = this.pieces[index]
+    const isLeft = to <= this.centre()
+    const logMass = this.parts.logMasses[index]
+    const share = Math.exp(logRest - logMass)
+    let rest = isLeft ? 1 - share : share
+    for (let step = 0; step < Math.min(WALK, to - from); step++) {
+      const k = isLeft ? to - step : from + 1 + step
+      if ((rest -= Math.exp(this.base.logDensity(k) - logMass)) <= 0) return k
+    }
+    return this.quantile(u)
   }
 
   mean(): number | undefined {

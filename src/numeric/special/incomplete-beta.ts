@@ -39,13 +39,15 @@ const logLower = (a: number, b: number, x: number, y: number): number =>
     : Math.min(0, logBetaTerm(a, b, x, y) - Math.log(fraction(a, b, x, y)))
 
 /** Lugannani and Rice's formula, with its correction expanded about the mean. */
-const tailBySaddlePoint = (a: number, b: number, w: number, upper: boolean): number => {
+const logTailBySaddlePoint = (a: number, b: number, w: number, upper: boolean): number => {
   const n = a + b
   const size = (a / n) * b
   const skew = (b - a) / n / (3 * Math.sqrt(size))
   const slope = (1 - size / n) / (12 * size)
   const correction = Math.exp(-0.5 * w * w - LOG_ROOT_TWO_PI) * (skew - slope * w)
-  return upper ? normalTail(w) - correction : normalTail(-w) + correction
+  const above = normalTail(w) - correction
+  const below = normalTail(-w) + correction
+  return upper ? logOf(above, below) : logOf(below, above)
 }
 
 /** The log of the regularised 1 − Iₓ(a, b) if `upper`, and otherwise of Iₓ(a, b). y is 1 − x. */
@@ -53,7 +55,7 @@ export const logBetaTail = (a: number, b: number, x: number, y: number, upper: b
   const gap = a * y - b * x
   if (a > ASYMPTOTIC_FROM && b > ASYMPTOTIC_FROM) {
     const distance = Math.sqrt(2 * (deviance(a, (a + b) * x, gap) + deviance(b, (a + b) * y, -gap)))
-    if (distance < CENTRE) return Math.log(tailBySaddlePoint(a, b, gap > 0 ? -distance : distance, upper))
+    if (distance < CENTRE) return logTailBySaddlePoint(a, b, gap > 0 ? -distance : distance, upper)
   }
   const isLeft = gap + y - x > 0
   const near = isLeft ? logLower(a, b, x, y) : logLower(b, a, y, x)

@@ -1,6 +1,6 @@
 // Tails are computed as logarithms, which truncation needs where they are too small for a double.
 import { logGammaRatio } from './gamma.js'
-import { LOG_ROOT_TWO_PI, logComplement } from './logs.js'
+import { LOG_ROOT_TWO_PI, logComplement, logOf } from './logs.js'
 import { normalTail } from './normal.js'
 import { deviance, logPoissonTerm } from './terms.js'
 
@@ -47,20 +47,22 @@ const upperFraction = (a: number, x: number): number => {
   return value
 }
 
-const tailByExpansion = (a: number, x: number, upper: boolean): number => {
+const logTailByExpansion = (a: number, x: number, upper: boolean): number => {
   const w = Math.sign(x - a) * Math.sqrt(2 * deviance(a, x))
   const eta = w / Math.sqrt(a)
   const first = -1 / 3 + eta * (1 / 12 + eta * (-2 / 135 + eta * (1 / 864 + eta / 2835)))
   const second = -1 / 540 - eta / 288
   const correction = (Math.exp(-0.5 * w * w - LOG_ROOT_TWO_PI) / Math.sqrt(a)) * (first + second / a)
-  return upper ? normalTail(w) + correction : normalTail(-w) - correction
+  const above = normalTail(w) + correction
+  const below = normalTail(-w) - correction
+  return upper ? logOf(above, below) : logOf(below, above)
 }
 
 /** The log of the regularised Q(a, x) if `upper`, and otherwise of P(a, x). Pass `logX` if x may underflow. */
 export const logGammaTail = (a: number, x: number, upper: boolean, logX?: number): number => {
   if (x === Infinity) return upper ? -Infinity : 0
   if (a >= ASYMPTOTIC_FROM && Math.abs(x - a) < CENTRE * Math.sqrt(a))
-    return Math.log(tailByExpansion(a, x, upper))
+    return logTailByExpansion(a, x, upper)
   if (x >= a && x >= 1.5) {
     const logUpper = logPoissonTerm(a, x) + Math.log(a) - Math.log(upperFraction(a, x))
     return upper ? logUpper : logComplement(logUpper)
