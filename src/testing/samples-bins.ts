@@ -20,7 +20,10 @@ export interface Tally {
 }
 
 /** What a tally needs of a law on the line. */
-export type Line = Pick<Law, 'kind' | 'method' | 'atoms' | 'cdf' | 'quantile' | 'logMass' | 'logDensity' | 'measure'>
+export type Line = Pick<
+  Law,
+  'kind' | 'method' | 'atoms' | 'cdf' | 'quantile' | 'logMass' | 'logDensity' | 'measure'
+>
 
 /** Up to this many atoms each get a bin. Beyond it, those that a quantile lands on do. */
 const MAX_ATOMS = 2000
@@ -66,7 +69,7 @@ const edgesOf = (law: Line): number[] => {
 /** The number of ascending edges below x. */
 const rank = (edges: ReadonlyArray<number>, x: number): number => {
   let lo = 0
-  for (let hi = edges.length; lo < hi; ) {
+  for (let hi = edges.length; lo < hi;) {
     const middle = (lo + hi) >> 1
     if (edges[middle] < x) lo = middle + 1
     else hi = middle
@@ -103,7 +106,8 @@ export const lineTally = (law: Line): Tally => {
       const used = cells.flatMap((set, i) => (set.intervals.length > 0 ? [{ set, i }] : []))
       const bins = used.map(({ set, i }): Bin => {
         const { lower, upper } = law.measure(set)
-        const label = (): string => (i % 2 === 1 ? `the outcome ${edges[i >> 1]}` : `the interval ${String(set)}`)
+        const label = (): string =>
+          i % 2 === 1 ? `the outcome ${edges[i >> 1]}` : `the interval ${String(set)}`
         return { lower, upper, hits: hits[i], label }
       })
       const upTo = (index: number): string => {
@@ -122,7 +126,8 @@ const byPlace = (values: ReadonlyArray<unknown>, bins: ReadonlyArray<Bin>): Bin[
   values.forEach((value, i) => {
     if (!Array.isArray(value)) return
     value.forEach((item: unknown, place) => {
-      const open = (): Bin[] => groups[groups.push([[], () => `an outcome with ${show(item)} at index ${place}`]) - 1][0]
+      const open = (): Bin[] =>
+        groups[groups.push([[], () => `an outcome with ${show(item)} at index ${place}`]) - 1][0]
       ;(places[place] ??= new OutcomeMap(true)).obtain(item, open).push(bins[i])
     })
   })
@@ -130,7 +135,10 @@ const byPlace = (values: ReadonlyArray<unknown>, bins: ReadonlyArray<Bin>): Bin[
 }
 
 /** Gives each outcome of a table a bin. */
-export const tableTally = ({ entries, unresolved }: Pick<Table<unknown>, 'entries' | 'unresolved'>): Tally => {
+export const tableTally = ({
+  entries,
+  unresolved
+}: Pick<Table<unknown>, 'entries' | 'unresolved'>): Tally => {
   const indices = new OutcomeMap<number>(true)
   entries.forEach(({ value }, i) => indices.obtain(value, () => i))
   const hits = new Float64Array(entries.length + 1)
@@ -148,8 +156,14 @@ export const tableTally = ({ entries, unresolved }: Pick<Table<unknown>, 'entrie
         hits: hits[i],
         label: () => `the outcome ${show(value)}`
       }))
-      const rest: Bin = { lower: 0, upper: 0, hits: hits[entries.length], label: () => 'an outcome that the table lacks' }
-      const upTo = (index: number): string => `an outcome from ${show(values[0])} to ${show(values[index])} in the table`
+      const rest: Bin = {
+        lower: 0,
+        upper: 0,
+        hits: hits[entries.length],
+        label: () => 'an outcome that the table lacks'
+      }
+      const upTo = (index: number): string =>
+        `an outcome from ${show(values[0])} to ${show(values[index])} in the table`
       return [[...bins, rest], byPlace(values, bins), runningTotals(bins, upTo)].map((family) =>
         family.map((bin) => ({ ...bin, upper: bin.upper + unresolved }))
       )

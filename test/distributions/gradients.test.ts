@@ -22,7 +22,18 @@ const CASES: Array<[string, unknown[], number[], number[]?]> = [
   ['pareto', [2, 3], [2.5]],
   ['triangular', [-1, 2, 4], [0, 3]],
   ['bernoulli', [0.3], [0, 1], [0]],
-  ['categorical', [[[5, 1], [6, 2], [5, 0.5]]], [5, 6], [0]],
+  [
+    'categorical',
+    [
+      [
+        [5, 1],
+        [6, 2],
+        [5, 0.5]
+      ]
+    ],
+    [5, 6],
+    [0]
+  ],
   ['binomial', [10, 0.3], [0, 4, 10], [0, 1]],
   ['poisson', [3.5], [0, 40], [0]],
   ['geometric', [0.3], [0, 4], [0]],
@@ -30,22 +41,28 @@ const CASES: Array<[string, unknown[], number[], number[]?]> = [
   ['betaBinomial', [10, 2, 0.7], [0, 4, 10], [0, 1]]
 ]
 
-it.each(CASES)('the gradient of %s%j matches differences of its log density', (name, args, points, whole = []) => {
-  const { distribution, family } = open(call(name, args))
-  const params = distribution.params as number[]
-  const logDensity = ([x, ...rest]: number[]) => family.make(rest).logDensity((name === 'bernoulli' ? x === 1 : x) as never)
-  for (const x of points) {
-    const at = [x, ...params]
-    const out = new Float64Array(at.length).fill(NaN)
-    expectClose(family.gradient(x, params, out), logDensity(at), 'value', 1e-12)
-    at.forEach((value, i) => {
-      const slope = whole.includes(i) ? 0 : (logDensity(at.with(i, value + 1e-5)) - logDensity(at.with(i, value - 1e-5))) / 2e-5
-      expectClose(out[i], slope, `derivative ${i} at ${x}`, 1e-6, 1e-8)
-    })
-    params.forEach((_, i) => expect(family.gradient(x, params.with(i, NaN), out)).toBeNaN())
+it.each(CASES)(
+  'the gradient of %s%j matches differences of its log density',
+  (name, args, points, whole = []) => {
+    const { distribution, family } = open(call(name, args))
+    const params = distribution.params as number[]
+    const logDensity = ([x, ...rest]: number[]) =>
+      family.make(rest).logDensity((name === 'bernoulli' ? x === 1 : x) as never)
+    for (const x of points) {
+      const at = [x, ...params]
+      const out = new Float64Array(at.length).fill(NaN)
+      expectClose(family.gradient(x, params, out), logDensity(at), 'value', 1e-12)
+      at.forEach((value, i) => {
+        const slope = whole.includes(i)
+          ? 0
+          : (logDensity(at.with(i, value + 1e-5)) - logDensity(at.with(i, value - 1e-5))) / 2e-5
+        expectClose(out[i], slope, `derivative ${i} at ${x}`, 1e-6, 1e-8)
+      })
+      params.forEach((_, i) => expect(family.gradient(x, params.with(i, NaN), out)).toBeNaN())
+    }
+    expect(family.gradient(-Infinity, params, new Float64Array(4))).toBe(-Infinity)
   }
-  expect(family.gradient(-Infinity, params, new Float64Array(4))).toBe(-Infinity)
-})
+)
 
 it('names the parameter that shifts a law, and those that are its ends', () => {
   for (const [name, args, [x], whole] of CASES) {
@@ -57,7 +74,8 @@ it('names the parameter that shifts a law, and those that are its ends', () => {
       const shifted = family.make(params.with(location, params[location] + 8))
       expectClose(shifted.logDensity((x + 8) as never), distribution.logDensity(x as never), name)
     }
-    for (const [side, index] of Object.entries(ends ?? {})) expect(distribution).toHaveProperty(side, params[index])
+    for (const [side, index] of Object.entries(ends ?? {}))
+      expect(distribution).toHaveProperty(side, params[index])
   }
   expect(open(M.studentT(3, 0, 1)).family.location).toBe(1)
 })

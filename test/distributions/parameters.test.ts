@@ -6,17 +6,39 @@ import { expectRefusal } from '../support/errors.js'
 import { call, expectClose, line } from './support.js'
 
 const VALID: Record<string, number[]> = {
-  bernoulli: [0.5], uniform: [0, 1], normal: [0, 1], logNormal: [0, 1], exponential: [1], gamma: [1, 1],
-  inverseGamma: [1, 1], chiSquared: [1], beta: [1, 1], studentT: [1, 0, 1], cauchy: [0, 1], laplace: [0, 1],
-  logistic: [0, 1], gumbel: [0, 1], weibull: [1, 1], pareto: [1, 1], triangular: [0, 1, 2], uniformInt: [0, 1],
-  binomial: [1, 0.5], poisson: [1], geometric: [0.5], negativeBinomial: [1, 0.5], hypergeometric: [3, 2, 1],
-  betaBinomial: [1, 1, 1], fromInterval: [1, 2]
+  bernoulli: [0.5],
+  uniform: [0, 1],
+  normal: [0, 1],
+  logNormal: [0, 1],
+  exponential: [1],
+  gamma: [1, 1],
+  inverseGamma: [1, 1],
+  chiSquared: [1],
+  beta: [1, 1],
+  studentT: [1, 0, 1],
+  cauchy: [0, 1],
+  laplace: [0, 1],
+  logistic: [0, 1],
+  gumbel: [0, 1],
+  weibull: [1, 1],
+  pareto: [1, 1],
+  triangular: [0, 1, 2],
+  uniformInt: [0, 1],
+  binomial: [1, 0.5],
+  poisson: [1],
+  geometric: [0.5],
+  negativeBinomial: [1, 0.5],
+  hypergeometric: [3, 2, 1],
+  betaBinomial: [1, 1, 1],
+  fromInterval: [1, 2]
 }
 
 describe('validation', () => {
   it.each(Object.entries(VALID))('%s refuses what is not a finite number', (name, args) => {
     for (const bad of [NaN, Infinity, -Infinity, '1', null, undefined, true, [1], 1n])
-      args.forEach((_, i) => expectRefusal(() => call(name, (args as unknown[]).with(i, bad)), 'invalid-parameter', name))
+      args.forEach((_, i) =>
+        expectRefusal(() => call(name, (args as unknown[]).with(i, bad)), 'invalid-parameter', name)
+      )
   })
 
   it.each<[() => unknown, ...string[]]>([
@@ -31,7 +53,14 @@ describe('validation', () => {
     [() => M.triangular(0, 3, 2), 'mode is 3'],
     [() => M.categorical([]), 'entries'],
     [() => M.categorical([['a', 0]]), 'sum of the weights'],
-    [() => M.categorical([['a', 2], ['b', -1]]), 'index 1 is -1'],
+    [
+      () =>
+        M.categorical([
+          ['a', 2],
+          ['b', -1]
+        ]),
+      'index 1 is -1'
+    ],
     [() => M.categorical([0.5, 0.5] as never), '[value, weight]'],
     [() => M.uniformFrom([]), 'values'],
     [() => M.mixture([[3 as never, 1]]), 'Measure'],
@@ -39,8 +68,28 @@ describe('validation', () => {
     [() => M.dirichlet([1, 0]), 'alphas[1]'],
     [() => M.multinomial(3, [0.5, NaN]), 'index 1'],
     [() => M.multivariateNormal([0, 0], [[1, 0]]), '2 by 2'],
-    [() => M.multivariateNormal([0, 0], [[1, 2], [2, 1]]), 'positive definite'],
-    [() => M.multivariateNormal([0, 0], [[1, 0.1], [0.2, 1]]), 'symmetric'],
+    [
+      () =>
+        M.multivariateNormal(
+          [0, 0],
+          [
+            [1, 2],
+            [2, 1]
+          ]
+        ),
+      'positive definite'
+    ],
+    [
+      () =>
+        M.multivariateNormal(
+          [0, 0],
+          [
+            [1, 0.1],
+            [0.2, 1]
+          ]
+        ),
+      'symmetric'
+    ],
     [() => M.fromInterval(-1, 2, { family: 'logNormal' }), 'low is -1'],
     [() => M.fromInterval(1, 2, { mass: 1 }), 'mass is 1']
   ])('%s', (run, ...parts) => expectRefusal(run, 'invalid-parameter', ...parts))
@@ -52,11 +101,21 @@ describe('undecided parameters', () => {
   it('give a dependent node, with arrays flattened', () => {
     expect(M.normal(x, 2).node).toMatchObject({ kind: 'dependent', params: [x, 2] })
     expect(M.uniform(M.ratio(1, 2), x).node).toMatchObject({ kind: 'dependent', params: [0.5, x] })
-    expect(M.categorical([['a', x], ['b', 2]]).node).toMatchObject({ kind: 'dependent', params: [x, 2] })
+    expect(
+      M.categorical([
+        ['a', x],
+        ['b', 2]
+      ]).node
+    ).toMatchObject({ kind: 'dependent', params: [x, 2] })
     expect(M.dirichlet([x, 2]).node).toMatchObject({ kind: 'dependent', params: [x, 2] })
     expect(M.multinomial(3, [x, 2]).node).toMatchObject({ kind: 'dependent', params: [3, x, 2] })
     expect(M.multivariateNormal([x], [[2]]).node).toMatchObject({ kind: 'dependent', params: [x, 2] })
-    expect(M.mixture([[M.of(1), x], [M.of(2), 0]]).node).toMatchObject({ kind: 'mixture', weights: [x] })
+    expect(
+      M.mixture([
+        [M.of(1), x],
+        [M.of(2), 0]
+      ]).node
+    ).toMatchObject({ kind: 'mixture', weights: [x] })
   })
 
   it('leave the others validated at once', () => {
@@ -82,7 +141,13 @@ describe('extreme parameters', () => {
     binomial: pairs([0, 1, 1e6, 2 ** 53 - 1], [0, ...CHANCES]),
     negativeBinomial: pairs(SIZES, CHANCES),
     betaBinomial: pairs([1e-8, 2, 1e18], [1e-8, 2, 1e18]).map((shapes) => [1000, ...shapes]),
-    hypergeometric: [[0, 0, 0], [9, 9, 4], [1e15, 1, 1], [1e15, 1e15 - 3, 1e14], [1e12, 4e11, 3e11]]
+    hypergeometric: [
+      [0, 0, 0],
+      [9, 9, 4],
+      [1e15, 1, 1],
+      [1e15, 1e15 - 3, 1e14],
+      [1e12, 4e11, 3e11]
+    ]
   }
 
   it.each(Object.entries(GRID))('%s keeps its tails, quantiles and draws consistent', (name, rows) => {
@@ -128,6 +193,11 @@ it('fits fromInterval to its interval', () => {
 })
 
 it('keeps literal outcomes narrow', () => {
-  expectTypeOf(M.categorical([['a', 1], ['b', 2]])).toEqualTypeOf<M.Measure<'a' | 'b'>>()
+  expectTypeOf(
+    M.categorical([
+      ['a', 1],
+      ['b', 2]
+    ])
+  ).toEqualTypeOf<M.Measure<'a' | 'b'>>()
   expectTypeOf(M.uniformFrom([1, 2])).toEqualTypeOf<M.Measure<1 | 2>>()
 })

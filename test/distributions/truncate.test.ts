@@ -53,10 +53,16 @@ describe('truncate', () => {
   })
 
   it('flattens when nested', () => {
-    const { truncation } = line(M.truncate(M.truncate(standard, from(0)), icc(-1, 2))) as ContinuousDistribution
+    const { truncation } = line(
+      M.truncate(M.truncate(standard, from(0)), icc(-1, 2))
+    ) as ContinuousDistribution
     expect([truncation?.base.name, String(truncation?.set)]).toEqual(['normal', '[0, 2]'])
     const program = M.map((x: number) => x)(standard)
-    expect(M.truncate(M.truncate(program, from(0)), icc(-1, 2)).node).toEqual({ kind: 'truncate', source: program.node, set: icc(0, 2) })
+    expect(M.truncate(M.truncate(program, from(0)), icc(-1, 2)).node).toEqual({
+      kind: 'truncate',
+      source: program.node,
+      set: icc(0, 2)
+    })
   })
 
   it('respects open and fractional ends on whole numbers', () => {
@@ -65,16 +71,31 @@ describe('truncate', () => {
   })
 
   it('keeps a finite law exact', () => {
-    const m = M.truncate(M.categorical([[1, 0.1], [2, 0.2], [3, 0.7]]), ioo(0, 3))
+    const m = M.truncate(
+      M.categorical([
+        [1, 0.1],
+        [2, 0.2],
+        [3, 0.7]
+      ]),
+      ioo(0, 3)
+    )
     const { values, weights } = (open(m).distribution as FiniteDistribution).support(true)
-    expect([values, weights.map((weight) => String(weight.toRational()))]).toEqual([[1, 2], ['1/3', '2/3']])
+    expect([values, weights.map((weight) => String(weight.toRational()))]).toEqual([
+      [1, 2],
+      ['1/3', '2/3']
+    ])
     expect(M.truncate(M.dirac(0.5), icc(1e-6, 1 - 1e-6))).toEqual(M.dirac(0.5))
   })
 
   it('refuses a set of mass 0, and outcomes that are not numbers', () => {
     for (const [m, set] of [
-      [M.uniform(3, 4), from(5)], [M.uniform(3, 4), from(4)], [standard, point(0)], [M.poisson(1), ioo(1, 2)],
-      [M.binomial(5, 1), icc(0, 4)], [M.dirac(1), ioo(1, 2)], [M.uniformFrom([1, 2]), from(3)]
+      [M.uniform(3, 4), from(5)],
+      [M.uniform(3, 4), from(4)],
+      [standard, point(0)],
+      [M.poisson(1), ioo(1, 2)],
+      [M.binomial(5, 1), icc(0, 4)],
+      [M.dirac(1), ioo(1, 2)],
+      [M.uniformFrom([1, 2]), from(3)]
     ] as const)
       expectRefusal(() => M.truncate(m, set), 'impossible-evidence', 'truncate', String(set))
     expectRefusal(() => M.truncate(M.bernoulli(0.5) as never, from(0)), 'invalid-parameter', 'filter')

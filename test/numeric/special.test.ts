@@ -27,7 +27,13 @@ describe('the incomplete gamma function', () => {
     for (let a = 0.003; a < 900; a *= 1.7)
       for (let x = a / 4; x < 2 * a + 30; x *= 1.13)
         for (const upper of [false, true])
-          expectClose(Math.exp(logGammaTail(a, x, upper)), gammainc(x, a, true, upper), `${a}, ${x}`, 1e-10, 1e-290)
+          expectClose(
+            Math.exp(logGammaTail(a, x, upper)),
+            gammainc(x, a, true, upper),
+            `${a}, ${x}`,
+            1e-10,
+            1e-290
+          )
   })
 })
 
@@ -45,7 +51,12 @@ describe('the incomplete beta function', () => {
       for (let b = 0.004; b < 100; b *= 2.7)
         for (let x = 0.01; x < 1; x += 0.07)
           for (const upper of [false, true])
-            expectClose(Math.exp(logBetaTail(a, b, x, 1 - x, upper)), betainc(x, a, b, true, upper), `${a}, ${b}, ${x}`, 1e-10)
+            expectClose(
+              Math.exp(logBetaTail(a, b, x, 1 - x, upper)),
+              betainc(x, a, b, true, upper),
+              `${a}, ${b}, ${x}`,
+              1e-10
+            )
   })
 })
 
@@ -60,6 +71,11 @@ it('takes differences of log gamma without cancellation', () => {
 it('follows the normal tail past underflow', () => {
   for (const z of [29.9, 30.1, 100, 1e6]) {
     const series = 1 - z ** -2 + 3 * z ** -4 - 15 * z ** -6 + 105 * z ** -8
-    expectClose(logNormalTail(z), -(z * z) / 2 + Math.log(series / (z * Math.sqrt(2 * Math.PI))), `${z}`, 1e-13)
+    expectClose(
+      logNormalTail(z),
+      -(z * z) / 2 + Math.log(series / (z * Math.sqrt(2 * Math.PI))),
+      `${z}`,
+      1e-13
+    )
   }
 })

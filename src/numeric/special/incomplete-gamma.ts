@@ -61,8 +61,7 @@ const logTailByExpansion = (a: number, x: number, upper: boolean): number => {
 /** The log of the regularised Q(a, x) if `upper`, and otherwise of P(a, x). Pass `logX` if x may underflow. */
 export const logGammaTail = (a: number, x: number, upper: boolean, logX?: number): number => {
   if (x === Infinity) return upper ? -Infinity : 0
-  if (a >= ASYMPTOTIC_FROM && Math.abs(x - a) < CENTRE * Math.sqrt(a))
-    return logTailByExpansion(a, x, upper)
+  if (a >= ASYMPTOTIC_FROM && Math.abs(x - a) < CENTRE * Math.sqrt(a)) return logTailByExpansion(a, x, upper)
   if (x >= a && x >= 1.5) {
     const logUpper = logPoissonTerm(a, x) + Math.log(a) - Math.log(upperFraction(a, x))
     return upper ? logUpper : logComplement(logUpper)
