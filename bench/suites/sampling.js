@@ -1,9 +1,8 @@
 // Forward sampling beside a plain loop on the same generator, WebPPL and Squiggle; then memory and threads.
 import assert from 'node:assert/strict'
 import { run as squiggle } from '@quri/squiggle-lang'
-import { drawNormal } from '../../dist/distributions/draws/normal.js'
+import tychei from 'seedrandom/lib/tychei.js'
 import * as M from '../../dist/index.js'
-import { createRng } from '../../dist/numeric/random.js'
 import { sampleParallel } from '../../dist/parallel/index.js'
 import { agree, figure, time } from '../lib/measure.js'
 import * as models from '../lib/sampling-models.js'
@@ -12,6 +11,10 @@ import { webppl } from '../lib/webppl.js'
 const N = 100_000
 const PEER_N = 30_000
 const mean = (xs) => xs.reduce((a, b) => a + b, 0) / xs.length
+
+// The loop gets the library's own ziggurat, which is quicker than the usual Box-Muller.
+const standard = M.normal(0, 1).node.distribution
+const drawNormal = (rng) => standard.draw(rng)
 
 const loops = {
   sprinkler: (rng) => {
@@ -33,7 +36,7 @@ const loops = {
 }
 
 const byHand = (draw, seed) => {
-  const rng = createRng(seed)
+  const rng = { unit: tychei(`loop ${seed}`).double }
   const draws = new Array(N)
   for (let i = 0; i < N; i++) draws[i] = draw(rng)
   return draws
