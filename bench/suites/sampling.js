@@ -35,8 +35,15 @@ const loops = {
   }
 }
 
+/** The library's generator, read as the library reads it: quicker than its own `double`. */
+class Stream {
+  constructor(seed) {
+ this.int32 = tychei(`loop ${seed}`).int32 }
+
+ unit() { return ((this.int32() >>> 11) + (this.int32() >>> 0) / 2 ** 32) / 2 ** 21 } }
+
 const byHand = (draw, seed) => {
-  const rng = { unit: tychei(`loop ${seed}`).double }
+  const rng = new Stream(seed)
   const draws = new Array(N)
   for (let i = 0; i < N; i++) draws[i] = draw(rng)
   return draws
@@ -107,7 +114,7 @@ console.log(`sampler: the heap holds ${figure(early)} MB in the first million dr
 const onThreads = async (workers) => {
   const model = { module: new URL('../lib/sampling-models.js', import.meta.url), export: 'stump' }
   const start = performance.now()
-  const draws = await sampleParallel(model, { n: 8e6, seed: 1, workers })
+  const draws = await sampleParallel(model, { n: 4e6, seed: 1, workers })
   return { ms: performance.now() - start, mean: mean(draws) }
 }
 const [one, two] = [await onThreads(1), await onThreads(2)]

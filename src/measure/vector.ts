@@ -48,8 +48,31 @@ const ascending = (items: ArrayLike<unknown>): Real[] => {
     : reals.sort((a, b) => (R.lt(a, b) ? -1 : 1))
 }
 
+// These two give NaN unless every element is a plain number, and so keep their running value unboxed.
+const plainExtreme = (items: ArrayLike<unknown>, least: boolean): number => {
+  let best = least ? Infinity : -Infinity
+  for (let i = 0; i < items.length; i++) {
+    const x = items[i]
+    if (typeof x !== 'number' || x !== x) return NaN
+    if (least ? x < best : x > best) best = x
+  }
+  return best
+}
+
+const plainSum = (items: ArrayLike<unknown>): number => {
+  let total = 0
+  for (let i = 0; i < items.length; i++) {
+    const x = items[i]
+    if (typeof x !== 'number') return NaN
+    total += x
+  }
+  return total
+}
+
 const ranked = (items: ArrayLike<unknown>, rank: number): Real => {
   if (rank !== 1 && rank !== items.length) return ascending(items)[rank - 1]
+  const extreme = plainExtreme(items, rank === 1)
+  if (!Number.isNaN(extreme)) return unsigned(extreme)
   let best = asReal(items[0])
   for (let i = 1; i < items.length; i++)
     best = rank === 1 ? R.min(best, asReal(items[i])) : R.max(best, asReal(items[i]))
@@ -77,6 +100,8 @@ export class ArrayVec<A> extends Vec<A> {
     const { items } = this
     switch (fold.kind) {
       case 'sum': {
+        const sum = plainSum(items)
+        if (!Number.isNaN(sum)) return sum
         let total: Real = 0
         for (let i = 0; i < items.length; i++) total = R.add(total, asReal(items[i]))
         return total

@@ -7,9 +7,18 @@ export type Seed = number | string
 /** A stream of random numbers. */
 export interface Rng {
   /** A uniform double in (0, 1), with 53 random bits. */
-  readonly unit: () => number
+  unit(): number
   /** 32 random bits, as a signed integer. */
-  readonly int32: () => number
+  int32(): number
+}
+
+/** `unit` gives what the generator's own `double` gives, in a form that V8 can inline. */
+class Stream implements Rng {
+  constructor(readonly int32: () => number) {}
+
+  unit(): number {
+    return ((this.int32() >>> 11) + (this.int32() >>> 0) / 2 ** 32) / 2 ** 21 || this.unit()
+  }
 }
 
 /** The seed of the independent stream that `label` names under `seed`. */
@@ -20,6 +29,5 @@ export const createRng = (seed: Seed): Rng => {
   if (typeof seed !== 'string' && !Number.isFinite(seed))
     throw invalid('seed', 'the seed', seed, 'a finite number or a string')
   // The generator treats a trailing zero character as no character, so the text is closed by a quote.
-  const generator = tychei(`giry ${JSON.stringify(seed)}.`)
-  return { unit: generator.double, int32: generator.int32 }
+  return new Stream(tychei(`giry ${JSON.stringify(seed)}.`).int32)
 }

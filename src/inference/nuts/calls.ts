@@ -1,8 +1,9 @@
 import { GiryError } from '../../errors/giry-error.js'
-import type { Family } from '../../measure/distribution.js'
+import type { ContinuousDistribution, Family } from '../../measure/distribution.js'
 import type { Call } from './tape.js'
 
 const RELATIVE_STEP = 1e-6
+const ONE_SIDED_STEP = 1e-8
 
 /** A family's own log density and partials. The first input is the value, unless that is `fixed`. */
 export class FamilyCall implements Call {
@@ -40,6 +41,29 @@ export const orNaN = <A>(compute: (input: A) => number, input: A): number => {
 export const slope = (below: number, centre: number, above: number, step: number): number => {
   if (!Number.isFinite(above)) return (centre - below) / step
   return Number.isFinite(below) ? (above - below) / (2 * step) : (above - centre) / step
+}
+
+/** The log density of a fixed law with no family, such as a truncation. */
+export class LineCall implements Call {
+  readonly inputs: ReadonlyArray<number>
+  readonly partials: Float64Array = new Float64Array(1)
+
+  constructor(
+    private readonly law: ContinuousDistribution,
+    slot: number
+  ) {
+    this.inputs = [slot]
+  }
+
+  evaluate(values: Float64Array): number {
+    const { law } = this
+    const x = values[this.inputs[0]]
+    const step = ONE_SIDED_STEP * (Math.abs(x) || 1)
+    const centre = law.logDensity(x)
+    const above = law.logDensity(x + step)
+    this.partials[0] = (above > -Infinity ? above - centre : centre - law.logDensity(x - step)) / step
+    return centre
+  }
 }
 
 /** A function known only by its values, whose partials come from differences. */

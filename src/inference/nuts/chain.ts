@@ -89,7 +89,7 @@ export function* nuts<A>(node: Node, settings: Settings, rng: Rng): Task<Finding
     acceptance += trajectory.acceptance / n
     if (trajectory.ending === 'diverged') divergences++
     if (trajectory.ending === 'saturated') saturations++
-    kept.add(target.program.outcomeAt(point) as A, logDensity, target.densities)
+    kept.add(target.outcomeAt(point) as A, logDensity, target.densities)
     yield (warmup + done) / (warmup + n)
   }
   const report = { acceptance, divergences, saturations, stepSize, gradient: target.gradient }

@@ -6,7 +6,7 @@ import * as R from '../../measure/real.js'
 import { type Real, Unknown } from '../../measure/unknown.js'
 import { Rational } from '../../numeric/rational.js'
 import { LOG_ROOT_TWO_PI } from '../../numeric/special/logs.js'
-import { DifferenceCall, FamilyCall } from './calls.js'
+import { DifferenceCall, FamilyCall, LineCall } from './calls.js'
 import { smooth, truncated } from './program.js'
 import { Op } from './tape.js'
 import type { Variables } from './variables.js'
@@ -33,7 +33,9 @@ export class Densities extends Likelihood<Real> {
   /** Whether it met something that a tape cannot follow. */
   opaque: boolean = false
   private readonly shares: Map<Node, ReadonlyArray<Real>> = new Map()
-  private readonly normalizers: Map<Real, Real> = new Map()
+  private readonly scales: Map<Real, { readonly normalizer: Real; readonly precision: number }> = new Map()
+  /** How many mixtures are open. Outside them, a density is simply a term of the whole. */
+  private mixtures: number = 0
 
   constructor(private readonly variables: Variables) {
     super()
@@ -62,12 +64,23 @@ export class Densities extends Likelihood<Real> {
       if (hasGradient(family) && distribution.kind !== 'vector') return this.analytic(family, value, params)
     } else if (hasGradient(family) && distribution.kind === 'finite')
       return this.analytic(family, 0, params, { value: typeof value === 'boolean' ? Number(value) : value })
+    if (node.kind === 'primitive' && distribution.kind === 'continuous' && value instanceof Unknown)
+      return this.variables.at(
+        this.variables.tape.recordCall(new LineCall(distribution, this.variables.slotOf(value)))
+      )
     return this.differenced(node, distribution, value, parts)
   }
 
   logAdd(a: Real, b: Real): Real {
     if (typeof a === 'number' && typeof b === 'number') return logAdd(a, b)
     return a === -Infinity ? b : this.variables.apply(Op.logAdd, a, b)
+  }
+
+  protected override ofMixture(node: NodeOf<'mixture'>, value: unknown, depth: number): Real {
+    this.mixtures++
+    const result = super.ofMixture(node, value, depth)
+    this.mixtures--
+    return result
   }
 
   protected logShares(node: NodeOf<'mixture'>): ReadonlyArray<Real> {
@@ -81,7 +94,9 @@ export class Densities extends Likelihood<Real> {
   }
 
   protected add(a: Real, b: Real): Real {
-    return R.add(a, b)
+    if (this.mixtures > 0 || typeof b === 'number') return R.add(a, b)
+    this.variables.tape.addTerm(this.variables.slotOf(b))
+    return a
   }
 
   protected other(node: Node, value: unknown): Real {
@@ -98,9 +113,20 @@ export class Densities extends Likelihood<Real> {
 
   /** Most terms of most models are normal, and plain arithmetic is several times quicker than a call. */
   private normal(x: Real, mean: Real, sd: Real): Real {
-    let normalizer = this.normalizers.get(sd)
-    if (normalizer === undefined) this.normalizers.set(sd, (normalizer = R.sub(-LOG_ROOT_TWO_PI, R.log(sd))))
-    return this.variables.apply(Op.lessHalfSquare, R.div(R.sub(x, mean), sd), normalizer)
+    const { variables } = this
+    let scale = this.scales.get(sd)
+    if (scale === undefined) {
+      scale = { normalizer: R.sub(-LOG_ROOT_TWO_PI, R.log(sd)), precision: variables.slotOf(R.div(1, sd)) }
+      this.scales.set(sd, scale)
+    }
+    if (this.mixtures > 0)
+      return variables.apply(
+        Op.lessHalfSquare,
+        R.mul(R.sub(x, mean), variables.at(scale.precision)),
+        scale.normalizer
+      )
+    variables.tape.addNormal(variables.slotOf(x), variables.slotOf(mean), scale.precision)
+    return scale.normalizer
   }
 
   private analytic(

@@ -6,12 +6,16 @@ import * as R from '../../measure/real.js'
 import type { Real } from '../../measure/unknown.js'
 import { onInterval, onSimplex } from '../transforms.js'
 import { Densities, type Leaf, truncatedLeaf } from './densities.js'
+import { type Builder, builderOf } from './outcome.js'
 import { changingDraws, hiddenChoice, smooth } from './program.js'
 import { Tape } from './tape.js'
 import { Variables } from './variables.js'
 
 /** A tape, with the count of densities in its observations; or why the run gave none. */
-export type Recording = { readonly tape: Tape; readonly densities: number } | 'failed' | 'opaque'
+export type Recording =
+  | { readonly tape: Tape; readonly densities: number; readonly outcome: Builder | undefined }
+  | 'failed'
+  | 'opaque'
 
 /** Runs a program once, with a `Real` for each draw. It is opaque if it takes any draw as a plain number. */
 export class Recorder extends Machine {
@@ -19,6 +23,8 @@ export class Recorder extends Machine {
   private readonly likelihood: Densities
   private cursor: number = 0
   private densities: number = 0
+  /** Whether the run went on to the program's own outcome. */
+  private whole: boolean = true
 
   private constructor(
     private readonly point: Float64Array,
@@ -35,7 +41,8 @@ export class Recorder extends Machine {
     if (recorder.likelihood.opaque) return 'opaque'
     if (!ended) return 'failed'
     if (recorder.cursor < point.length) throw changingDraws()
-    return { tape: recorder.variables.tape, densities: recorder.densities }
+    const { variables, densities, value, whole } = recorder
+    return { tape: variables.tape, densities, outcome: whole ? builderOf(value) : undefined }
   }
 
   draw(node: Leaf): unknown {
@@ -58,6 +65,7 @@ export class Recorder extends Machine {
         // What follows a plain number may depend on it unseen, unless only maps to the outcome are left.
         if (!this.stack.every((frame) => frame instanceof MapFrame)) this.giveUp()
         this.stack.length = 0
+        this.whole = false
         return node.source
       case 'fail':
         this.halted = true
@@ -120,6 +128,7 @@ export class Recorder extends Machine {
 
   private weigh(logWeight: Real): void {
     if (logWeight === -Infinity) this.halted = true
-    else if (logWeight !== 0) this.variables.tape.addTerm(this.variables.slotOf(logWeight))
+    else if (typeof logWeight === 'number') this.variables.tape.offset += logWeight
+    else this.variables.tape.addTerm(this.variables.slotOf(logWeight))
   }
 }

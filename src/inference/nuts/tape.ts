@@ -44,6 +44,8 @@ const grown = <T extends Float64Array | Int32Array>(old: T, larger: T): T => {
  */
 export class Tape {
   values: Float64Array
+  /** The constant part of the log density. */
+  offset: number = 0
   readonly guards: Guard[] = []
   /** Four numbers an instruction: the operation, its result's slot and its operands' slots. */
   private code: Int32Array = new Int32Array(256)
@@ -55,6 +57,8 @@ export class Tape {
   private readonly calls: Call[] = []
   /** The slots whose sum is the log density. */
   private readonly terms: number[] = []
+  /** Normal terms of that sum, three slots each: the value, the mean and the reciprocal of the scale. */
+  private readonly normals: number[] = []
 
   constructor(point: Float64Array) {
     this.values = grown(point, new Float64Array(point.length + 64))
@@ -91,18 +95,38 @@ export class Tape {
     this.terms.push(slot)
   }
 
-  /** The log density at `point`, with its gradient; or nothing, if the program would take another path. */
-  evaluate(point: Float64Array, gradient: Float64Array): number | undefined {
-    if (this.adjoints.length !== this.slots) this.adjoints = new Float64Array(this.slots)
-    const { values, adjoints, terms } = this
+  /** Adds the term −z²/2, where z = (x − mean) × precision. */
+  addNormal(x: number, mean: number, precision: number): void {
+    this.normals.push(x, mean, precision)
+  }
+
+  /** Fills `values` for this point. Returns whether the program would take the recorded path there. */
+  replay(point: Float64Array): boolean {
+    const { values } = this
     for (let i = 0; i < point.length; i++) values[i] = point[i]
     this.forward(0, this.end)
-    if (this.guards.length > 0 && !this.guards.every((guard) => this.holds(guard))) return undefined
-    adjoints.fill(0)
-    let total = 0
+    return this.guards.length === 0 || this.guards.every((guard) => this.holds(guard))
+  }
+
+  /** The log density at `point`, with its gradient; or nothing, if the program would take another path. */
+  evaluate(point: Float64Array, gradient: Float64Array): number | undefined {
+    if (!this.replay(point)) return undefined
+    if (this.adjoints.length !== this.slots) this.adjoints = new Float64Array(this.slots)
+    const { values, adjoints, terms, normals } = this
+    for (let i = 0; i < adjoints.length; i++) adjoints[i] = 0
+    let total = this.offset
     for (let i = 0; i < terms.length; i++) {
       total += values[terms[i]]
       adjoints[terms[i]] += 1
+    }
+    for (let i = 0; i < normals.length; i += 3) {
+      const gap = values[normals[i]] - values[normals[i + 1]]
+      const precision = values[normals[i + 2]]
+      const z = gap * precision
+      total -= 0.5 * z * z
+      adjoints[normals[i]] -= z * precision
+      adjoints[normals[i + 1]] += z * precision
+      adjoints[normals[i + 2]] -= z * gap
     }
     this.backward()
     for (let i = 0; i < point.length; i++) gradient[i] = adjoints[i]

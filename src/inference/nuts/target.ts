@@ -2,6 +2,7 @@ import { GiryError } from '../../errors/giry-error.js'
 import type { Node } from '../../measure/node.js'
 import type { Rng } from '../../numeric/random.js'
 import { orNaN, slope } from './calls.js'
+import type { Builder } from './outcome.js'
 import { changingDraws, needsMh, Program } from './program.js'
 import { Recorder } from './recorder.js'
 import type { Tape } from './tape.js'
@@ -15,7 +16,7 @@ const NEGLIGIBLE = 30
 
 /** A program as a log density on all of space, with its gradient. */
 export class Target {
-  readonly program: Program
+  private readonly program: Program
   /** Where the chain starts. */
   readonly start: Float64Array
   /** The step on each axis for central differences. */
@@ -23,6 +24,7 @@ export class Target {
   densities: number = 0
   /** Absent once the program has proved opaque to a tape. */
   private tape: Tape | undefined = undefined
+  private builder: Builder | undefined = undefined
   private investigations: number = 0
 
   constructor(
@@ -46,6 +48,12 @@ export class Target {
   evaluate(point: Float64Array, gradient: Float64Array): number {
     if (this.tape === undefined) return this.differences(point, gradient)
     return this.tape.evaluate(point, gradient) ?? this.record(point, gradient)
+  }
+
+  /** The program's outcome at a point of positive density. */
+  outcomeAt(point: Float64Array): unknown {
+    const { tape, builder } = this
+    return builder !== undefined && tape?.replay(point) ? builder(tape.values) : this.program.outcomeAt(point)
   }
 
   /**
@@ -110,6 +118,7 @@ export class Target {
       }
       this.checkDensities(recording.densities)
       this.tape = recording.tape
+      this.builder = recording.outcome
       return this.tape.evaluate(point, gradient) ?? NaN
     }, undefined)
   }

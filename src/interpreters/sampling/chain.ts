@@ -11,10 +11,30 @@ const MAX_SHORT_FIELDS = 24
 /** What a step's function can do with the scope: nothing, read fields as it is called, or anything. */
 type Access = 'ignores' | 'reads' | 'keeps'
 
+type Store = (scope: Scope, name: string, value: unknown) => unknown
+
+// V8 specialises each assignment in the source to the one name that it has seen, and is several times slower
+// once it has seen two. So the fields of a chain each get an assignment of their own.
+const STORES: ReadonlyArray<Store> = [
+  (scope, name, value) => (scope[name] = value),
+  (scope, name, value) => (scope[name] = value),
+  (scope, name, value) => (scope[name] = value),
+  (scope, name, value) => (scope[name] = value),
+  (scope, name, value) => (scope[name] = value),
+  (scope, name, value) => (scope[name] = value),
+  (scope, name, value) => (scope[name] = value),
+  (scope, name, value) => (scope[name] = value),
+  (scope, name, value) => (scope[name] = value),
+  (scope, name, value) => (scope[name] = value),
+  (scope, name, value) => (scope[name] = value),
+  (scope, name, value) => (scope[name] = value)
+]
+
 interface Step {
   readonly mode: StepNode['mode']
   readonly name: string
   readonly f: StepNode['f']
+  readonly store: Store
   access: Access
 }
 
@@ -35,7 +55,10 @@ export class Plan {
   private constructor(last: StepNode) {
     const { base, steps } = chainOf(last)
     this.base = base
-    this.steps = steps.map(({ mode, name, f }) => ({ mode, name, f, access: 'keeps' }))
+    this.steps = steps.map(({ mode, name, f }, index) => {
+      const store = name === '__proto__' ? setField : STORES[index % STORES.length]
+      return { mode, name, f, store, access: 'keeps' }
+    })
     const fields = steps.length > MAX_SHORT_FIELDS ? steps.filter(({ mode }) => mode !== 'tap') : []
     this.layout = fields.length > MAX_SHORT_FIELDS ? new Layout(fields.map(({ name }) => name)) : undefined
   }
@@ -43,9 +66,12 @@ export class Plan {
   static of(last: StepNode): Plan {
     let plan = last.memo?.get(Plan) as Plan | undefined
     if (plan === undefined) (last.memo ??= new Map()).set(Plan, (plan = new Plan(last)))
-    // Reading the functions' text does not pay for a chain that is built afresh for each run.
-    if (plan.runs < 2 && ++plan.runs === 2) for (const step of plan.steps) step.access = accessOf(step.f)
     return plan
+  }
+
+  /** Counts a run. Reading the functions' text does not pay for a chain that is built afresh each time. */
+  begin(): void {
+    if (this.runs < 2 && ++this.runs === 2) for (const step of this.steps) step.access = accessOf(step.f)
   }
 }
 
@@ -66,19 +92,29 @@ export class ChainFrame implements Frame {
     private readonly fixed: boolean
   ) {}
 
+  /** Takes the outcome of the base, and runs until a step needs the machine. */
+  start(machine: Machine, scope: unknown): Node | undefined {
+    this.scope = scope
+    machine.spend(this.plan.steps.length)
+    return this.proceed(machine)
+  }
+
   resume(machine: Machine): Node | undefined {
+    if (this.index < 0) return this.start(machine, machine.value)
+    const step = this.plan.steps[this.index]
+    if (step.mode === 'bind') this.add(step, machine.value)
+    return this.proceed(machine)
+  }
+
+  private proceed(machine: Machine): Node | undefined {
     const { steps } = this.plan
-    let index = this.index
-    if (index < 0) this.scope = machine.value
-    else if (steps[index].mode === 'bind') this.add(steps[index].name, machine.value)
-    machine.spend(index < 0 ? steps.length : 0)
-    while (++index < steps.length) {
+    for (let index = this.index + 1; index < steps.length; index++) {
       const step = steps[index]
       if (step.access === 'keeps') this.shared = true
       const { f, mode } = step
       const result = f(this.long === undefined ? this.scope : this.long.view())
       if (mode === 'let') {
-        this.add(step.name, result)
+        this.add(step, result)
         continue
       }
       const node = nodeOf(result, mode)
@@ -87,7 +123,7 @@ export class ChainFrame implements Frame {
         return this.fixed && accessOf(f) === 'ignores' ? machine.retry(node) : node
       }
       const value = machine.draw(node)
-      if (mode === 'bind') this.add(step.name, value)
+      if (mode === 'bind') this.add(step, value)
     }
     machine.finish(this.long === undefined ? this.scope : this.long.toRecord())
     return undefined
@@ -102,7 +138,7 @@ export class ChainFrame implements Frame {
     return copy
   }
 
-  private add(name: string, value: unknown): void {
+  private add(step: Step, value: unknown): void {
     const { layout } = this.plan
     if (layout !== undefined) {
       this.long = (this.long ?? new LongScope(layout, { ...(this.scope as Scope) })).add(value)
@@ -112,7 +148,7 @@ export class ChainFrame implements Frame {
       this.scope = copyOf(this.scope)
       this.shared = false
     }
-    setField(this.scope as Scope, name, value)
+    step.store(this.scope as Scope, step.name, value)
   }
 }
 

@@ -35,6 +35,19 @@ export class MapFrame implements Frame {
   }
 }
 
+/** Waits for a `tap`, and then gives the outcome that it was shown. */
+export class ConstantFrame implements Frame {
+  constructor(private readonly value: unknown) {}
+
+  resume(machine: Machine): undefined {
+    machine.finish(this.value)
+  }
+
+  fork(): Frame {
+    return this
+  }
+}
+
 export class FlatMapFrame implements Frame {
   constructor(private readonly f: NodeOf<'flatMap'>['f']) {}
 

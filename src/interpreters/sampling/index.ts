@@ -50,13 +50,16 @@ export const sample = <A>(m: Measure<A>, options: SampleOptions): ReadonlyArray<
   checkOptions('sample', options, '{ n: 1000, seed: 1 }')
   const n = wholeNumber('sample', 'n', options.n)
   const machine = new Forward('sample', createRng(options.seed), 'reject', options.budget)
-  const draws: A[] = []
-  for (let exactFirst = false; draws.length < n;) {
+  let draws: A[] = []
+  for (let count = 0, exactFirst = false; count < n;) {
     const value = machine.accepted(node) as A
     // Draws made before a nested weight came to light did not account for it.
-    if (machine.exactFirst !== exactFirst) draws.length = 0
+    if (machine.exactFirst !== exactFirst) count = 0
     exactFirst = machine.exactFirst
-    if (draws.push(value) === 2) checkRoom('sample', n, draws[0], value)
+    draws[count++] = value
+    if (count !== 2) continue
+    checkRoom('sample', n, draws[0], value)
+    draws = Object.assign(new Array<A>(n), draws.slice(0, 2))
   }
   return draws
 }

@@ -104,7 +104,7 @@ export abstract class Likelihood<W extends Real> {
     return total
   }
 
-  private ofMixture(node: NodeOf<'mixture'>, value: unknown, depth: number): W | number {
+  protected ofMixture(node: NodeOf<'mixture'>, value: unknown, depth: number): W | number {
     const shares = this.logShares(node)
     let total: W | number = -Infinity
     let fewest = Infinity

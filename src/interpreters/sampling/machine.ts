@@ -5,6 +5,7 @@ import { ArrayVec } from '../../measure/vector.js'
 import { ChainFrame, Plan } from './chain.js'
 import {
   ArrayFrame,
+  ConstantFrame,
   FlatMapFrame,
   type Frame,
   GenFrame,
@@ -37,6 +38,9 @@ export abstract class Machine {
   /** The steps of this run so far, and how many it may take. */
   protected work: number = 0
   protected limit: number
+  /** The chain met last, and its plan. */
+  private chain: Node | undefined = undefined
+  private plan: Plan | undefined = undefined
 
   /** `operation` names the caller in messages. */
   constructor(
@@ -121,9 +125,17 @@ export abstract class Machine {
         return source
       }
       case 'step': {
-        const plan = Plan.of(node)
-        this.push(new ChainFrame(plan, this.isFixed()))
-        return plan.base
+        const { source, f } = node
+        if (node.mode === 'tap' && source.kind === 'primitive') {
+          const value = this.draw(source)
+          this.push(new ConstantFrame(value))
+          return nodeOf(f(value), 'tap')
+        }
+        const plan = node === this.chain ? (this.plan as Plan) : (this.plan = Plan.of((this.chain = node)))
+        const frame = new ChainFrame(plan, this.isFixed())
+        plan.begin()
+        this.push(frame)
+        return plan.base.kind === 'pure' ? frame.start(this, plan.base.value) : plan.base
       }
       case 'gen':
         this.push(new GenFrame(node.body, undefined))

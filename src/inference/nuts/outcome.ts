@@ -1,0 +1,43 @@
+import { setField } from '../../interpreters/sampling/long-scope.js'
+import { Variable } from './variables.js'
+
+/** Larger or deeper outcomes are left to the program, which may share their parts between draws. */
+const MAX_PARTS = 200
+const MAX_NESTING = 8
+
+/** Makes an outcome from the values of a tape. */
+export type Builder = (values: Float64Array) => unknown
+
+/** A builder for outcomes shaped like this recorded one, if it holds only arrays, records and plain values. */
+export const builderOf = (outcome: unknown): Builder | undefined => {
+  let parts = 0
+  const all = (members: ReadonlyArray<unknown>, depth: number): Builder[] | undefined => {
+    if ((parts += members.length) > MAX_PARTS || depth > MAX_NESTING) return undefined
+    const builders = members.map((member) => one(member, depth + 1))
+    return builders.every((builder) => builder !== undefined) ? builders : undefined
+  }
+  const one = (value: unknown, depth: number): Builder | undefined => {
+    if (value instanceof Variable) return (values) => values[value.slot]
+    if (typeof value === 'function') return undefined
+    if (typeof value !== 'object' || value === null) return () => value
+    const prototype: unknown = Object.getPrototypeOf(value)
+    if (prototype === Array.prototype) {
+      const items = all(value as unknown[], depth)
+      return items && ((values) => items.map((item) => item(values)))
+    }
+    const names = Object.keys(value)
+    const isData = (name: string | symbol): boolean =>
+      typeof name === 'string' && Object.getOwnPropertyDescriptor(value, name)?.writable === true
+    const plain = prototype === Object.prototype && Reflect.ownKeys(value).every(isData)
+    const fields = plain ? all(Object.values(value), depth) : undefined
+    return (
+      fields &&
+      ((values) => {
+        const record = {}
+        for (let i = 0; i < names.length; i++) setField(record, names[i], fields[i](values))
+        return record
+      })
+    )
+  }
+  return one(outcome, 0)
+}
