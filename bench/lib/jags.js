@@ -19,14 +19,22 @@ export const jags = ({ model, data, monitors, warmup, n, seed }) => {
   }
   try {
     write('model', model)
-    write('data', Object.entries(data).map(([name, values]) => `${name} <- c(${values})\n`).join(''))
+    write(
+      'data',
+      Object.entries(data)
+        .map(([name, values]) => `${name} <- c(${values})\n`)
+        .join('')
+    )
     write('inits', `".RNG.name" <- "base::Mersenne-Twister"\n".RNG.seed" <- ${seed}\n`)
     const sampling = [`update ${warmup}`, ...monitors.map((name) => `monitor ${name}`), `update ${n}`]
     const ms = run(sampling) - run([])
     run([...sampling, 'coda *'])
     const lines = readFileSync(join(cwd, 'CODAchain1.txt'), 'utf8').trim().split('\n')
     const values = lines.map((line) => Number(line.split(/\s+/)[1]))
-    return { ms, columns: Array.from({ length: values.length / n }, (_, i) => values.slice(i * n, (i + 1) * n)) }
+    return {
+      ms,
+      columns: Array.from({ length: values.length / n }, (_, i) => values.slice(i * n, (i + 1) * n))
+    }
   } finally {
     rmSync(cwd, { recursive: true })
   }

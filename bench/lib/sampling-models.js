@@ -51,7 +51,9 @@ export const schools = (wrap) =>
     M.bind('tau', () => wrap(M.truncate(M.cauchy(0, 5), M.sets.ioo(0, Infinity)))),
     M.bind('z', () => M.replicate(8, wrap(M.normal(0, 1)))),
     M.let('theta', ({ mu, tau, z }) => z.map((offset) => R.add(mu, R.mul(tau, offset)))),
-    M.tap(({ theta }) => M.observe(M.sequenceArray(theta.map((mean, j) => M.normal(mean, errors[j]))), effects)),
+    M.tap(({ theta }) =>
+      M.observe(M.sequenceArray(theta.map((mean, j) => M.normal(mean, errors[j]))), effects)
+    ),
     M.map(({ mu, tau, theta }) => [mu, tau, ...theta])
   )
 

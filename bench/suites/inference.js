@@ -32,12 +32,24 @@ const byJags = (seed) => {
     }
   }`
   const data = { y: effects, sigma: errors }
-  const { ms, columns } = jags({ model, data, monitors: ['mu', 'tau', 'theta'], warmup: 1000, n: 100_000, seed })
+  const { ms, columns } = jags({
+    model,
+    data,
+    monitors: ['mu', 'tau', 'theta'],
+    warmup: 1000,
+    n: 100_000,
+    seed
+  })
   return summary(columns, ms)
 }
 
-const smc = (steps) => time((seed) => M.infer(filter(steps), { method: 'smc', seed, n: 1000 }), { seconds: 2 })
-const [short, long, theirs] = [smc(100), smc(1000), webppl("Infer({method: 'SMC', particles: 1000, model: linearGaussian})")]
+const smc = (steps) =>
+  time((seed) => M.infer(filter(steps), { method: 'smc', seed, n: 1000 }), { seconds: 2 })
+const [short, long, theirs] = [
+  smc(100),
+  smc(1000),
+  webppl("Infer({method: 'SMC', particles: 1000, model: linearGaussian})")
+]
 agree('filter', short.value.logEvidence, FILTER_LOG_EVIDENCE, 1.5)
 agree('filter in WebPPL', theirs.logZ, FILTER_LOG_EVIDENCE, 1.5)
 console.log(
@@ -47,7 +59,10 @@ console.log(
 
 const contenders = {
   'nuts on Real': nuts(schools(M.symbolic), 100_000),
-  'nuts on plain numbers': nuts(schools((m) => m), 3000),
+  'nuts on plain numbers': nuts(
+    schools((m) => m),
+    3000
+  ),
   'WebPPL MH': webppl("chain(50000, 'MH')").chains,
   'WebPPL HMC, tuned': webppl('chain(2000, {HMC: {steps: 5, stepSize: 0.4}})').chains
 }
@@ -59,6 +74,9 @@ const rows = {}
 for (const [name, runs] of Object.entries(contenders)) {
   const { mu, minEss, minEssPerSecond } = median(runs)
   agree(`schools, ${name}`, mu, MEAN_MU, 0.15 + (5 * SD_MU) / Math.sqrt(minEss))
-  rows[name] = { 'least ESS/s': figure(minEssPerSecond), 'nuts on Real over this': figure(ours / minEssPerSecond) }
+  rows[name] = {
+    'least ESS/s': figure(minEssPerSecond),
+    'nuts on Real over this': figure(ours / minEssPerSecond)
+  }
 }
 console.table(rows)

@@ -1,6 +1,6 @@
 // Forward sampling beside a plain loop on the same generator, WebPPL and Squiggle; then memory and threads.
 import assert from 'node:assert/strict'
-import { run as squiggle } from '@quri/squiggle-lang'
+import { execFileSync } from 'node:child_process'
 import tychei from 'seedrandom/lib/tychei.js'
 import * as M from '../../dist/index.js'
 import { sampleParallel } from '../../dist/parallel/index.js'
@@ -24,7 +24,8 @@ const loops = {
     const wet = rng.unit() < (rain && on ? 0.99 : rain || on ? 0.9 : 0)
     return rng.unit() < (wet ? 0.7 : 0) ? 1 : 0
   },
-  continuous: (rng) => drawNormal(rng) + drawNormal(rng) - Math.log(rng.unit()) * rng.unit() + drawNormal(rng),
+  continuous: (rng) =>
+    drawNormal(rng) + drawNormal(rng) - Math.log(rng.unit()) * rng.unit() + drawNormal(rng),
   stump: (rng) => {
     let best = 0
     for (let i = 0; i < 22; i++) {
@@ -38,9 +39,13 @@ const loops = {
 /** The library's generator, read as the library reads it: quicker than its own `double`. */
 class Stream {
   constructor(seed) {
- this.int32 = tychei(`loop ${seed}`).int32 }
+    this.int32 = tychei(`loop ${seed}`).int32
+  }
 
- unit() { return ((this.int32() >>> 11) + (this.int32() >>> 0) / 2 ** 32) / 2 ** 21 } }
+  unit() {
+    return ((this.int32() >>> 11) + (this.int32() >>> 0) / 2 ** 32) / 2 ** 21
+  }
+}
 
 const byHand = (draw, seed) => {
   const rng = new Stream(seed)
@@ -58,10 +63,13 @@ const squiggles = {
 }
 
 const timeSquiggle = async (code) => {
+  const { run: squiggle } = await import('@quri/squiggle-lang')
   let best = { ms: Infinity }
   for (let seed = 0; seed < 3; seed++) {
     const start = performance.now()
-    const output = await squiggle(code, { environment: { sampleCount: N, xyPointLength: 1000, seed: `${seed}` } })
+    const output = await squiggle(code, {
+      environment: { sampleCount: N, xyPointLength: 1000, seed: `${seed}` }
+    })
     const ms = performance.now() - start
     if (ms < best.ms) best = { ms, mean: Number(output.getEndResult().value.toString()) }
   }
@@ -75,20 +83,31 @@ const workloads = [
   ['stump-sampled', models.stump, 'stump', 'stump(22, 1, exp1)', 0.89295, 0.1]
 ]
 
-// Our side is timed first, while the heap holds nothing of Squiggle's.
-const timed = workloads.map(([, model, kind]) => ({
-  ours: time((seed) => M.sample(model, { n: N, seed }), { seconds: 1.5 }),
-  loop: time((seed) => byHand(loops[kind], seed), { seconds: 0.5 })
-}))
+// Each workload runs in a process of its own, as WebPPL's do.
+if (process.argv[2] !== undefined) {
+  const [, model, kind] = workloads[process.argv[2]]
+  const timed = (run) => {
+    const { ms, value } = time(run, { seconds: 1 })
+    return { ms, mean: mean(value) }
+  }
+  const loop = timed((seed) => byHand(loops[kind], seed))
+  console.log(JSON.stringify({ loop, ours: timed((seed) => M.sample(model, { n: N, seed })) }))
+  process.exit()
+}
+const inProcess = (index) =>
+  JSON.parse(
+    execFileSync(process.execPath, [process.argv[1], `${index}`], { encoding: 'utf8', timeout: 60_000 })
+  )
+
 const peers = {}
 const rows = {}
 for (const [index, [name, , kind, program, expected, sd]] of workloads.entries()) {
-  const { ours, loop } = timed[index]
+  const { ours, loop } = inProcess(index)
   const { theirs, vectorised } = (peers[kind] ??= {
     theirs: webppl(`forwardRuns(${PEER_N}, ${program})`),
     vectorised: squiggles[kind] && (await timeSquiggle(squiggles[kind]))
   })
-  for (const value of [mean(ours.value), mean(loop.value), theirs.mean, vectorised?.mean ?? expected])
+  for (const value of [ours.mean, loop.mean, theirs.mean, vectorised?.mean ?? expected])
     agree(name, value, expected, (5 * sd) / Math.sqrt(PEER_N))
   rows[name] = {
     'draws/s': figure((N / ours.ms) * 1000),
@@ -109,7 +128,9 @@ const heapAfter = (draws) => {
   return least / 2 ** 20
 }
 const [early, , late] = [1e6, 8e6, 1e6].map(heapAfter)
-console.log(`sampler: the heap holds ${figure(early)} MB in the first million draws, ${figure(late)} MB in the tenth`)
+console.log(
+  `sampler: the heap holds ${figure(early)} MB in the first million draws, ${figure(late)} MB in the tenth`
+)
 
 const onThreads = async (workers) => {
   const model = { module: new URL('../lib/sampling-models.js', import.meta.url), export: 'stump' }
@@ -119,4 +140,6 @@ const onThreads = async (workers) => {
 }
 const [one, two] = [await onThreads(1), await onThreads(2)]
 assert.equal(one.mean, two.mean)
-console.log(`parallel: two workers are ${figure(one.ms / two.ms)} times as fast as one (${figure(one.ms)} ms)`)
+console.log(
+  `parallel: two workers are ${figure(one.ms / two.ms)} times as fast as one (${figure(one.ms)} ms)`
+)

@@ -1,6 +1,6 @@
 import { Forward } from '../interpreters/sampling/forward.js'
 import type { Frame } from '../interpreters/sampling/frames.js'
-import { infiniteWeight } from '../interpreters/sampling/likelihood.js'
+import { infiniteWeight, logAdd } from '../interpreters/sampling/likelihood.js'
 import { condition } from '../measure/evidence.js'
 import type { Node, NodeOf } from '../measure/node.js'
 import type { Rng } from '../numeric/random.js'
@@ -96,6 +96,27 @@ const resample = (particles: ReadonlyArray<Particle>, weights: Float64Array, u: 
   return offspring
 }
 
+/**
+ * The weights to resample by, and the log of the total weight at each count of densities. Masses and densities
+ * cannot be compared, nor ranked before the end, so each count gets an equal share.
+ */
+const balanced = (
+  particles: ReadonlyArray<Particle>,
+  logWeights: Float64Array
+): { weights: Float64Array; logTotals: Map<number, number> } => {
+  const logTotals = new Map<number, number>()
+  const { densities: common } = particles[0]
+  if (particles.every(({ densities }) => densities === common)) {
+    const { weights, logTotal } = normalized(logWeights)
+    return { weights, logTotals: logTotal > -Infinity ? logTotals.set(common, logTotal) : logTotals }
+  }
+  particles.forEach(({ densities }, i) => {
+    if (logWeights[i] > -Infinity) logTotals.set(densities, logAdd(logTotals.get(densities) ?? -Infinity, logWeights[i]))
+  })
+  const weights = logWeights.map((log, i) => Math.exp(log - (logTotals.get(particles[i].densities) ?? 0)) / logTotals.size)
+  return { weights, logTotals }
+}
+
 const ancestors = (weights: Float64Array, labels: ReadonlyArray<number>): number =>
   kishSize(familySums(weights, labels))
 
@@ -126,13 +147,15 @@ export function* smc<A>(node: Node, { n, chains, budget }: Settings, rng: Rng): 
       running ||= particles[i].running
     }
     if (!running) break
-    const { weights, logTotal } = normalized(logWeights)
+    const { weights, logTotals } = balanced(particles, logWeights)
     const ess = kishSize(weights)
+    if (logTotals.size === 0) break
     leastEss = Math.min(leastEss, ess)
-    if (!(ess < RESAMPLE_BELOW * n)) continue
+    if (ess >= RESAMPLE_BELOW * n) continue
     renewFamilies(particles, weights)
     particles = resample(particles, weights, rng.unit())
-    logWeights.fill(logTotal - Math.log(n))
+    const logShare = Math.log(logTotals.size / n)
+    for (let i = 0; i < n; i++) logWeights[i] = (logTotals.get(particles[i].densities) as number) + logShare
   }
   const kept = new Particles<A>('infer', n * chains)
   const origins: number[] = []

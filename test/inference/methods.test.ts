@@ -237,6 +237,17 @@ describe('smc', () => {
     expect(Math.abs((posterior.logEvidence ?? NaN) - 40 * Math.log(1 / 3))).toBeLessThan(0.6)
   })
 
+  it('keeps a rare atom alive beside a tall density', () => {
+    const m = pipe(
+      coin,
+      M.tap((atom) => M.observe(atom ? M.uniformInt(0, 999) : M.normal(0, 1e-9), 0)),
+      M.tap(() => M.iterate(20, 0, step))
+    )
+    const posterior = quickly(m, 'smc')
+    expect(new Set(posterior.draws)).toEqual(new Set([true]))
+    expect(Math.abs((posterior.logEvidence ?? NaN) - kalman(20).logEvidence - Math.log(1 / 2000))).toBeLessThan(0.5)
+  })
+
   it('warns when a fixed parameter has collapsed', () => {
     const data = M.sample(M.normal(1, 0.01), { n: 200, seed: 1 })
     const m = M.tap((x: number) => M.traverseArray((y: number) => M.observe(M.normal(x, 0.01), y))(data))(

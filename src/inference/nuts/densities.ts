@@ -1,5 +1,6 @@
 import { densitiesOf, Likelihood, logAdd, logDensityAt } from '../../interpreters/sampling/likelihood.js'
 import { unwrapped } from '../../interpreters/sampling/machine.js'
+import { asPrimitive, truncated } from '../../interpreters/sampling/truncation.js'
 import type { Distribution, Family } from '../../measure/distribution.js'
 import type { Node, NodeOf } from '../../measure/node.js'
 import * as R from '../../measure/real.js'
@@ -7,21 +8,17 @@ import { type Real, Unknown } from '../../measure/unknown.js'
 import { Rational } from '../../numeric/rational.js'
 import { LOG_ROOT_TWO_PI } from '../../numeric/special/logs.js'
 import { DifferenceCall, FamilyCall, LineCall } from './calls.js'
-import { smooth, truncated } from './program.js'
 import { Op } from './tape.js'
 import type { Variables } from './variables.js'
 
 export type Leaf = NodeOf<'primitive' | 'dependent'>
 
 /** A truncated leaf as a leaf, unless the ends of its support move with its parameters. */
-export const truncatedLeaf = ({ source, set }: NodeOf<'truncate'>): Leaf | undefined => {
+export const truncatedLeaf = (node: NodeOf<'truncate'>): Leaf | undefined => {
+  const primitive = asPrimitive(node)
+  if (primitive?.kind === 'primitive') return primitive
+  const { source, set } = node
   const inner = unwrapped(source)
-  const restrict = (distribution: Distribution): Leaf | undefined => {
-    const node = truncated(smooth(distribution), set)
-    return node.kind === 'primitive' ? node : undefined
-  }
-  if (inner.kind === 'primitive' && inner.distribution.kind === 'continuous')
-    return restrict(inner.distribution)
   if (inner.kind !== 'dependent' || inner.family.ends !== undefined) return undefined
   const make = (params: ReadonlyArray<number>): Distribution =>
     (truncated(inner.family.make(params), set) as NodeOf<'primitive'>).distribution

@@ -1,13 +1,12 @@
 import { GiryError } from '../../errors/giry-error.js'
 import { strayReal } from '../../interpreters/sampling/choice.js'
 import { infiniteWeight, PlainLikelihood } from '../../interpreters/sampling/likelihood.js'
-import { type Effect, Machine, unwrapped } from '../../interpreters/sampling/machine.js'
-import { truncate } from '../../distributions/truncate/truncate.js'
+import { type Effect, Machine } from '../../interpreters/sampling/machine.js'
+import { asPrimitive } from '../../interpreters/sampling/truncation.js'
 import type { ContinuousDistribution, Distribution, VectorDistribution } from '../../measure/distribution.js'
-import { describe, Measure } from '../../measure/measure.js'
+import { describe } from '../../measure/measure.js'
 import type { Node, NodeOf } from '../../measure/node.js'
 import type { Rng } from '../../numeric/random.js'
-import type { BorelSet } from '../../sets/borel.js'
 import { onInterval, onSimplex, toLine } from '../transforms.js'
 
 /** A start is drawn from this far around the origin, on each axis. */
@@ -25,10 +24,6 @@ export const smooth = (distribution: Distribution): ContinuousDistribution | Vec
   if (distribution.kind === 'continuous' || distribution.kind === 'vector') return distribution
   throw needsMh(`${describe(distribution)} is a discrete draw`)
 }
-
-/** The truncation of a primitive, which is a primitive. */
-export const truncated = (distribution: Distribution, set: BorelSet): Node =>
-  truncate(new Measure<number>({ kind: 'primitive', distribution, family: undefined }), set).node
 
 /** The error for a node that hides a choice, or a density, from `nuts`. */
 export const hiddenChoice = ({ kind }: NodeOf<'mixture' | 'normalize' | 'truncate'>): GiryError =>
@@ -111,9 +106,8 @@ export class Program extends Machine {
       case 'dependent':
         throw strayReal('infer')
       default: {
-        const source = node.kind === 'truncate' ? unwrapped(node.source) : node
-        if (node.kind === 'truncate' && source.kind === 'primitive')
-          return truncated(smooth(source.distribution), node.set)
+        const primitive = node.kind === 'truncate' ? asPrimitive(node) : undefined
+        if (primitive !== undefined) return primitive
         throw hiddenChoice(node)
       }
     }

@@ -8,6 +8,7 @@ import type { Frame } from './frames.js'
 import { infiniteWeight, PlainLikelihood } from './likelihood.js'
 import { type Effect, Machine } from './machine.js'
 import { type DrawTable, Tables } from './tables.js'
+import { asPrimitive } from './truncation.js'
 
 /** After this many rejections in a row, the exact interpreter is asked for the law. */
 const HOPELESS = 20_000
@@ -145,8 +146,9 @@ export class Forward extends Machine {
       case 'mixture':
         return node.components[this.choose(node)]
       case 'normalize':
-      case 'truncate':
         return this.normalize(node)
+      case 'truncate':
+        return asPrimitive(node) ?? this.normalize(node)
       case 'dependent':
         throw strayReal(this.operation)
     }

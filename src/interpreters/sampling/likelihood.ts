@@ -9,6 +9,7 @@ import { ArrayVec } from '../../measure/vector.js'
 import { plainWeights, strayReal } from './choice.js'
 import { exactLikelihood } from './exact.js'
 import { unwrapped } from './machine.js'
+import { asPrimitive } from './truncation.js'
 
 /** Mixtures and arrays nested deeper than this go to the exact interpreter, which has its own stack. */
 const MAX_NESTING = 200
@@ -162,6 +163,8 @@ export class PlainLikelihood extends Likelihood<number> {
 
   protected other(node: Node, value: unknown): number {
     if (node.kind === 'pure') return sameOutcome(node.value, value) ? 0 : -Infinity
+    const primitive = node.kind === 'truncate' ? asPrimitive(node) : undefined
+    if (primitive?.kind === 'primitive') return this.leaf(primitive, value)
     const weight = exactLikelihood(node, value)
     this.densities = weight.densities
     return weight.isZero ? -Infinity : weight.log()

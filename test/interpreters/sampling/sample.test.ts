@@ -131,6 +131,10 @@ describe('rejection', () => {
     expect(hasRate(inScope, ({ two }) => two, 1 / 3)).toBe(true)
   })
 
+  it('draws from a far tail of a symbolic draw', () => {
+    expect(one(M.truncate(M.symbolic(M.normal(0, 1)), M.sets.ico(35, Infinity)))).toBeGreaterThan(35)
+  })
+
   it('keeps conditions inside normalize and truncate', () => {
     const normalized = M.flatMap((b: boolean) => (b ? M.normalize(even) : M.of(0)))(coin)
     const doubled = M.map((x: number) => 2 * x)(die)

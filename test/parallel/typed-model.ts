@@ -1,0 +1,3 @@
+import * as M from '../../dist/index.js'
+
+export const seven: M.Measure<number> = M.of(7)
