@@ -111,9 +111,12 @@ const balanced = (
     return { weights, logTotals: logTotal > -Infinity ? logTotals.set(common, logTotal) : logTotals }
   }
   particles.forEach(({ densities }, i) => {
-    if (logWeights[i] > -Infinity) logTotals.set(densities, logAdd(logTotals.get(densities) ?? -Infinity, logWeights[i]))
+    if (logWeights[i] > -Infinity)
+      logTotals.set(densities, logAdd(logTotals.get(densities) ?? -Infinity, logWeights[i]))
   })
-  const weights = logWeights.map((log, i) => Math.exp(log - (logTotals.get(particles[i].densities) ?? 0)) / logTotals.size)
+  const weights = logWeights.map(
+    (log, i) => Math.exp(log - (logTotals.get(particles[i].densities) ?? 0)) / logTotals.size
+  )
   return { weights, logTotals }
 }
 

@@ -245,7 +245,9 @@ describe('smc', () => {
     )
     const posterior = quickly(m, 'smc')
     expect(new Set(posterior.draws)).toEqual(new Set([true]))
-    expect(Math.abs((posterior.logEvidence ?? NaN) - kalman(20).logEvidence - Math.log(1 / 2000))).toBeLessThan(0.5)
+    expect(
+      Math.abs((posterior.logEvidence ?? NaN) - kalman(20).logEvidence - Math.log(1 / 2000))
+    ).toBeLessThan(0.5)
   })
 
   it('warns when a fixed parameter has collapsed', () => {

@@ -1,4 +1,5 @@
 // Workers load built JavaScript, so these tests run against dist.
+import { execFileSync } from 'node:child_process'
 import { afterEach, beforeEach, describe, expect, it } from 'vitest'
 import * as M from '../../dist/index.js'
 import { inferParallel, sampleParallel } from '../../dist/parallel/index.js'
@@ -38,6 +39,13 @@ describe('sampleParallel', () => {
   it('loads TypeScript', async () => {
     const typed = { module: 'test/parallel/typed-model.ts', export: 'seven' }
     expect(await sampleParallel(typed, { ...few, workers: 1 })).toEqual([7, 7, 7, 7])
+  })
+
+  it('runs under tsx', () => {
+    const options = { encoding: 'utf8', timeout: 60_000 } as const
+    expect(execFileSync(process.execPath, ['--import', 'tsx', 'test/parallel/under-tsx.ts'], options)).toBe(
+      '7 6\n'
+    )
   })
 
   it.each([
