@@ -24,3 +24,6 @@ export {
   type PosteriorChain,
   type Summary
 } from './inference/index.js'
+export { enumerate, type EnumerateOptions, type ExactOptions, law } from './interpreters/exact/index.js'
+export { explain, type Explanation } from './query/explain.js'
+export { expectation, probability, quantile, type QueryOptions } from './query/queries.js'

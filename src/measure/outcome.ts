@@ -58,6 +58,8 @@ export class OutcomeKeys {
   sawReference: boolean = false
   /** How many parts the last key visited. */
   parts: number = 0
+  /** Told of each part that goes by reference. */
+  onReference: ((part: unknown) => void) | undefined
   private references: Map<unknown, number> | undefined
 
   constructor(private readonly final: boolean) {}
@@ -123,6 +125,7 @@ export class OutcomeKeys {
 
   private reference(value: unknown): string {
     this.sawReference = true
+    this.onReference?.(value)
     const references = (this.references ??= new Map<unknown, number>())
     if (!references.has(value)) references.set(value, references.size)
     return `#${String(references.get(value))}`

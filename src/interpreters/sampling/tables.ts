@@ -1,7 +1,7 @@
 import { type GiryError, isRefusal } from '../../errors/giry-error.js'
 import type { Node } from '../../measure/node.js'
 import { cumulative } from './choice.js'
-import { exactSupport } from './exact.js'
+import { exactSupport } from '../exact/index.js'
 
 /** After this many refusals, each of which may be slow, only a program that needs a table asks for one. */
 const MAX_REFUSALS = 2

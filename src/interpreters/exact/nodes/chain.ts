@@ -1,0 +1,63 @@
+import { show } from '../../../errors/show.js'
+import { nodeOf } from '../../../measure/measure.js'
+import { chainOf, type StepNode } from '../../../measure/node.js'
+import type { Weight } from '../../../numeric/weight.js'
+import { draw, type Evaluator } from '../evaluate.js'
+import { Pending, type Sink } from '../sink.js'
+import type { World } from '../world.js'
+import { copiedScopes, type Scopes, sharedScopes } from './scope.js'
+
+const LONG_CHAIN = 24
+
+const itself = (value: unknown): unknown => value
+
+/** Runs a `Do` chain one path at a time. */
+export const evaluateChain: Evaluator<StepNode> = (level, last, weight, world, sink, depth) => {
+  const { run } = level
+  const { ledger } = sink
+  const { base, steps } = chainOf(last)
+  const scopes: Scopes<unknown> =
+    steps.length > LONG_CHAIN ? sharedScopes(steps, (units) => run.spend(units)) : copiedScopes(steps)
+  const copyCost = steps.length > LONG_CHAIN ? 4 : 1 + steps.length / 3
+  run.spend(steps.length / 2)
+
+  // The choices along the first path give the size of the joint table, roughly, for messages.
+  let [reachedIndex, paths] = [0, 1]
+  const estimate = (index: number, ways: number): void => {
+    reachedIndex = index + 1
+    paths *= ways
+    if (paths > 100 && paths < 1e12) run.noteTable(paths, `the scope at step ${show(steps[index].name)}`)
+  }
+
+  /** Makes a plain number of a continuous draw before it enters the scope. */
+  const settle = (value: unknown, reached: Weight, known: World, take: Sink['take']): void =>
+    value instanceof Pending
+      ? level.call(itself, value, reached, known, { ledger, take })
+      : take(value, reached, known)
+
+  const from = (index: number, scope: unknown, reached: Weight, known: World, deep: number): void => {
+    if (index === steps.length) return level.emit(sink, scopes.finish(scope), reached, known)
+    if (level.isTooDeep()) return level.later(() => from(index, scope, reached, known, deep))
+    const { mode, f } = steps[index]
+    const take: Sink['take'] = (result, asked, learnt) => {
+      if (mode === 'let') return from(index + 1, scopes.extend(scope, index, result), asked, learnt, deep)
+      const here = learnt === known ? deep : depth + 1
+      draw(level, nodeOf(result, mode), asked, learnt, ledger, here, (value, drawn, after, ways) => {
+        const next = ways > 1 ? depth + 1 : here
+        if (mode === 'tap') return from(index + 1, scope, drawn, after, next)
+        run.spend(copyCost)
+        if (index >= reachedIndex) estimate(index, ways)
+        settle(value, drawn, after, (plain, settled, now) =>
+          from(index + 1, scopes.extend(scope, index, plain), settled, now, next)
+        )
+      })
+    }
+    level.call(f, scopes.view(scope), reached, known, { ledger, take })
+  }
+
+  draw(level, base, weight, world, ledger, depth, (value, reached, known, ways) =>
+    settle(value, reached, known, (plain, settled, now) =>
+      from(0, scopes.start(plain), settled, now, ways > 1 ? depth + 1 : depth)
+    )
+  )
+}

@@ -1,0 +1,104 @@
+import type { Density } from '../../../laws/continuous/density.js'
+import { Extreme } from '../../../laws/continuous/extreme.js'
+import { comparePoints, type Point, ZERO } from '../../../laws/continuous/point.js'
+import { sumOf } from '../../../laws/continuous/sum.js'
+import type { BinaryOperation } from '../../../measure/unknown.js'
+import { Weight } from '../../../numeric/weight.js'
+import { Level } from '../level.js'
+import { withState, type World } from '../world.js'
+import { absolute, exponential, isNegative, logarithm, negate } from './algebra.js'
+import { cut } from './cut.js'
+import { CONSUMED, type Drawn, Free, newVariable, unusable } from './variable.js'
+
+/** Each numeric sum is tabulated before the next. Past this many in a row, sampling is quicker. */
+const MAX_NUMERIC_ERROR = 1e-7
+const NUMERIC_SUM_COST = 400_000
+
+const freeState = (real: Drawn): readonly [Level, Free] => {
+  const { run } = real.handler
+  const [level, state] = Level.find(run, real.variable)
+  if (!(state instanceof Free)) throw unusable(run, state)
+  return [level, state]
+}
+
+const ends = (real: Drawn): readonly [Point, Point] => {
+  const [, { lo, hi }] = freeState(real)
+  const [a, b] = [real.at(lo), real.at(hi)]
+  return comparePoints(a, b) <= 0 ? [a, b] : [b, a]
+}
+
+/** The order of two values whose ranges do not overlap. */
+const evidentOrder = (a: Drawn, b: Drawn): number | undefined => {
+  const [[aLo, aHi], [bLo, bHi]] = [ends(a), ends(b)]
+  return comparePoints(aHi, bLo) <= 0 ? -1 : comparePoints(bHi, aLo) <= 0 ? 1 : undefined
+}
+
+/** The one of two values that must be integrated over, because the two cannot be consumed. */
+export const mustFix = (a: Drawn, b: Drawn): Drawn | undefined => {
+  const { run } = a.handler
+  const [[first], [second]] = [freeState(a), freeState(b)]
+  if (first !== second) return first.height < second.height ? a : b
+  if (run.settings.cautious && first.role === 'root') return a.variable.birth < b.variable.birth ? a : b
+  // An inner function runs once for each of its inputs, so it would consume an outer value many times.
+  return first === run.top && !run.settings.cautious ? undefined : a
+}
+
+const consumed = (level: Level, a: Drawn, b: Drawn): World =>
+  withState(withState(level.world, a.variable, CONSUMED), b.variable, CONSUMED)
+
+/** Replaces two independent values by one, whose law `join` makes from theirs. */
+const consume = (a: Drawn, b: Drawn, join: (first: Density, second: Density) => Density): Drawn => {
+  const [[level, first], [, second]] = [freeState(a), freeState(b)]
+  const { run } = level
+  return level.decide(() => {
+    const law = join(a.lawGiven(first), b.lawGiven(second))
+    if (law.error > 0) {
+      if (run.settings.point) throw run.restart({ kind: 'settings', change: { cautious: true } })
+      if (law.error > MAX_NUMERIC_ERROR)
+        throw run.unsupported('too many continuous values are added outside a closed family. Use sample.')
+      run.notes.techniques.add('numeric convolution')
+      run.spend(NUMERIC_SUM_COST)
+    }
+    const { real, world } = newVariable(run, consumed(level, a, b), law)
+    return [{ result: real, weight: Weight.ONE, world }]
+  })
+}
+
+const product = (a: Drawn, b: Drawn, dividing: boolean): Drawn => {
+  const flips = isNegative(a) !== isNegative(b)
+  const [x, y] = [logarithm(absolute(a)), logarithm(absolute(b))]
+  const size = exponential(consume(x, dividing ? negate(y) : y, sumOf))
+  return flips ? negate(size) : size
+}
+
+/** An operation on values of two variables. Nothing if one of them must be integrated over. */
+export const combine = (operation: BinaryOperation, a: Drawn, b: Drawn): Drawn | undefined => {
+  const isExtreme = operation === 'max' || operation === 'min'
+  const order = isExtreme ? evidentOrder(a, b) : undefined
+  if (order !== undefined) return order < 0 === (operation === 'max') ? b : a
+  if (operation === 'pow' || mustFix(a, b)) return undefined
+  if (isExtreme) return consume(a, b, (first, second) => new Extreme(first, second, operation === 'max'))
+  if (operation === 'mul' || operation === 'div') return product(a, b, operation === 'div')
+  return consume(a, operation === 'sub' ? negate(b) : b, sumOf)
+}
+
+/** Whether two values are the same function of draws from one primitive, known to the same interval. */
+const areAlike = (a: Drawn, b: Drawn): boolean => {
+  const [p, q] = [a.variable.source, b.variable.source]
+  if (!p || !q || a.maps.length + b.maps.length > 0 || freeState(a)[1].key() !== freeState(b)[1].key())
+    return false
+  return (
+    p === q || (!p.truncation && p.name === q.name && p.params.every((param, i) => param === q.params[i]))
+  )
+}
+
+/** The order of values of two variables. Nothing if one of them must be integrated over. */
+export const compareApart = (a: Drawn, b: Drawn): number | undefined => {
+  const order = evidentOrder(a, b)
+  if (order !== undefined || mustFix(a, b)) return order
+  const [level] = freeState(a)
+  const weight = Weight.of(0.5, level.run.exact)
+  const options = (): Array<{ result: number; weight: Weight; world: World }> =>
+    [-1, 1].map((result) => ({ result, weight, world: consumed(level, a, b) }))
+  return areAlike(a, b) ? level.decide(options) : cut(consume(a, negate(b), sumOf), ZERO)
+}

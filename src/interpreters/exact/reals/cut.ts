@@ -1,0 +1,45 @@
+import { invert, isIncreasing } from '../../../laws/continuous/monotone.js'
+import { comparePoints, type Point } from '../../../laws/continuous/point.js'
+import { Weight } from '../../../numeric/weight.js'
+import { Level } from '../level.js'
+import { withState } from '../world.js'
+import { type Drawn, Fixed, Free, Linked, unusable } from './variable.js'
+
+const CUT_COST = 30
+
+/** Splits a free variable's interval at a point inside it, each side with its exact mass. */
+const split = (level: Level, real: Drawn, { law, lo, hi }: Free, point: Point): boolean =>
+  level.decide(() => {
+    const { run } = level
+    run.spend(CUT_COST * law.depth * (law.error > 0 ? 100 : 1))
+    const masses = [law.mass(lo, point), law.mass(point, hi)]
+    const total = masses[0].add(masses[1])
+    if (total.isZero) return []
+    if (law.error > 0) run.error = Math.max(run.error, law.error)
+    return masses.map((mass, side) => {
+      // A side that a numeric law calls empty may only be too small for it.
+      const share = masses[1 - side].isZero && law.error === 0 ? Weight.ONE : mass.div(total).reduced()
+      const state = side === 0 ? new Free(law, lo, point) : new Free(law, point, hi)
+      return {
+        result: side === 0,
+        weight: run.exact ? share : share.toFloat(),
+        world: withState(level.world, real.variable, state)
+      }
+    })
+  })
+
+/** Negative, zero or positive, as the value is below, at or above the point. Runs inside a call. */
+export const cut = (real: Drawn, point: Point): number => {
+  const { run } = real.handler
+  const [level, state] = Level.find(run, real.variable)
+  run.spend(2 + 4 * real.maps.length)
+  if (state instanceof Fixed) return comparePoints(real.at(state.at), point)
+  const threshold = real.maps.reduceRight((y, map) => invert(map, y), point)
+  let isBelow: boolean
+  if (!Number.isFinite(threshold.value)) isBelow = threshold.value > 0
+  else if (state instanceof Linked) isBelow = state.isBelow(threshold)
+  else if (!(state instanceof Free)) throw unusable(run, state)
+  else if (comparePoints(threshold, state.lo) <= 0) isBelow = false
+  else isBelow = comparePoints(threshold, state.hi) >= 0 || split(level, real, state, threshold)
+  return real.maps.reduce((side, map) => (isIncreasing(map) ? side : -side), isBelow ? -1 : 1)
+}

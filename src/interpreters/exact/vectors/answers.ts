@@ -1,0 +1,132 @@
+import { type Asked, type Fact, lawGivenCounts } from '../../../laws/discrete/conditional.js'
+import { foldLaw, inputLaw, type Question } from '../../../laws/discrete/folds.js'
+import { Gather, sharesOf } from '../../../laws/discrete/gather.js'
+import { jointLaw } from '../../../laws/discrete/joint.js'
+import type { Support } from '../../../measure/distribution.js'
+import { OutcomeKeys } from '../../../measure/outcome.js'
+import { Weight } from '../../../numeric/weight.js'
+import type { Level, Option } from '../level.js'
+import { Drawn } from '../reals/variable.js'
+import type { Run } from '../run.js'
+import { Pending } from '../sink.js'
+import { withState } from '../world.js'
+import { type Kind, listOrRefuse, VecState } from './elements.js'
+import type { LazyVec } from './lazy-vec.js'
+import { closeRank, rankAnswers } from './ranks.js'
+import { squaredAnswers } from './squaring.js'
+
+const isSameQuestion = (a: Question, b: Question): boolean =>
+  Object.entries(a).every(([name, value]) => (b as Record<string, unknown>)[name] === value)
+
+/** The answer to an earlier fold that had the same question and the same inputs. */
+export const repeatedAnswer = (
+  { answered, open }: VecState,
+  kinds: ReadonlyArray<Kind>,
+  question: Question
+): { readonly answer: unknown } | undefined => {
+  const hasSameInputs = ({ column }: { readonly column: number }): boolean =>
+    kinds.every(({ columns }) => Object.is(columns[column], columns.at(-1)))
+  if (
+    open &&
+    open !== 'spent' &&
+    question.kind === 'rank' &&
+    question.rank === open.rank &&
+    hasSameInputs(open)
+  )
+    return kinds.some(({ columns }) => columns[open.column] instanceof Pending) &&
+      open.answer instanceof Drawn
+      ? { answer: new Pending(open.answer) }
+      : open
+  return answered.find((fact) => isSameQuestion(fact.question, question) && hasSameInputs(fact))
+}
+
+/** Folds jointly, element by element. Paths that differ only in the earlier answers share the table. */
+const lawGivenAny = (
+  run: Run,
+  asked: Asked,
+  facts: ReadonlyArray<Fact>,
+  length: number,
+  weights: ReadonlyArray<Weight>
+): Support<unknown> => {
+  const keys = (run.keys ??= new OutcomeKeys(false))
+  const folds = [...facts.map(({ question, inputs }) => ({ question, inputs })), asked]
+  const compute = (): Support<ReadonlyArray<unknown>> & {
+    readonly places: ReadonlyMap<string, number[]>
+  } => {
+    const joint = jointLaw(folds, length, weights, run)
+    const places = new Map<string, number[]>()
+    joint.values.forEach((answers, place) => {
+      const key = keys.of(answers.slice(0, -1))
+      if (!places.get(key)?.push(place)) places.set(key, [place])
+    })
+    return { ...joint, places }
+  }
+  // A user's monoid could look at another undecided value, and so mean something else on the next path.
+  const isReusable = run.births === 1 || folds.every(({ question }) => question.kind !== 'monoid')
+  const content = weights.map(({ numerator, denominator, mantissa, exponent }) => [
+    numerator,
+    denominator,
+    mantissa,
+    exponent
+  ])
+  const joint = isReusable ? run.remember(keys.of([length, content, folds]), compute) : compute()
+  const places = joint.places.get(keys.of(facts.map(({ answer }) => answer)))
+  if (!places)
+    throw run.unsupported(
+      'a second fold cannot be matched to an earlier foldMap. Its monoid must be associative, and its values plain data.'
+    )
+  const law = new Gather<unknown>()
+  for (const place of places) law.add(joint.values[place].at(-1), joint.weights[place])
+  return law
+}
+
+const holdsReference = (value: unknown): boolean => {
+  const keys = new OutcomeKeys(false)
+  keys.of(value)
+  return keys.sawReference
+}
+
+/** The answers to a fold whose inputs are the last column of the state's kinds, given the earlier answers. */
+export const answersTo = (
+  level: Level,
+  vector: LazyVec<unknown>,
+  asking: VecState,
+  question: Question
+): ReadonlyArray<Option<unknown>> => {
+  const { run, length, cell } = vector
+  const column = asking.kinds[0].columns.length - 1
+  const { state, world } = closeRank(level, vector, asking)
+  const { kinds, answered } = state
+  const inputs = kinds.map(({ columns }) => columns[column])
+  const isUndecided = kinds.some(
+    (kind, i) => kind.world !== undefined && typeof inputs[i] !== 'number' && holdsReference(inputs[i])
+  )
+  if (isUndecided) {
+    if (question.kind === 'rank') return rankAnswers(vector, state, world, column, question.rank)
+    const isFirst = answered.length === 0 && (question.kind === 'sum' || question.kind === 'monoid')
+    const answers = isFirst ? squaredAnswers(vector, kinds, world, column, question) : undefined
+    if (answers) return answers
+    throw listOrRefuse(run, length, kinds, `this fold (${question.kind})`)
+  }
+  const weights = kinds.map(({ weight }) => weight)
+  const facts = answered.map((fact) => ({
+    ...fact,
+    inputs: kinds.map(({ columns }) => columns[fact.column])
+  }))
+  const asked = { question, inputs }
+  const law =
+    facts.length === 0
+      ? foldLaw(question, length, inputLaw(inputs, weights), run)
+      : (lawGivenCounts(asked, facts, length, weights, run) ??
+        lawGivenAny(run, asked, facts, length, weights))
+  if (law.values.some((value) => Number.isNaN(value)) && question.kind === 'sum')
+    throw run.unsupported('vec.sum adds Infinity to -Infinity. Keep the elements finite.')
+  const isCertain = law.weights.filter((weight) => !weight.isZero).length === 1
+  const shares = facts.length === 0 ? law.weights : sharesOf(law.weights, Weight.sum(law.weights))
+  run.noteTable(law.values.length, 'a fold of a vector')
+  return law.values.map((answer, i) => ({
+    result: answer,
+    weight: isCertain && !shares[i].isZero ? Weight.ONE : shares[i],
+    world: withState(world, cell, new VecState(run, kinds, [...answered, { question, column, answer }]))
+  }))
+}

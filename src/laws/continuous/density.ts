@@ -1,0 +1,107 @@
+import type { Shape } from '../../measure/distribution.js'
+import type { Tail } from '../../numeric/cube/sample.js'
+import { integrate } from '../../numeric/quadrature.js'
+import { solveIncreasing } from '../../numeric/roots.js'
+import { Weight } from '../../numeric/weight.js'
+import { comparePoints, type Point, roughly } from './point.js'
+
+/** A difference this much smaller than its terms has lost too many digits. */
+export const CANCELLATION = 1e-5
+
+const LANDMARK_TAILS = [1e-17, 1e-11, 1e-6, 1e-3, 0.03, 0.2]
+
+/** A probability law on the line with no atoms. */
+export abstract class Density {
+  private knownLandmarks: ReadonlyArray<number> | undefined
+  /** How many laws this one is built from, along its longest chain. */
+  readonly depth: number
+  /** An estimate of the absolute error of its cdf: 0 for a closed form. */
+  readonly error: number
+  /** Whether its cdf is a fraction at every fraction. */
+  isRational: boolean
+
+  /** `lo` and `hi` enclose the support. */
+  constructor(
+    readonly lo: Point,
+    readonly hi: Point,
+    parts: ReadonlyArray<Density> = [],
+    error: number = parts.reduce((sum, part) => sum + part.error, 0)
+  ) {
+    this.depth = 1 + parts.reduce((most, part) => Math.max(most, part.depth), 0)
+    this.error = error
+    this.isRational = error === 0 && parts.length > 0 && parts.every((part) => part.isRational)
+  }
+
+  /** The mass of one tail at a point strictly inside the ends. */
+  protected abstract tailInside(x: Point, upper: boolean): Weight
+
+  /** The density at a point within the ends. */
+  protected abstract densityInside(x: Point): Weight
+
+  /** The closed family that it belongs to, if any. */
+  get shape(): Shape | undefined {
+    return undefined
+  }
+
+  /** The points where the density may jump or bend, apart from the ends. */
+  kinks(): ReadonlyArray<number> {
+    return []
+  }
+
+  /** The mean, where a formula gives it. */
+  mean(): Point | undefined {
+    return undefined
+  }
+
+  /** The variance, where a formula gives it. */
+  variance(): number | undefined {
+    return undefined
+  }
+
+  /** P(X > x) if `upper`, and otherwise P(X < x). */
+  tail(x: Point, upper: boolean): Weight {
+    if (comparePoints(x, this.lo) <= 0) return upper ? Weight.ONE : Weight.ZERO
+    if (comparePoints(x, this.hi) >= 0) return upper ? Weight.ZERO : Weight.ONE
+    return this.tailInside(x, upper)
+  }
+
+  density(x: Point): Weight {
+    const isOutside = comparePoints(x, this.lo) < 0 || comparePoints(x, this.hi) > 0
+    return isOutside || !Number.isFinite(x.value) ? Weight.ZERO : this.densityInside(x)
+  }
+
+  /** P(from < X < to). */
+  mass(from: Point, to: Point): Weight {
+    if (comparePoints(from, to) >= 0) return Weight.ZERO
+    if (comparePoints(from, this.lo) <= 0) return this.tail(to, false)
+    if (comparePoints(to, this.hi) >= 0) return this.tail(from, true)
+    const below = this.tail(to, false)
+    const upper = !below.exact && below.toNumber() > 0.5
+    const outer = upper ? this.tail(from, true) : below
+    const mass = outer.sub(upper ? this.tail(to, true) : this.tail(from, false))
+    if (mass.exact || outer.isZero || mass.div(outer).toNumber() > CANCELLATION) return mass
+    const relative = (x: number): number => this.density(roughly(x)).div(outer).toNumber()
+    const inner = this.kinks().filter((x) => x > from.value && x < to.value)
+    return outer.mul(Weight.float(integrate(relative, ascending([from.value, ...inner, to.value])).value))
+  }
+
+  quantile({ upper, mass }: Tail): number {
+    if (mass <= 0) return upper ? this.hi.value : this.lo.value
+    const target = Math.log(mass)
+    const excess = (x: number): number => (this.tail(roughly(x), upper).log() - target) * (upper ? -1 : 1)
+    return solveIncreasing(excess, this.lo.value, this.hi.value)
+  }
+
+  /** Ascending finite points that span all but 2e-17 of the mass, with a smooth density between them. */
+  landmarks(): ReadonlyArray<number> {
+    if (this.knownLandmarks) return this.knownLandmarks
+    const levels = [false, true].flatMap((upper) => LANDMARK_TAILS.map((mass) => ({ upper, mass })))
+    const quantiles = [...levels, { upper: false, mass: 0.5 }].map((level) => this.quantile(level))
+    const points = ascending([...quantiles, ...this.kinks(), this.lo.value, this.hi.value])
+    return (this.knownLandmarks = points)
+  }
+}
+
+/** The distinct finite points, in order. */
+export const ascending = (points: Iterable<number>): number[] =>
+  [...new Set(points)].filter(Number.isFinite).sort((a, b) => a - b)

@@ -1,0 +1,59 @@
+import type { ContinuousDistribution, Shape, Univariate } from '../../measure/distribution.js'
+import { Weight } from '../../numeric/weight.js'
+import type { Tail } from '../../numeric/cube/sample.js'
+import { Density } from './density.js'
+import { type Point, pointAt, roughly } from './point.js'
+import { UniformSum } from './uniform-sum.js'
+
+const SMALLEST_PLAIN_TAIL = 1e-280
+
+/** A density that is infinite at a point outweighs every finite one there. */
+export const LOG_OF_INFINITE_DENSITY = 1e15
+
+/** P(X > x) or P(X ≤ x), also where it is too small for a double. */
+export const tailWeight = (distribution: Univariate, x: number, upper: boolean): Weight => {
+  const tail = upper ? distribution.sf(x) : distribution.cdf(x)
+  if (tail > SMALLEST_PLAIN_TAIL) return Weight.float(tail)
+  return Weight.fromLog(upper ? distribution.logSf(x) : distribution.logCdf(x))
+}
+
+class Primitive extends Density {
+  constructor(private readonly distribution: ContinuousDistribution) {
+    super(pointAt(distribution.lo), pointAt(distribution.hi))
+  }
+
+  override get shape(): Shape | undefined {
+    return this.distribution.shape
+  }
+
+  protected tailInside(x: Point, upper: boolean): Weight {
+    return tailWeight(this.distribution, x.value, upper)
+  }
+
+  protected densityInside(x: Point): Weight {
+    return Weight.fromLog(Math.min(LOG_OF_INFINITE_DENSITY, this.distribution.logDensity(x.value)))
+  }
+
+  override quantile({ upper, mass }: Tail): number {
+    return upper ? this.distribution.upperQuantile(mass) : this.distribution.quantile(mass)
+  }
+
+  override kinks(): ReadonlyArray<number> {
+    const intervals = this.distribution.truncation?.set.intervals ?? []
+    return intervals.flatMap(({ lo, hi }) => [pointAt(lo).value, pointAt(hi).value])
+  }
+
+  override mean(): Point | undefined {
+    return roughly(this.distribution.mean() ?? NaN)
+  }
+
+  override variance(): number | undefined {
+    return this.distribution.variance() ?? NaN
+  }
+}
+
+/** The law of a continuous primitive. A moment that does not exist is NaN, for the caller to refuse. */
+export const densityOf = (distribution: ContinuousDistribution): Density =>
+  distribution.shape?.family === 'uniform'
+    ? UniformSum.between(pointAt(distribution.shape.lo), pointAt(distribution.shape.hi))
+    : new Primitive(distribution)

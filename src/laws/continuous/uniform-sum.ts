@@ -1,0 +1,108 @@
+import { type Rational, ratio, toRational } from '../../numeric/rational.js'
+import { Weight } from '../../numeric/weight.js'
+import type { Tail } from '../../numeric/cube/sample.js'
+import { Density } from './density.js'
+import { minus, negated, over, plus, type Point, pointAt, times, weightOf } from './point.js'
+
+const MAX_TERMS = 100
+const MAX_CORNERS = 256
+
+/** A corner of the box of draws: its distance from the lowest one, and its sign by inclusion and exclusion. */
+type Corner = readonly [offset: Rational, count: bigint]
+
+const exactly = (point: Point): Rational => point.exact ?? toRational(point.value)
+
+const cornersOf = (widths: ReadonlyArray<Point>): ReadonlyArray<Corner> | undefined => {
+  const corners = new Map<string, Corner>([['0', [ratio(0), 1n]]])
+  for (const width of widths) {
+    for (const [offset, count] of [...corners.values()]) {
+      const moved = offset.add(exactly(width))
+      corners.set(String(moved), [moved, (corners.get(String(moved))?.[1] ?? 0n) - count])
+    }
+    if (corners.size > MAX_CORNERS) return undefined
+  }
+  return [...corners.values()]
+}
+
+/** The sum of independent uniform draws. Its cdf is a piecewise polynomial, and so rational. */
+export class UniformSum extends Density {
+  private constructor(
+    lo: Point,
+    hi: Point,
+    readonly widths: ReadonlyArray<Point>,
+    private readonly corners: ReadonlyArray<Corner>
+  ) {
+    super(lo, hi)
+    this.isRational = [lo, ...widths].every((point) => point.exact)
+  }
+
+  /** One uniform draw. */
+  static between(lo: Point, hi: Point): UniformSum {
+    return new UniformSum(lo, hi, [minus(hi, lo)], [])
+  }
+
+  /** The sum of the two, unless its formula would be too long. */
+  plus(other: UniformSum): UniformSum | undefined {
+    const widths = [...this.widths, ...other.widths]
+    const corners = widths.length <= MAX_TERMS ? cornersOf(widths) : undefined
+    return corners && new UniformSum(plus(this.lo, other.lo), plus(this.hi, other.hi), widths, corners)
+  }
+
+  /** The law of scale × X + shift. It is symmetric, so a negative scale only swaps the ends. */
+  affine(scale: Point, shift: Point): UniformSum {
+    const size = scale.value < 0 ? negated(scale) : scale
+    const ends = [this.lo, this.hi].map((end) => plus(times(end, scale), shift))
+    const [lo, hi] = scale.value < 0 ? ends.reverse() : ends
+    const corners = this.corners.map(([offset, count]): Corner => [offset.mul(exactly(size)), count])
+    return new UniformSum(
+      lo,
+      hi,
+      this.widths.map((width) => times(width, size)),
+      corners
+    )
+  }
+
+  // The alternating sum cancels badly, so it is taken in fractions even for a float answer.
+  private polynomial(distance: Point, degree: number): Weight {
+    const reach = Weight.of(exactly(distance))
+    let total = Weight.ZERO
+    for (const [offset, count] of this.corners) {
+      const excess = reach.sub(Weight.of(offset))
+      if (excess.mantissa > 0) total = total.add(excess.pow(degree).mul(Weight.fraction(count, 1n)))
+    }
+    for (const width of this.widths) total = total.div(Weight.of(exactly(width)))
+    for (let factor = 2; factor <= degree; factor++) total = total.div(Weight.of(factor))
+    return distance.exact && this.isRational ? total : total.toFloat()
+  }
+
+  protected tailInside(x: Point, upper: boolean): Weight {
+    const distance = upper ? minus(this.hi, x) : minus(x, this.lo)
+    const count = this.widths.length
+    return count === 1 ? weightOf(over(distance, this.widths[0])) : this.polynomial(distance, count)
+  }
+
+  protected densityInside(x: Point): Weight {
+    const count = this.widths.length
+    return count === 1
+      ? Weight.ONE.div(weightOf(this.widths[0]))
+      : this.polynomial(minus(x, this.lo), count - 1)
+  }
+
+  override quantile(tail: Tail): number {
+    if (this.widths.length > 1) return super.quantile(tail)
+    const distance = tail.mass * this.widths[0].value
+    return tail.upper ? this.hi.value - distance : this.lo.value + distance
+  }
+
+  override kinks(): ReadonlyArray<number> {
+    return this.widths.length > 6 ? [] : this.corners.map(([offset]) => this.lo.value + offset.toNumber())
+  }
+
+  override mean(): Point {
+    return over(plus(this.lo, this.hi), pointAt(2))
+  }
+
+  override variance(): number {
+    return this.widths.reduce((sum, width) => sum + width.value ** 2 / 12, 0)
+  }
+}

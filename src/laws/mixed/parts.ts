@@ -1,0 +1,101 @@
+import type { IntegerDistribution, Support } from '../../measure/distribution.js'
+import { compareScalars, type Scalar, toNumber } from '../../numeric/rational.js'
+import { Weight } from '../../numeric/weight.js'
+import type { Interval } from '../../sets/borel.js'
+import type { Piece } from '../continuous/blend.js'
+import { CANCELLATION } from '../continuous/density.js'
+import { pointAt } from '../continuous/point.js'
+import { tailWeight } from '../continuous/primitive.js'
+
+/** An integer primitive, kept whole so that its support need not be listed. */
+export interface Lattice {
+  readonly distribution: IntegerDistribution
+  readonly weight: Weight
+}
+
+/** A measure on the line, as exact evaluation leaves it. */
+export interface Parts {
+  /** Distinct and ascending. */
+  readonly atoms: Support<number>
+  readonly lattices: ReadonlyArray<Lattice>
+  readonly pieces: ReadonlyArray<Piece>
+}
+
+const MAX_TERMS_SUMMED = 10_000
+
+/** How many of the ascending values are below `x`, or with `inclusive` at most `x`. */
+export const countBelow = (values: ReadonlyArray<number>, x: Scalar, inclusive: boolean): number => {
+  let [from, to] = [0, values.length]
+  while (from < to) {
+    const middle = (from + to) >> 1
+    if (compareScalars(values[middle], x) < (inclusive ? 1 : 0)) from = middle + 1
+    else to = middle
+  }
+  return from
+}
+
+/** The mass of the whole numbers in an interval. */
+export const latticeMass = (
+  distribution: IntegerDistribution,
+  interval: Interval,
+  exact: boolean
+): Weight => {
+  const floor = Math.floor(toNumber(interval.lo))
+  const ceiling = Math.ceil(toNumber(interval.hi))
+  const from = Math.max(
+    distribution.lo,
+    compareScalars(floor, interval.lo) >= (interval.loClosed ? 0 : 1) ? floor : floor + 1
+  )
+  const to = Math.min(
+    distribution.hi,
+    compareScalars(interval.hi, ceiling) >= (interval.hiClosed ? 0 : 1) ? ceiling : ceiling - 1
+  )
+  if (from > to || from === Infinity) return Weight.ZERO
+  if (from === distribution.lo && to === distribution.hi) return Weight.ONE
+  const fraction = exact ? distribution.exactMass?.(from, to) : undefined
+  if (fraction) return fraction
+  if (from === to || (exact && distribution.hi - distribution.lo < MAX_TERMS_SUMMED))
+    return Weight.sum(distribution.masses(from, to, exact))
+  const below = tailWeight(distribution, to, false)
+  if (from === distribution.lo) return below
+  const upper = below.toNumber() > 0.5
+  const outer = upper ? tailWeight(distribution, from - 1, true) : below
+  const mass = outer.sub(tailWeight(distribution, upper ? to : from - 1, upper))
+  const isSound = outer.isZero || mass.div(outer).toNumber() > CANCELLATION || to - from > MAX_TERMS_SUMMED
+  return isSound ? mass : Weight.sum(distribution.masses(from, to, false))
+}
+
+/** The mass that the pieces give an interval. */
+export const continuousMass = (
+  pieces: ReadonlyArray<Piece>,
+  { lo, hi }: Interval,
+  exact: boolean
+): Weight => {
+  const [from, to] = [lo, hi].map((end) =>
+    exact ? pointAt(end) : { value: toNumber(end), exact: undefined }
+  )
+  return Weight.sum(pieces.map(({ law, weight }) => weight.mul(law.mass(from, to))))
+}
+
+/** The atoms, and the points of the lattices, merged in ascending order. */
+export function* atomsOf({ atoms, lattices }: Parts, exact: boolean): Generator<readonly [number, Weight]> {
+  const cursors = lattices.map(({ distribution }) => distribution.lo)
+  for (let listed = 0; ;) {
+    const active = lattices.flatMap(({ distribution }, i) => (cursors[i] <= distribution.hi ? [i] : []))
+    const hasListed = listed < atoms.values.length
+    if (!hasListed && active.length === 0) return
+    const x = active.reduce(
+      (least, i) => Math.min(least, cursors[i]),
+      hasListed ? atoms.values[listed] : Infinity
+    )
+    let weight = hasListed && atoms.values[listed] === x ? atoms.weights[listed++] : Weight.ZERO
+    for (const i of active) {
+      if (cursors[i] !== x) continue
+      const { distribution } = lattices[i]
+      const [mass] = distribution.masses(x, x, exact)
+      weight = weight.add(lattices[i].weight.mul(mass))
+      cursors[i]++
+    }
+    if (!weight.isZero) yield [x, weight]
+  }
+}

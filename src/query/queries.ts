@@ -1,0 +1,103 @@
+import { isRefusal } from '../errors/giry-error.js'
+import {
+  sampledExpectation,
+  sampledProbability,
+  sampledQuantile,
+  type WeightedDraws,
+  weightedDraws
+} from '../inference/draws.js'
+import { type ExactOptions, lawOf, requestOf, tableOf } from '../interpreters/exact/index.js'
+import { finiteResult, predicateOf } from '../laws/discrete/table.js'
+import { checkedLevel } from '../laws/mixed/summary.js'
+import type { Answer, Event, ExpectationOptions } from '../laws/results.js'
+import { type Measure, nodeOf } from '../measure/measure.js'
+import { map } from '../measure/monad.js'
+import { type Real, Unknown } from '../measure/unknown.js'
+import type { Seed } from '../numeric/random.js'
+import { BorelSet } from '../sets/borel.js'
+
+/** Options of `probability`, `expectation` and `quantile`. */
+export interface QueryOptions extends ExactOptions {
+  /** With `false`, a program that no exact method can handle is refused instead of sampled. */
+  readonly sampling?: boolean
+  /** The number of runs, if it comes to sampling. 100,000. */
+  readonly n?: number
+  /** The seed, if it comes to sampling. It is fixed by default. */
+  readonly seed?: Seed
+}
+
+/** True bounds on a probability that are wider than this tell less than a sample does. */
+const WIDE = 0.02
+
+const best = <A>(
+  m: Measure<A>,
+  options: QueryOptions,
+  exactly: () => Answer,
+  fromDraws: (draws: WeightedDraws<A>) => Answer
+): Answer => {
+  const { sampling = true, n = 100_000, seed = 'giry' } = options
+  try {
+    return exactly()
+  } catch (error) {
+    if (!sampling || !isRefusal(error)) throw error
+    return fromDraws(weightedDraws(m, { n, seed }))
+  }
+}
+
+/**
+ * The probability of an event, by the best method that applies. An event is a predicate or, for a measure on
+ * the line, a set. A set keeps a closed form that a plain predicate would hide.
+ * @example
+ * const answer = M.probability(M.uniform(0, 3), M.sets.ioc(0, 1))
+ * assert.equal(`${answer.kind} ${String(answer.rational)}`, 'exact 1/3')
+ */
+export const probability = <A>(m: Measure<A>, event: Event<A>, options: QueryOptions = {}): Answer => {
+  const holds = predicateOf('probability', event)
+  const exactly = (): Answer => {
+    const request = requestOf('probability', options)
+    if (event instanceof BorelSet) return lawOf(nodeOf(m, 'probability'), request).measure(event)
+    // As a last map, the event tells elimination which fields matter.
+    const decided = map((a: A) => (holds(a) ? true : false))(m)
+    return tableOf(decided.node, request).probability((is) => is === true)
+  }
+  const fromDraws = (draws: WeightedDraws<A>): Answer => sampledProbability(draws, event)
+  const answer = best(m, options, exactly, fromDraws)
+  if (answer.kind !== 'bounded' || answer.upper - answer.lower <= WIDE || options.sampling === false)
+    return answer
+  try {
+    return fromDraws(weightedDraws(m, { n: options.n ?? 100_000, seed: options.seed ?? 'giry' }))
+  } catch (error) {
+    if (isRefusal(error)) return answer
+    throw error
+  }
+}
+
+/**
+ * The mean of `f`, by the best method that applies. On a `Measure<Real>`, `f` may use `R`.
+ * @example
+ * assert.equal(String(M.expectation(M.uniformInt(1, 6), (x) => x * x).rational), '91/6')
+ */
+export const expectation = <A>(
+  m: Measure<A>,
+  f: (a: A) => Real,
+  options: QueryOptions & ExpectationOptions = {}
+): Answer => {
+  const checked = (a: A): Real => {
+    const result = f(a)
+    return result instanceof Unknown ? result : finiteResult(result, options.range)
+  }
+  const exactly = (): Answer =>
+    lawOf(map(checked)(m).node, requestOf('expectation', options)).meanAnswer(options.range)
+  return best(m, options, exactly, (draws) => sampledExpectation(draws, checked))
+}
+
+/**
+ * The least x with P(X ≤ x) ≥ p, by the best method that applies.
+ * @example
+ * assert.equal(M.quantile(M.binomial(25, 0.5), 0.5).value, 12)
+ */
+export const quantile = (m: Measure<Real>, p: number, options: QueryOptions = {}): Answer => {
+  checkedLevel(p)
+  const exactly = (): Answer => lawOf(nodeOf(m, 'quantile'), requestOf('quantile', options)).quantileAnswer(p)
+  return best(m, options, exactly, (draws) => sampledQuantile(draws, p))
+}

@@ -1,0 +1,81 @@
+import type { Option } from 'fp-ts/lib/Option.js'
+import { invalid } from '../errors/checks.js'
+import * as M from '../index.js'
+import { leastWhere } from '../numeric/roots.js'
+import { denot, threshold } from './learner.js'
+
+/** Refuses an ε or a δ outside (0, 1). */
+export const proportion = (name: string, value: M.Scalar): M.Rational => {
+  const size = value instanceof M.Rational ? value.toNumber() : value
+  if (typeof size === 'number' && size > 0 && size < 1) return M.ratio(value)
+  throw invalid('stump', name, value, 'in (0, 1)')
+}
+
+/** Compares an answer with a number: in fractions where it is exact, since ties are common with atoms. */
+export const compareAnswer = ({ value, rational }: M.Answer, level: M.Rational): number =>
+  rational ? rational.compare(level) : Math.sign(value - level.toNumber())
+
+/** The law of μ, which must have no negative values. */
+export const lawOfExamples = (mu: M.Measure<number>): M.Law => {
+  const law = M.law(mu)
+  const negative = law.measure(M.sets.ioo(-Infinity, 0)).value
+  if (negative > 0)
+    throw invalid('stump', 'the mass of mu below 0', negative, '0: truncate mu to sets.ico(0, Infinity)')
+  return law
+}
+
+/** Lean's `error_set`: the points that the hypothesis `h` and the target label differently. */
+export const errorSet = (target: number, h: number): M.BorelSet =>
+  M.sets.ioc(Math.min(threshold('the target', target), threshold('h', h)), Math.max(target, h))
+
+/** Lean's `error`: the probability that `h` mislabels a fresh draw. */
+export const error = (mu: M.Measure<number>, target: number, h: number): M.Answer =>
+  lawOfExamples(mu).measure(errorSet(target, h))
+
+/**
+ * The least threshold in [0, target] whose error is below ε or, with `allowTie`, at most ε. It is a fraction
+ * where the law is rational around it.
+ */
+const leastThreshold = (law: M.Law, target: number, epsilon: M.Rational, allowTie: boolean): M.Scalar => {
+  const errorAt = (h: M.Scalar): M.Answer => law.measure(M.sets.ioc(h, target))
+  const found = leastWhere((h) => compareAnswer(errorAt(h), epsilon) < (allowTie ? 1 : 0), 0, target)
+  const isAtom = (x: number): boolean => law.kind !== 'unknown' && law.mass(x) > 0
+  if (law.method !== 'exact' || found === 0 || isAtom(found)) return found
+  // Within a uniform piece the error is linear, so two fractions on one side of the crossing locate it.
+  for (const side of [1, -1]) {
+    const [near, far] = [1e-9, 2e-9].map((offset) =>
+      M.ratio(Number((found * (1 + side * offset)).toPrecision(12)))
+    )
+    const [a, b] = [near, far].map((h) => errorAt(h).rational)
+    if (!a || !b || a.equals(b)) continue
+    const crossing = near.add(far.sub(near).mul(epsilon.sub(a).div(b.sub(a))))
+    if (Math.abs(crossing.toNumber() - found) <= 1e-14 * found && errorAt(crossing).rational?.equals(epsilon))
+      return crossing
+  }
+  return found
+}
+
+/** θ = sup {d ≥ 0 : μ[d, target] ≥ ε}. There is none if μ[0, target] < ε. */
+export const theta = (mu: M.Measure<number>, target: number, epsilon: M.Scalar): Option<number> => {
+  const level = proportion('epsilon', epsilon)
+  const law = lawOfExamples(mu)
+  if (compareAnswer(law.measure(M.sets.icc(0, threshold('the target', target))), level) < 0)
+    return { _tag: 'None' }
+  const found = leastThreshold(law, target, level, false)
+  return { _tag: 'Some', value: typeof found === 'number' ? found : found.toNumber() }
+}
+
+/** The hypotheses up to the target whose error is at most ε: Lean's `error_measurable` says it is an interval. */
+export const successSet = (mu: M.Measure<number>, target: number, epsilon: M.Scalar): M.BorelSet =>
+  M.sets.icc(
+    leastThreshold(lawOfExamples(mu), threshold('the target', target), proportion('epsilon', epsilon), true),
+    target
+  )
+
+/** The probability that the threshold learned from n + 1 draws has error at most ε. */
+export const success = (mu: M.Measure<number>, target: number, n: number, epsilon: M.Scalar): M.Answer =>
+  successWithin(mu, target, n, successSet(mu, target, epsilon))
+
+/** The probability that the learned threshold falls in a `successSet`. */
+export const successWithin = (mu: M.Measure<number>, target: number, n: number, good: M.BorelSet): M.Answer =>
+  M.probability(denot(mu, target, n), good)

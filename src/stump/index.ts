@@ -1,0 +1,3 @@
+export { error, errorSet, success, successSet, theta } from './error.js'
+export { choose, denot, type Example, filter, label, labelSample } from './learner.js'
+export { complexity, leastIndex, pac, type PacProblem, type PacReport, sampleIndex } from './pac.js'

@@ -1,0 +1,1 @@
+export { assertSamplesFrom, type SamplesOptions } from './samples.js'
