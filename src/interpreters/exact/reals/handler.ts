@@ -1,7 +1,7 @@
 import { type Point, pointAt, roughly, ZERO } from '../../../laws/continuous/point.js'
 import * as R from '../../../measure/real.js'
 import type { BinaryOperation, Real, RealHandler, UnaryOperation, Unknown } from '../../../measure/unknown.js'
-import type { Scalar } from '../../../numeric/rational.js'
+import { compareScalars, type Scalar } from '../../../numeric/rational.js'
 import { type BorelSet, has } from '../../../sets/borel.js'
 import { Level } from '../level.js'
 import type { Run } from '../run.js'
@@ -31,11 +31,8 @@ export class ExactReals implements RealHandler {
 
   compare(first: Real, second: Real): number {
     const [a, b] = [this.settle(first), this.settle(second)]
-    // An observed value is kept as a fraction, so a tie with it is decided exactly.
-    if (typeof second === 'number') return cut(first as Drawn, this.point(second))
-    if (typeof first === 'number') return -cut(second as Drawn, this.point(first))
-    if (typeof b === 'number') return cut(first as Drawn, roughly(b))
-    if (typeof a === 'number') return -cut(b, roughly(a))
+    if (typeof b === 'number') return typeof a === 'number' ? compareScalars(a, b) : cut(a, this.point(b))
+    if (typeof a === 'number') return -cut(b, this.point(a))
     if (a.variable === b.variable) {
       const difference = withItself('sub', a, b)
       if (difference instanceof Drawn) return cut(difference, ZERO)

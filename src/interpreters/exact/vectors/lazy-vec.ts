@@ -56,7 +56,9 @@ export class LazyVec<A> extends Vec<A> {
   }
 
   private state(): VecState {
-    return Level.find(this.run, this.cell)[1] as VecState
+    const [, state] = Level.find(this.run, this.cell)
+    if (state instanceof VecState) return state
+    throw new GiryError('unsupported', 'A Vec was used in a program that did not draw it. Draw it there.')
   }
 
   private options(level: Level, question: Question): ReadonlyArray<Option<unknown>> {
