@@ -10,6 +10,8 @@ import { MAX_DEPTH, Trajectory } from './trajectory.js'
 /** Until the metric is roughly right, long trajectories are wasted. */
 const EARLY_DRAWS = 50
 const EARLY_DEPTH = 7
+const SCOUT_DRAWS = 40
+const SCOUT_MARGIN = 30
 const FIRST_WINDOW = 10
 /** The share of warm-up, at its end, that tunes only the step size. */
 const FINAL_SHARE = 0.15
@@ -54,9 +56,10 @@ class StepSize {
 /** Learns the metric over windows that grow, and the step size for each. Returns the step size. */
 function* warmUp(trajectory: Trajectory, target: Target, settings: Settings): Task<number> {
   const { warmup, n, targetAcceptance } = settings
+  const size = trajectory.current.point.length
   const lastEnd = Math.floor(warmup * (1 - FINAL_SHARE))
   let step = new StepSize(trajectory, 1, targetAcceptance)
-  let window = new Window(target.start.length)
+  let window = new Window(size)
   for (let done = 1, end = FIRST_WINDOW; done <= warmup; done++) {
     trajectory.advance(step.current, done < EARLY_DRAWS ? EARLY_DEPTH : MAX_DEPTH)
     step.learn(trajectory.acceptance)
@@ -65,7 +68,7 @@ function* warmUp(trajectory: Trajectory, target: Target, settings: Settings): Ta
       trajectory.metric = window.metric(trajectory.metric)
       target.steps.set(trajectory.metric.scales.map((scale) => DIFFERENCE_SHARE * scale))
       step = new StepSize(trajectory, step.settled, targetAcceptance)
-      window = new Window(target.start.length)
+      window = new Window(size)
       end = 2.5 * done > lastEnd ? lastEnd : Math.ceil(1.6 * done)
     }
     yield done / (warmup + n)
@@ -73,12 +76,31 @@ function* warmUp(trajectory: Trajectory, target: Target, settings: Settings): Ta
   return step.settled
 }
 
+/**
+ * Runs a little way from each start, and keeps the first unless a later one does far better. That escapes a
+ * negligible local mode, yet leaves chains free to disagree about modes that matter.
+ */
+function* scout(target: Target, settings: Settings, rng: Rng): Task<Trajectory> {
+  const brief = { ...settings, warmup: Math.min(SCOUT_DRAWS, settings.warmup >> 2), n: Infinity }
+  const scouts: Trajectory[] = []
+  const steps = target.steps.slice()
+  for (const start of target.starts) {
+    scouts.push(new Trajectory(target, start, rng))
+    yield* warmUp(scouts[scouts.length - 1], target, brief)
+    target.steps.set(steps)
+  }
+  const margin = SCOUT_MARGIN + steps.length
+  const chosen = scouts.reduce((a, b) => (b.current.logDensity > a.current.logDensity + margin ? b : a))
+  target.steps.set(chosen.metric.scales.map((scale) => DIFFERENCE_SHARE * scale))
+  return chosen
+}
+
 /** One chain of the No-U-Turn sampler. */
 export function* nuts<A>(node: Node, settings: Settings, rng: Rng): Task<Findings<A>> {
   const { n, warmup, chains, budget } = settings
   const target = new Target(node, rng, budget)
-  const trajectory = new Trajectory(target, rng)
-  const moves = target.start.length > 0
+  const moves = target.starts[0].length > 0
+  const trajectory = moves ? yield* scout(target, settings, rng) : new Trajectory(target, target.starts[0], rng)
   const stepSize = moves ? yield* warmUp(trajectory, target, settings) : 1
   const kept = new Particles<A>('infer', n * chains)
   let [acceptance, divergences, saturations] = [0, 0, 0]

@@ -9,8 +9,6 @@ import type { Node, NodeOf } from '../../measure/node.js'
 import type { Rng } from '../../numeric/random.js'
 import { onInterval, onSimplex, toLine } from '../transforms.js'
 
-/** A start is drawn from this far around the origin, on each axis. */
-const START_RADIUS = 2
 const MAX_DIMENSION = 100_000
 
 /** The error for a program that `nuts` cannot run. */
@@ -41,7 +39,7 @@ export class Program extends Machine {
   private point: Float64Array | number[] = []
   private cursor: number = 0
   private weighs: boolean = true
-  private starting: { readonly rng: Rng; readonly fromPrior: boolean } | undefined = undefined
+  private starting: { readonly rng: Rng; readonly fromPrior: boolean; readonly radius: number } | undefined = undefined
   private readonly likelihood: PlainLikelihood = new PlainLikelihood('infer')
 
   constructor(
@@ -51,10 +49,10 @@ export class Program extends Machine {
     super('infer', budget)
   }
 
-  /** A random point, from the prior or from around the origin, with its log density. */
-  start(rng: Rng, fromPrior: boolean): { readonly point: Float64Array; readonly logDensity: number } {
+  /** A random point, from the prior or within `radius` of the origin, with its log density. */
+  start(rng: Rng, fromPrior: boolean, radius: number): { readonly point: Float64Array; readonly logDensity: number } {
     const point: number[] = []
-    this.starting = { rng, fromPrior }
+    this.starting = { rng, fromPrior, radius }
     try {
       const logDensity = this.at(point, true)
       return { point: Float64Array.from(point), logDensity }
@@ -151,7 +149,7 @@ export class Program extends Machine {
       if (this.cursor === MAX_DIMENSION) throw needsMh(`the program makes more than ${MAX_DIMENSION} draws`)
       point[this.cursor] = Number.isFinite(suggested)
         ? suggested
-        : START_RADIUS * (2 * starting.rng.unit() - 1)
+        : starting.radius * (2 * starting.rng.unit() - 1)
     } else if (this.cursor === point.length) throw changingDraws()
     return point[this.cursor++]
   }

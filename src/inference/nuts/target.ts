@@ -8,7 +8,7 @@ import { Recorder } from './recorder.js'
 import type { Tape } from './tape.js'
 
 const MAX_START_ATTEMPTS = 2000
-/** Further starts are looked at only to see whether the draws change. */
+const START_RADII: ReadonlyArray<number> = [2, 2, 2, 2, 0.5, 0.1, 0.01, 0.001]
 const LEAST_START_ATTEMPTS = 16
 const MAX_INVESTIGATIONS = 50
 /** A density this far below the chain's, in log, is as good as 0. */
@@ -17,8 +17,8 @@ const NEGLIGIBLE = 30
 /** A program as a log density on all of space, with its gradient. */
 export class Target {
   private readonly program: Program
-  /** Where the chain starts. */
-  readonly start: Float64Array
+  /** Places to start from, in order of preference. */
+  readonly starts: ReadonlyArray<Float64Array>
   /** The step on each axis for central differences. */
   readonly steps: Float64Array
   densities: number = 0
@@ -33,10 +33,11 @@ export class Target {
     private readonly budget: number
   ) {
     this.program = new Program(node, budget)
-    this.start = this.findStart(rng)
-    this.steps = this.start.map((x) => 1e-6 * Math.max(1, 1e-3 * Math.abs(x)))
-    const gradient = new Float64Array(this.start.length)
-    const recorded = this.record(this.start, gradient)
+    this.starts = this.findStarts(rng)
+    const [start] = this.starts
+    this.steps = start.map((x) => 1e-6 * Math.max(1, 1e-3 * Math.abs(x)))
+    const gradient = new Float64Array(start.length)
+    const recorded = this.record(start, gradient)
     if (!Number.isFinite(gradient.reduce((sum, x) => sum + x, recorded))) this.tape = undefined
   }
 
@@ -74,13 +75,13 @@ export class Target {
     this.program.logDensityAt(outside)
   }
 
-  /** The better of a point near the origin and one from the prior: either alone can be hopelessly far out. */
-  private findStart(rng: Rng): Float64Array {
+  /** Points near the origin and points from the prior: either kind alone can be hopelessly far out. */
+  private findStarts(rng: Rng): Float64Array[] {
     const found: Array<{ point: Float64Array; logDensity: number; densities: number }> = []
     let complaint: GiryError | undefined
     for (let i = 0; i < (found.length > 0 ? LEAST_START_ATTEMPTS : MAX_START_ATTEMPTS); i++)
       try {
-        const start = this.program.start(rng, i % 2 === 1)
+        const start = this.program.start(rng, i % 2 === 1, START_RADII[(i >> 1) % START_RADII.length])
         if (start.logDensity > -Infinity) found.push({ ...start, densities: this.program.densities })
       } catch (error) {
         if (!(error instanceof GiryError) || error.code !== 'invalid-parameter') throw error
@@ -100,7 +101,9 @@ export class Target {
       if (point.length !== found[0].point.length) throw changingDraws()
       this.checkDensities(densities)
     }
-    return found.slice(0, 2).reduce((a, b) => (b.logDensity > a.logDensity ? b : a)).point
+    const best = (from: number, to: number): typeof found =>
+      found.slice(from, to).sort((a, b) => b.logDensity - a.logDensity).slice(0, 1)
+    return [...best(0, 2), ...best(2, 6), ...best(6, found.length)].map(({ point }) => point)
   }
 
   private checkDensities(densities: number): void {

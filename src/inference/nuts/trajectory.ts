@@ -53,14 +53,15 @@ export class Trajectory {
 
   constructor(
     private readonly target: Target,
+    start: Float64Array,
     private readonly rng: Rng
   ) {
-    const size = target.start.length
+    const size = start.length
     const state = (this.current = new State(size))
     this.candidate = new State(size)
     this.earliest = new State(size)
     this.latest = new State(size)
-    state.point.set(target.start)
+    state.point.set(start)
     state.logDensity = target.evaluate(state.point, state.gradient)
     this.metric = new Metric(
       state.gradient.map((slope) => 1 / Math.sqrt(Math.max(Math.abs(slope) || 1, 1e-6)))
@@ -114,7 +115,8 @@ export class Trajectory {
     for (let count = 1, time = from; count <= length; count++) {
       const logWeight = this.leap(end, time, direction, step)
       time += direction
-      this.leaps++
+      // A smaller step would not keep a trajectory from a failed condition, so that is not held against it.
+      if (end.logDensity !== -Infinity || this.leaps === 0) this.leaps++
       if (logWeight < -DIVERGENT) {
         this.ending = 'diverged'
         return -1
