@@ -270,6 +270,17 @@ describe('nuts', () => {
     expectRefusal(() => run(M.normalize(conjugate)), 'unsupported', 'normalize', "'mh'")
   })
 
+  it('refuses a support with a gap', () => {
+    const apart = M.truncate(M.normal(0, 1), M.sets.complement(M.sets.icc(-1, 2)))
+    expectRefusal(() => run(apart), 'unsupported', 'gap', "'mh'")
+  })
+
+  it('recovers from starts at which the rate overflows', () => {
+    const counts = M.tap((b: number) => M.observe(M.poisson(Math.exp(200 * b)), 10))(M.normal(0, 10))
+    // The rate is gamma(10, 1), whose log has mean digamma(10).
+    expectMean(run(counts), (b) => 200 * b, 2.251753)
+  })
+
   it("is right on Neal's funnel, or warns", () => {
     const funnel = M.tap((v: M.Real) => M.replicate(9, M.symbolic(M.normal(0, R.exp(R.div(v, 2))))))(
       M.symbolic(M.normal(0, 3))

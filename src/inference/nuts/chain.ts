@@ -100,7 +100,9 @@ export function* nuts<A>(node: Node, settings: Settings, rng: Rng): Task<Finding
   const { n, warmup, chains, budget } = settings
   const target = new Target(node, rng, budget)
   const moves = target.starts[0].length > 0
-  const trajectory = moves ? yield* scout(target, settings, rng) : new Trajectory(target, target.starts[0], rng)
+  const trajectory = moves
+    ? yield* scout(target, settings, rng)
+    : new Trajectory(target, target.starts[0], rng)
   const stepSize = moves ? yield* warmUp(trajectory, target, settings) : 1
   const kept = new Particles<A>('infer', n * chains)
   let [acceptance, divergences, saturations] = [0, 0, 0]

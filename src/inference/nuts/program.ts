@@ -17,8 +17,10 @@ export const needsMh = (reason: string): GiryError =>
 
 export const changingDraws = (): GiryError => needsMh('the number of draws changes from run to run')
 
-/** Refuses a distribution that has no density. */
+/** Refuses a distribution that has no density, or whose support a trajectory cannot cross. */
 export const smooth = (distribution: Distribution): ContinuousDistribution | VectorDistribution => {
+  if (distribution.kind === 'continuous' && (distribution.truncation?.set.intervals.length ?? 1) > 1)
+    throw needsMh(`the set in ${describe(distribution)} has a gap`)
   if (distribution.kind === 'continuous' || distribution.kind === 'vector') return distribution
   throw needsMh(`${describe(distribution)} is a discrete draw`)
 }
@@ -39,7 +41,8 @@ export class Program extends Machine {
   private point: Float64Array | number[] = []
   private cursor: number = 0
   private weighs: boolean = true
-  private starting: { readonly rng: Rng; readonly fromPrior: boolean; readonly radius: number } | undefined = undefined
+  private starting: { readonly rng: Rng; readonly fromPrior: boolean; readonly radius: number } | undefined =
+    undefined
   private readonly likelihood: PlainLikelihood = new PlainLikelihood('infer')
 
   constructor(
@@ -50,7 +53,11 @@ export class Program extends Machine {
   }
 
   /** A random point, from the prior or within `radius` of the origin, with its log density. */
-  start(rng: Rng, fromPrior: boolean, radius: number): { readonly point: Float64Array; readonly logDensity: number } {
+  start(
+    rng: Rng,
+    fromPrior: boolean,
+    radius: number
+  ): { readonly point: Float64Array; readonly logDensity: number } {
     const point: number[] = []
     this.starting = { rng, fromPrior, radius }
     try {

@@ -102,7 +102,10 @@ export class Target {
       this.checkDensities(densities)
     }
     const best = (from: number, to: number): typeof found =>
-      found.slice(from, to).sort((a, b) => b.logDensity - a.logDensity).slice(0, 1)
+      found
+        .slice(from, to)
+        .sort((a, b) => b.logDensity - a.logDensity)
+        .slice(0, 1)
     return [...best(0, 2), ...best(2, 6), ...best(6, found.length)].map(({ point }) => point)
   }
 

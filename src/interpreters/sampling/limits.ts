@@ -9,6 +9,8 @@ export const MAX_DEPTH = 2_500_000
 export const MAX_CELLS = 100_000_000
 /** What an array or a record costs before its members, in cells. */
 const HEADER = 4
+/** What each kept draw costs besides its outcome: its place in a list, and its weight. */
+const OVERHEAD = 2
 
 export const tooLong = (operation: string, budget: number): GiryError =>
   new GiryError(
@@ -45,7 +47,7 @@ const cellsOf = (value: unknown, other: unknown, depth: number): number => {
 /** Refuses to keep `count` outcomes like these two, if they would not fit in memory. */
 export const checkRoom = (operation: string, count: number, first: unknown, second: unknown): void => {
   const cells = Math.min(cellsOf(first, second, 4), cellsOf(second, first, 4))
-  if (count * cells > MAX_CELLS)
+  if (count * (cells + OVERHEAD) > MAX_CELLS)
     throw new GiryError(
       'budget-exceeded',
       `${operation}: ${count} draws are too many to keep in memory. Lower n, return less from the program ` +
