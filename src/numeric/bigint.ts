@@ -10,6 +10,19 @@ export const bitLength = (n: bigint): number => {
   return 4 * hex.length + 28 - Math.clz32(parseInt(hex[0], 16))
 }
 
+/** The gcd of two safe integers that are not negative. */
+export const smallGcd = (first: number, second: number): number => {
+  let a = first
+  let b = second
+  while (b !== 0) {
+    // The remainder of two doubles is far slower than that of two 32-bit integers.
+    const rest = a < 2 ** 31 && b < 2 ** 31 ? (a | 0) % (b | 0) : a % b
+    a = b
+    b = rest
+  }
+  return a
+}
+
 const LEADING_BITS = 50
 
 /** Lehmer's method: runs Euclid on the leading digits in doubles, then applies all those steps at once. */
@@ -33,11 +46,7 @@ export const gcd = (first: bigint, second: bigint): bigint => {
     }
     ;[a, b] = q === 0 ? [b, a % b] : [BigInt(p) * a + BigInt(q) * b, BigInt(r) * a + BigInt(s) * b]
   }
-  if (b === 0n) return a
-  let x = Number(b)
-  let y = Number(a % b)
-  while (y !== 0) [x, y] = [y, x % y]
-  return BigInt(x)
+  return b === 0n ? a : BigInt(smallGcd(Number(b), Number(a % b)))
 }
 
 /** The least common multiple of two positive numbers. */

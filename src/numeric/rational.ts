@@ -15,6 +15,7 @@ export class Rational {
   /** The fraction `numerator / denominator`. */
   static of(numerator: bigint, denominator: bigint = 1n): Rational {
     if (denominator === 0n) throw invalid('ratio', 'the denominator', 0, 'other than 0')
+    if (denominator === 1n) return new Rational(numerator, 1n)
     if (denominator < 0n) return Rational.of(-numerator, -denominator)
     if (denominator > LONG) return Rational.over(denominator)(numerator)
     const common = gcd(numerator, denominator)

@@ -66,9 +66,7 @@ export class Weight {
       return exact ? weight : weight.toFloat()
     }
     const terms = exact ? writtenTerms(x) : undefined
-    if (terms === undefined) return Weight.float(x)
-    const common = gcd(terms[0], terms[1])
-    return Weight.fraction(terms[0] / common, terms[1] / common)
+    return terms ? Weight.fraction(terms[0], terms[1]) : Weight.float(x)
   }
 
   static sum(weights: Iterable<Weight>): Weight {
@@ -88,7 +86,9 @@ export class Weight {
 
   toFloat(): Weight {
     if (!this.exact) return this
-    return Weight.float(...scaledQuotient(this.numerator, this.denominator), this.densities)
+    if (this === Weight.ONE) return Weight.FLOAT_ONE
+    const [mantissa, exponent] = scaledQuotient(this.numerator, this.denominator)
+    return Weight.float(mantissa, exponent, this.densities)
   }
 
   withDensities(densities: number): Weight {
@@ -111,6 +111,31 @@ export class Weight {
     const a = this.toFloat()
     const b = other.toFloat()
     return Weight.float(a.mantissa * b.mantissa, a.exponent + b.exponent, densities)
+  }
+
+  /** The same as `mul`, for a conditional probability: its denominator often cancels the path's numerator. */
+  mulConditional(other: Weight): Weight {
+    if (!this.exact || !other.exact || other.exponent < 64 || this.numerator < other.denominator)
+      return this.mul(other)
+    const quotient = this.numerator / other.denominator
+    if (quotient * other.denominator !== this.numerator) return this.mul(other)
+    return Weight.fraction(
+      quotient * other.numerator,
+      this.denominator,
+      this.exponent,
+      this.densities + other.densities
+    )
+  }
+
+  /** The same fraction over a denominator, which must be one that it can be written over. */
+  over({ denominator, exponent }: Weight): Weight {
+    if (denominator === this.denominator) return this
+    return Weight.fraction(
+      (this.numerator * denominator) / this.denominator,
+      denominator,
+      exponent,
+      this.densities
+    )
   }
 
   /** `other` is not zero. */
@@ -138,8 +163,10 @@ export class Weight {
     const b = other.toFloat()
     const exponent = Math.max(a.exponent, b.exponent)
     const sum =
-      scaleByPowerOfTwo(a.mantissa, a.exponent - exponent) +
-      scaleByPowerOfTwo(b.mantissa, b.exponent - exponent)
+      a.exponent === b.exponent
+        ? a.mantissa + b.mantissa
+        : scaleByPowerOfTwo(a.mantissa, a.exponent - exponent) +
+          scaleByPowerOfTwo(b.mantissa, b.exponent - exponent)
     return Weight.float(sum, exponent, this.densities)
   }
 

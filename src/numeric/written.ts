@@ -1,3 +1,5 @@
+import { gcd, smallGcd } from './bigint.js'
+
 /** A numerator and a positive denominator, not always in lowest terms. */
 export type Terms = readonly [numerator: bigint, denominator: bigint]
 
@@ -28,8 +30,13 @@ const simplestFraction = (x: number, digits: number): Terms | undefined => {
   return `${p}${q}`.length <= digits && q > 1 ? [BigInt(x < 0 ? -p : p), BigInt(q)] : undefined
 }
 
+const lowest = ([top, bottom]: Terms): Terms => {
+  const common = gcd(top, bottom)
+  return [top / common, bottom / common]
+}
+
 /**
- * What the author of a double most likely wrote: 0.1 is 1/10 and 1/3 is a third. A double with no form of
+ * What the author of a double most likely wrote, in lowest terms: 0.1 is 1/10 and 1/3 is a third. A double with no form of
  * 12 digits, such as `1 - 0.9`, was computed, and has none.
  */
 export const writtenTerms = (x: number): Terms | undefined => {
@@ -38,12 +45,14 @@ export const writtenTerms = (x: number): Terms | undefined => {
   // Short decimals are by far the most common, and no other short fraction rounds to one.
   for (let scale = 10; scale <= 1e4 && Math.abs(x) < 1e3; scale *= 10) {
     const scaled = Math.round(x * scale)
-    if (scaled / scale === x) return [BigInt(scaled), BigInt(scale)]
+    if (scaled / scale !== x) continue
+    const common = smallGcd(Math.abs(scaled), scale)
+    return [BigInt(scaled / common), BigInt(scale / common)]
   }
   const decimal = shortestDecimal(x)
   return (
     simplestFraction(x, Math.min(decimal.digits - 1, MAX_DIGITS)) ??
-    (decimal.digits <= MAX_DIGITS ? decimal.terms() : undefined)
+    (decimal.digits <= MAX_DIGITS ? lowest(decimal.terms()) : undefined)
   )
 }
 

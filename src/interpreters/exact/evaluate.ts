@@ -11,7 +11,7 @@ import { evaluateLoop } from './nodes/loop.js'
 import { evaluateNormalize, evaluateTruncate } from './nodes/normalize.js'
 import { evaluateObserve, evaluateScore, plainWeight } from './nodes/observe.js'
 import { evaluateDependent, evaluateMixture, evaluatePrimitive, smallSupport } from './nodes/primitive.js'
-import { evaluateFlatMap, evaluateMap, evaluateRelabelled } from './nodes/sequence.js'
+import { evaluateFlatMap, evaluateMap, evaluateRelabelled, unwound } from './nodes/sequence.js'
 import { pool } from './reals/pool.js'
 import type { Run } from './run.js'
 import type { Ledger, Sink } from './sink.js'
@@ -111,7 +111,7 @@ export const collect = (
       (level.memo ??= new WeakMap()).set(node, tally)
     then(tally)
   })
-  evaluate(level, node, Weight.ONE, world, tally, depth)
+  evaluate(level, unwound(node), Weight.ONE, world, tally, depth)
 }
 
 /** Receives one outcome of a draw. `ways` is how many it could have had, and above 1 if it asked anything. */
@@ -153,7 +153,7 @@ export const draw = (
       level.forEach(values.length, (i) =>
         visit(
           values[i],
-          weight.mul(weights[i]),
+          weight.mulConditional(weights[i]),
           worlds[i],
           Math.max(values.length, worlds[i] === world ? 1 : 2)
         )

@@ -203,13 +203,16 @@ export class Level {
     if (known) return this.follow(known, past) as T
     this.log = { option: undefined, past }
     const found = options().filter(({ weight }) => !weight.isZero)
-    if (found.length === 0) throw this.abandon()
-    for (let i = 1; i < found.length; i++)
-      (this.forks ??= []).push({ log: { option: found[i], past }, weight: this.weight.mul(found[i].weight) })
-    this.weight = this.weight.mul(found[0].weight)
-    if (found.length > 1 && this.ledger && this.prunes(this.branchings, this.weight, this.ledger))
-      throw this.abandon()
-    return this.follow(found[0], past)
+    const { weight, ledger } = this
+    let first: Option<T> | undefined
+    for (const option of found) {
+      const reached = weight.mulConditional(option.weight)
+      if (found.length > 1 && ledger && this.prunes(this.branchings, reached, ledger)) continue
+      if (first) (this.forks ??= []).push({ log: { option, past }, weight: reached })
+      else [first, this.weight] = [option, reached]
+    }
+    if (!first) throw this.abandon()
+    return this.follow(first, past)
   }
 
   private follow<T>(option: Option<T>, past: Log): T {

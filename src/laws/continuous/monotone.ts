@@ -65,7 +65,9 @@ export const inverseSlope = (map: Monotone, y: Point): Weight => {
   const logY = (): number => Math.log(Math.max(y.value, Number.MIN_VALUE))
   switch (map.kind) {
     case 'affine':
-      return Weight.of(Math.sign(map.scale.value)).div(weightOf(map.scale))
+      return y.exact
+        ? Weight.of(Math.sign(map.scale.value)).div(weightOf(map.scale))
+        : Weight.float(1 / Math.abs(map.scale.value))
     case 'exp':
       return Weight.fromLog(-logY())
     case 'log':

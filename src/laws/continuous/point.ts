@@ -9,8 +9,11 @@ export interface Point {
 
 const MAX_TERM = 2n ** 1000n
 
-/** A point that a user gave. */
-export const pointAt = (x: Scalar): Point => ({ value: toNumber(x), exact: written(x) })
+/** A point that a user gave. Without `exact` it skips the search for the fraction that was meant. */
+export const pointAt = (x: Scalar, exact: boolean = true): Point => ({
+  value: toNumber(x),
+  exact: exact ? written(x) : undefined
+})
 
 /** A point that was computed in floats, however short its digits happen to be. */
 export const roughly = (value: number): Point => ({ value, exact: undefined })

@@ -18,8 +18,11 @@ export const tailWeight = (distribution: Univariate, x: number, upper: boolean):
 }
 
 class Primitive extends Density {
-  constructor(private readonly distribution: ContinuousDistribution) {
-    super(pointAt(distribution.lo), pointAt(distribution.hi))
+  constructor(
+    private readonly distribution: ContinuousDistribution,
+    exact: boolean
+  ) {
+    super(pointAt(distribution.lo, exact), pointAt(distribution.hi, exact))
   }
 
   override get shape(): Shape | undefined {
@@ -53,7 +56,7 @@ class Primitive extends Density {
 }
 
 /** The law of a continuous primitive. A moment that does not exist is NaN, for the caller to refuse. */
-export const densityOf = (distribution: ContinuousDistribution): Density =>
+export const densityOf = (distribution: ContinuousDistribution, exact: boolean = true): Density =>
   distribution.shape?.family === 'uniform'
-    ? UniformSum.between(pointAt(distribution.shape.lo), pointAt(distribution.shape.hi))
-    : new Primitive(distribution)
+    ? UniformSum.between(pointAt(distribution.shape.lo, exact), pointAt(distribution.shape.hi, exact))
+    : new Primitive(distribution, exact)

@@ -3,7 +3,7 @@ import { Weight } from '../../numeric/weight.js'
 import { binomialMass, type Odds } from './binomial.js'
 import { type Effort, spendOnPowers } from './effort.js'
 import { foldLaw, inputLaw, type Question, reducerOf } from './folds.js'
-import { Gather } from './gather.js'
+import { Gather, overOneDenominator } from './gather.js'
 import { addsExactly, convolve } from './repeat.js'
 
 /** A fold, with its input from each kind of element. */
@@ -157,6 +157,8 @@ const lawOverTerms = (
     )
   }
   const [total, size] = [new Gather<unknown>(), new Gather<unknown>()]
+  // Every weight is a whole multiple of one vector's, so all fit one denominator.
+  const path = overOneDenominator(weights)[0].pow(length)
   for (const { weight, groups } of terms) {
     let law: Support<unknown>
     if (groups.length === 1) law = lawOf(question, groups[0])
@@ -170,7 +172,8 @@ const lawOverTerms = (
     }
     if (weight.exact) spendOnPowers(effort, law.values.length, weight.exponent)
     law.values.forEach((value, i) => {
-      const part = weight.mul(law.weights[i])
+      const product = weight.mul(law.weights[i])
+      const part = product.exact && path.exact && path !== Weight.ONE ? product.over(path) : product
       total.add(value, part)
       size.add(value, part.mantissa < 0 ? part.neg() : part)
     })

@@ -29,13 +29,8 @@ export class Gather<A> implements Support<A> {
 export const overOneDenominator = (weights: ReadonlyArray<Weight>): ReadonlyArray<Weight> => {
   if (!weights.every((weight) => weight.exact)) return weights.map((weight) => weight.toFloat())
   const common = weights.reduce((multiple, weight) => lcm(multiple, weight.denominator), 1n)
-  const { exponent, exact } = Weight.fraction(1n, common)
-  if (!exact) return weights.map((weight) => weight.toFloat())
-  return weights.map((weight) =>
-    weight.denominator === common
-      ? weight
-      : Weight.fraction(weight.numerator * (common / weight.denominator), common, exponent, weight.densities)
-  )
+  const unit = Weight.fraction(1n, common)
+  return weights.map((weight) => (unit.exact ? weight.over(unit) : weight.toFloat()))
 }
 
 /** The weights as shares of `total`. */

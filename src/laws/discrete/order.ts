@@ -86,9 +86,6 @@ export const extremesLaw = (
   extend(0, [], Weight.ONE)
   if (!law.weights.every((weight) => weight.exact) || count * weights[0].exponent > MAX_EXACT_BITS) return law
   // Every weight is a whole multiple of one path's, so all fit one denominator again.
-  const { denominator, exponent } = weights[0].pow(count)
-  const rescaled = law.weights.map((w) =>
-    Weight.fraction((w.numerator * denominator) / w.denominator, denominator, exponent)
-  )
-  return { values: law.values, weights: rescaled }
+  const path = weights[0].pow(count)
+  return { values: law.values, weights: law.weights.map((weight) => weight.over(path)) }
 }

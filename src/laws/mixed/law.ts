@@ -177,7 +177,7 @@ export class MixedLaw extends LawBase {
     return [
       ...atoms.values.map((x, i) => ({
         weight: atoms.weights[i],
-        mean: this.exact ? pointAt(x) : roughly(x),
+        mean: pointAt(x, this.exact),
         error: 0,
         variance: () => 0
       })),

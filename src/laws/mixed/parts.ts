@@ -71,9 +71,7 @@ export const continuousMass = (
   { lo, hi }: Interval,
   exact: boolean
 ): Weight => {
-  const [from, to] = [lo, hi].map((end) =>
-    exact ? pointAt(end) : { value: toNumber(end), exact: undefined }
-  )
+  const [from, to] = [lo, hi].map((end) => pointAt(end, exact))
   return Weight.sum(pieces.map(({ law, weight }) => weight.mul(law.mass(from, to))))
 }
 

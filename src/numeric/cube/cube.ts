@@ -40,7 +40,7 @@ const nested = (f: Integrand, dimensions: number, probes: number): { sum: Scaled
       const probe = f([tail, CENTRE, CENTRE])
       return { log: probe.log, values: probe.values, isSaturated: probe.saturated > 0 }
     }
-    return { sum: integrateLine(slice, line(1e-11, Math.min(40_000, probes / 2))), cells }
+    return { sum: integrateLine(slice, line(1e-10, Math.min(40_000, probes / 2))), cells }
   }
   const inner = (first: Tail): Scaled & { isSaturated: boolean } => {
     const start = f([first, CENTRE, CENTRE])

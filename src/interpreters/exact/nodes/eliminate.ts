@@ -57,8 +57,8 @@ const hostFor = (run: Run): Host => ({
     run.limit = ++run.work + Math.min(allowance, run.settings.budget)
     try {
       const quick = quickSupport(run, node)
-      // Primitives and constants were made outside this step, so what they hold by reference is harmless.
-      if (quick) return node.kind !== 'pure' || isData(node.value) ? quick : 'opaque-unweighted'
+
+      if (quick) return quick.values.every(isData) ? quick : 'opaque-unweighted'
       if (isUnweighted(node) && node.kind !== 'symbolic' && node.kind !== 'concrete')
         return 'opaque-unweighted'
       const tally = evaluateApart(run, node, 'sealed')

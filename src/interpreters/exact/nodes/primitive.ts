@@ -79,7 +79,12 @@ export const evaluatePrimitive: Evaluator<Distribution> = (level, distribution, 
     )
   if (distribution.kind === 'continuous') {
     const pieces = distribution.truncation ? piecesOf(run, distribution.truncation) : undefined
-    const { real, world: known } = newVariable(run, world, pieces ?? densityOf(distribution), distribution)
+    const { real, world: known } = newVariable(
+      run,
+      world,
+      pieces ?? densityOf(distribution, run.exact),
+      distribution
+    )
     return level.emit(sink, new Pending(real), weight, known)
   }
   if (distribution.kind === 'integer' && sink.takeLaw && distribution.hi - distribution.lo >= FEW)

@@ -1,5 +1,6 @@
-import { nodeOf } from '../../../measure/measure.js'
-import type { NodeOf } from '../../../measure/node.js'
+import { Measure, nodeOf } from '../../../measure/measure.js'
+import { of } from '../../../measure/monad.js'
+import type { Node, NodeOf } from '../../../measure/node.js'
 import { Unknown } from '../../../measure/unknown.js'
 import { draw, evaluate, type Evaluator } from '../evaluate.js'
 import { Pending, type Sink } from '../sink.js'
@@ -34,6 +35,26 @@ export const evaluateFlatMap: Evaluator<NodeOf<'flatMap'>> = (
         )
     })
   )
+
+const LONG_SPINE = 200
+
+/** A long left-nested chain of maps and flatMaps as one `iterate`, which holds one table instead of one a step. */
+export const unwound = (node: Node): Node => {
+  const isLink = (link: Node): link is NodeOf<'map' | 'flatMap'> =>
+    (link.kind === 'map' || link.kind === 'flatMap') && link.source.kind !== 'step'
+  let length = 0
+  for (let link = node; isLink(link) && length < LONG_SPINE; link = link.source) length++
+  if (length < LONG_SPINE) return node
+  const links: Array<NodeOf<'map' | 'flatMap'>> = []
+  let base = node
+  for (; isLink(base); base = base.source) links.push(base)
+  const step = (state: unknown, index: number): Measure<unknown> => {
+    if (index === 0) return new Measure(base)
+    const link = links[links.length - index]
+    return link.kind === 'map' ? of(link.f(state)) : new Measure(nodeOf(link.f(state), 'flatMap'))
+  }
+  return { kind: 'iterate', steps: links.length + 1, initial: undefined, step }
+}
 
 const undecided = (value: unknown): unknown => (value instanceof Pending ? value.real : value)
 const plain = (value: unknown): unknown => (value instanceof Unknown ? new Pending(value) : value)

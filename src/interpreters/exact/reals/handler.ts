@@ -1,4 +1,4 @@
-import { type Point, pointAt, roughly, ZERO } from '../../../laws/continuous/point.js'
+import { type Point, pointAt, ZERO } from '../../../laws/continuous/point.js'
 import * as R from '../../../measure/real.js'
 import type { BinaryOperation, Real, RealHandler, UnaryOperation, Unknown } from '../../../measure/unknown.js'
 import { compareScalars, type Scalar } from '../../../numeric/rational.js'
@@ -16,7 +16,7 @@ export class ExactReals implements RealHandler {
   constructor(readonly run: Run) {}
 
   private point(x: Scalar): Point {
-    return typeof x === 'number' && !this.run.exact && !Number.isInteger(x) ? roughly(x) : pointAt(x)
+    return pointAt(x, this.run.exact)
   }
 
   /** The value as a number if it is one by now. */

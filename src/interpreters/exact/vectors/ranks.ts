@@ -92,7 +92,7 @@ export const rankAnswers = (
     const known = withState(withState(world, cell, state), real.variable, link)
     return [{ result: new RankSearch(rank, atoms.values, real), weight: Weight.ONE, world: known }]
   }
-  const edges = [roughly(-Infinity), ...atoms.values.map(pointAt), roughly(Infinity)]
+  const edges = [roughly(-Infinity), ...atoms.values.map((x) => pointAt(x, run.exact)), roughly(Infinity)]
   run.spend(20 * edges.length * pieces.length)
   const gaps = edges.slice(1).map((hi, i) =>
     pieces.flatMap(({ law, weight }) => {
