@@ -124,6 +124,10 @@ export class NumericLaw extends LawBase {
     }
   }
 
+  override roughQuantile(p: number): number {
+    return (this.method === 'numeric' ? this.sketch() : undefined)?.quantile(p).value ?? this.quantile(p)
+  }
+
   quantileAnswer(p: number): Answer {
     checkedLevel(p)
     const cloud = this.method === 'numeric' ? this.sketch() : undefined

@@ -47,6 +47,11 @@ export abstract class LawBase implements Law {
     return this.quantileAnswer(p).value
   }
 
+  /** A quantile that is good enough to draw, where the true one would be slow. */
+  roughQuantile(p: number): number {
+    return this.quantile(p)
+  }
+
   mean(): number {
     return this.meanAnswer().value
   }

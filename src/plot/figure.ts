@@ -1,0 +1,92 @@
+/** A point of a chart. */
+export type Point = readonly [x: number, y: number]
+
+/** Points that are drawn in one way. */
+export interface Series {
+  /** A path of `bins` is the top edge of one bin. `rings` are the open ends of jumps. */
+  readonly mark: 'area' | 'bins' | 'line' | 'dashes' | 'stems' | 'dots' | 'rings'
+  /** Its entry in the legend. */
+  readonly name?: string
+  /** No line joins one path to the next. */
+  readonly paths: ReadonlyArray<ReadonlyArray<Point>>
+}
+
+/** A chart with two numeric axes. */
+export interface Graph {
+  readonly type: 'graph'
+  readonly xLabel: string
+  readonly yLabel: string
+  /** If given, stems have a second vertical axis with this label. */
+  readonly stemLabel?: string
+  readonly xRange: readonly [number, number]
+  readonly yRange: readonly [number, number]
+  /** Whether the horizontal axis counts in whole numbers. */
+  readonly whole?: boolean
+  readonly series: ReadonlyArray<Series>
+}
+
+/** One outcome of a bar chart. */
+export interface Bar {
+  readonly label: string
+  readonly probability: number
+  /** The probability as a fraction, if that is short. */
+  readonly fraction?: string
+}
+
+/** A chart with a bar for each outcome. */
+export interface Bars {
+  readonly type: 'bars'
+  readonly xLabel: string
+  readonly yLabel: string
+  readonly bars: ReadonlyArray<Bar>
+  /** The same outcomes on a number line, which a picture has room for. */
+  readonly onLine?: Graph
+}
+
+/** One chart of a figure. */
+export type Panel = Graph | Bars
+
+/** What is to be drawn, whether as text or as a picture. Its texts hold no control characters. */
+export interface Figure {
+  readonly type: 'figure'
+  readonly title: string
+  /** What a reader must know, such as how much lies outside the picture. */
+  readonly notes: ReadonlyArray<string>
+  /** The panels of a row stand side by side in a picture. */
+  readonly rows: ReadonlyArray<ReadonlyArray<Panel>>
+}
+
+/** The panels for one quantity, and what they leave out. */
+export interface Drawn {
+  readonly panels: ReadonlyArray<Panel>
+  readonly notes: ReadonlyArray<string>
+}
+
+/** A number to a few significant digits. */
+export const short = (x: number, digits: number = 4): string => {
+  const rounded = Number(x.toPrecision(digits))
+  return rounded !== 0 && Math.abs(rounded) < 1e-4 ? rounded.toExponential() : String(rounded)
+}
+
+/** The least and the greatest of some numbers. */
+export const extent = (values: Iterable<number>): readonly [number, number] => {
+  let [lo, hi] = [Infinity, -Infinity]
+  for (const x of values) [lo, hi] = [Math.min(lo, x), Math.max(hi, x)]
+  return [lo, hi]
+}
+
+/** The point that is `share` of the way along a range. It does not overflow. */
+export const along = ([lo, hi]: readonly [number, number], share: number): number =>
+  share === 1 ? hi : lo + (hi * share - lo * share)
+
+/** A range with a margin, so that nothing is drawn on the frame and a single point has room. */
+export const padded = ([lo, hi]: readonly [number, number]): readonly [number, number] => {
+  const margin = hi > lo ? 0.04 * hi - 0.04 * lo : Math.max(1, Math.abs(lo) * 1e-3)
+  return [Math.max(-Number.MAX_VALUE, lo - margin), Math.min(Number.MAX_VALUE, hi + margin)]
+}
+
+/** The vertical range from 0 to the highest of some points. */
+export const upTo = (points: ReadonlyArray<Point>): readonly [number, number] => [
+  0,
+  Math.max(0, extent(points.map(([, y]) => y))[1]) || 1
+]

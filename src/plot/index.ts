@@ -1,0 +1,32 @@
+import { describe, type PlotOptions, type Plottable } from './describe.js'
+import { toText } from './text.js'
+import { toSpec, type VegaLiteSpec } from './vega-lite.js'
+
+export type { PlotOptions, Plottable, VegaLiteSpec }
+export type { Bar, Bars, Figure, Graph, Panel, Point, Series } from './figure.js'
+export { learningCurve } from './learning-curve.js'
+
+/**
+ * A chart of a result for the terminal.
+ * @example
+ * const { text } = await import('giry-ts/plot')
+ * assert.match(text(M.enumerate(M.bernoulli(0.25))), /true +█+ +0.25 +1\/4/)
+ */
+export const text = (result: Plottable, options: PlotOptions = {}): string =>
+  toText(describe(result, options))
+
+/** A chart of a result as a Vega-Lite specification, to embed in a page or to change. It does not load Vega. */
+export const spec = (result: Plottable, options: PlotOptions = {}): VegaLiteSpec =>
+  toSpec(describe(result, options))
+
+/** A chart of a result as an SVG document. The first call loads Vega. */
+export const svg = async (result: Plottable, options: PlotOptions = {}): Promise<string> => {
+  const chart: unknown = spec(result, options)
+  const [{ parse, View }, { compile }] = await Promise.all([import('vega'), import('vega-lite')])
+  const view = new View(parse(compile(chart as Parameters<typeof compile>[0]).spec), { renderer: 'none' })
+  try {
+    return await view.toSVG()
+  } finally {
+    view.finalize()
+  }
+}
