@@ -77,12 +77,15 @@ export const numbersOf = <A>(
   return xs
 }
 
+const isEven = (weights: Float64Array): boolean => weights.every((weight) => weight === weights[0])
+
 const norm = (xs: Float64Array): number => Math.sqrt(xs.reduce((sum, x) => sum + x * x, 0))
 
 export const estimate = (xs: Float64Array, design: Design): Estimate => {
   const { weights, families, chains } = design
   if (xs.every((x) => x === xs[0])) return { mean: xs[0], sd: 0, mcse: 0, ess: design.ess }
-  const mean = xs.reduce((sum, x, i) => sum + weights[i] * x, 0)
+  const plain = isEven(weights) ? xs.reduce((sum, x) => sum + x) / xs.length : NaN
+  const mean = Number.isFinite(plain) ? plain : xs.reduce((sum, x, i) => sum + weights[i] * x, 0)
   // In units of the largest deviation, squares neither overflow nor vanish.
   const unit = xs.reduce((most, x) => Math.max(most, Math.abs(x / 2 - mean / 2)), Number.MIN_VALUE)
   const deviations = xs.map((x) => x / unit - mean / unit)
@@ -147,8 +150,7 @@ export const expectationOf = (xs: Float64Array, design: Design): Answer => {
   const { mean, sd, mcse } = estimate(xs, design)
   // Draws that all agree say only that other values are rare. One of their own size is allowed for.
   const half = sd === 0 ? (Math.abs(mean) * Z_95 ** 2) / design.ess : critical(design) * mcse
-  const even = design.weights.every((weight) => weight === design.weights[0])
-  const reach = even && hasHeavyTail(xs, design.weights) ? Infinity : half
+  const reach = isEven(design.weights) && hasHeavyTail(xs, design.weights) ? Infinity : half
   return sampledAnswer(mean, mean - reach, mean + reach)
 }
 

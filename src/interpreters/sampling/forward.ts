@@ -207,7 +207,7 @@ export class Forward extends Machine {
       return undefined
     }
     if (++attempt.failures === HOPELESS && (this.mode === 'reject' || this.normalizing > 0)) {
-      const table = this.tables.solve(attempt.normalizing ?? attempt.node, false)
+      const table = this.tables.rescue(attempt.normalizing ?? attempt.node)
       if (table !== undefined) return this.replace(attempt, table)
     }
     if (

@@ -5,6 +5,8 @@ import { ArrayVec } from '../../measure/vector.js'
 export const DEFAULT_BUDGET = 30_000_000
 /** How many binds may wait for a result at once. */
 export const MAX_DEPTH = 2_500_000
+/** A waiting generator holds most of a kilobyte, so fewer of them fit. */
+export const MAX_GENERATOR_DEPTH = 1_100_000
 /** The numbers, fields and elements that the kept draws may hold in all: about a gigabyte. */
 export const MAX_CELLS = 100_000_000
 /** What an array or a record costs before its members, in cells. */
@@ -19,10 +21,10 @@ export const tooLong = (operation: string, budget: number): GiryError =>
       'recursion end, and that its counts are as meant; or raise the budget option of sample or infer.'
   )
 
-export const tooDeep = (operation: string): GiryError =>
+export const tooDeep = (operation: string, depth: number): GiryError =>
   new GiryError(
     'budget-exceeded',
-    `${operation}: the program is nested more than ${MAX_DEPTH} binds deep. Check that its recursion ends, ` +
+    `${operation}: the program is nested more than ${depth} binds deep. Check that its recursion ends, ` +
       'or write it with loop or iterate.'
   )
 

@@ -13,7 +13,7 @@ import {
   LoopFrame,
   MapFrame
 } from './frames.js'
-import { DEFAULT_BUDGET, MAX_DEPTH, tooDeep, tooLong } from './limits.js'
+import { DEFAULT_BUDGET, MAX_DEPTH, MAX_GENERATOR_DEPTH, tooDeep, tooLong } from './limits.js'
 
 /** A typed array costs more to allocate than a short plain one, and less to collect than a long one. */
 const LEAST_TYPED_LENGTH = 512
@@ -102,7 +102,7 @@ export abstract class Machine {
   }
 
   protected push(frame: Frame): void {
-    if (this.stack.push(frame) > MAX_DEPTH) throw tooDeep(this.operation)
+    if (this.stack.push(frame) > MAX_DEPTH) throw tooDeep(this.operation, MAX_DEPTH)
   }
 
   /** Returns the part of `node` to run first, or nothing when the top frame can go on. */
@@ -138,6 +138,7 @@ export abstract class Machine {
         return plan.base.kind === 'pure' ? frame.start(this, plan.base.value) : plan.base
       }
       case 'gen':
+        if (this.stack.length > MAX_GENERATOR_DEPTH) throw tooDeep(this.operation, MAX_GENERATOR_DEPTH)
         this.push(new GenFrame(node.body, undefined))
         this.value = undefined
         return undefined

@@ -1,7 +1,8 @@
-import { type GiryError, isRefusal } from '../../errors/giry-error.js'
+import { attempt, type GiryError, isRefusal } from '../../errors/giry-error.js'
+import type { Support } from '../../measure/distribution.js'
 import type { Node } from '../../measure/node.js'
 import { cumulative } from './choice.js'
-import { exactSupport } from '../exact/index.js'
+import { exactSupport, requestOf, tableOf } from '../exact/index.js'
 
 /** After this many refusals, each of which may be slow, only a program that needs a table asks for one. */
 const MAX_REFUSALS = 2
@@ -12,11 +13,17 @@ export interface DrawTable {
   readonly totals: ReadonlyArray<number>
 }
 
+const drawTable = ({ values, weights }: Support<unknown>): DrawTable => ({
+  values,
+  totals: cumulative(weights.map((weight) => weight.toNumber()))
+})
+
 /** The exact laws of the parts of a program that rejection cannot sample. */
 export class Tables {
   /** Why the exact interpreter last refused. */
   refusal: GiryError | undefined = undefined
   private refusals: number = 0
+  private failedRescues: number = 0
   private found: WeakMap<Node, DrawTable | undefined> | undefined = undefined
 
   known(node: Node): DrawTable | undefined {
@@ -28,14 +35,26 @@ export class Tables {
     const found = (this.found ??= new WeakMap())
     if (found.has(node) || (!needed && this.refusals >= MAX_REFUSALS)) return this.known(node)
     try {
-      const { values, weights } = exactSupport(node)
-      found.set(node, { values, totals: cumulative(weights.map((weight) => weight.toNumber())) })
+      found.set(node, drawTable(exactSupport(node)))
     } catch (error) {
       if (!isRefusal(error)) throw error
       this.refusal = error
       this.refusals++
       found.set(node, undefined)
     }
+    return this.known(node)
+  }
+
+  /**
+   * The law of `node`, where rejection keeps failing. Only a sure law will do: quadrature can miss a narrow
+   * event that rejection would still find.
+   */
+  rescue(node: Node): DrawTable | undefined {
+    if (this.failedRescues >= MAX_REFUSALS) return undefined
+    const result = attempt(() => tableOf(node, requestOf('sample', { weights: 'float' })))
+    if (result._tag === 'Right' && result.right.kind !== 'numeric' && result.right.unresolved < 1e-9)
+      (this.found ??= new WeakMap()).set(node, drawTable(result.right.support))
+    else this.failedRescues++
     return this.known(node)
   }
 }

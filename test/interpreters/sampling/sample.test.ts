@@ -109,6 +109,13 @@ describe('rejection', () => {
     )
   })
 
+  it('finds a narrow event that a grid would miss', () => {
+    const narrow = M.filter((x: number) => Math.abs(x - 0.3123) < 5e-6)(M.uniform(0, 1))
+    expect(M.sample(M.map((x: number) => x.toFixed(4))(narrow), { n: 4, seed: 1 })).toEqual(
+      Array(4).fill('0.3123')
+    )
+  })
+
   it('retries independent parts alone', () => {
     const m = pipe(
       M.Do,
