@@ -16,7 +16,9 @@ import { Restart, type Run } from './run.js'
 export const UNRESOLVED = 1
 export const FIRST_COMPONENT = 2
 
-const PILOT_POINTS = 48
+const PILOT_POINTS = 64
+/** A golden-ratio step through the lattice spreads any number of first points over the cube. */
+const PILOT_STRIDE = 194
 /** Setting up a pass, in units of work. */
 const PASS_COST = 30
 const PRUNING_FLOOR = Math.log(1e-13)
@@ -44,7 +46,9 @@ export class Integration {
   ) {
     const { budget, operation } = request.settings
     let count = 0
-    for (const point of latticePoints(LATTICES.small, 0)) {
+    const points = [...latticePoints(LATTICES.small, 0)]
+    for (let place = 0; ; place = (place + PILOT_STRIDE) % points.length) {
+      const point = points[place]
       this.outcomesAt(point)
       if (++count >= PILOT_POINTS || this.work > budget / 10) break
     }

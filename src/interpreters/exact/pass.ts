@@ -101,7 +101,10 @@ export const explore = <C extends Collector>(
   for (let count = 0; count < MAX_PASSES && shortfall(pass) > -Infinity; count++) {
     const { run, collector } = pass
     // A density can outweigh any prior tail, so there the evidence must also have stopped growing.
-    const excess = Math.max(shortfall(pass) - target, run.gains && !isSettled ? -run.settings.logTail : 0)
+    const excess = Math.max(
+      shortfall(pass) - target,
+      (run.gains || run.scores) && !isSettled ? -2 * run.settings.logTail : 0
+    )
     const room = first.budget / 2 - spent
     if (excess <= 0 || room < run.work) break
     const { logTail, logFloor } = run.settings

@@ -91,6 +91,8 @@ export class Run {
   weighings: number = 0
   /** Whether a density or a positive score was met, so that unexplored mass could count for more. */
   gains: boolean = false
+  /** Whether any score was met: one that is harmless here may be large further out. */
+  scores: boolean = false
   /** How often a continuous draw was fixed at a point of integration, and the most on one path. */
   pins: number = 0
   dimensions: number = 0

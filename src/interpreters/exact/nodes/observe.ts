@@ -55,6 +55,7 @@ const scoreWeight = (run: Run, log: number): Weight => {
     throw run.unsupported(`score was given ${log}. Keep the log weight finite.`)
   run.weighings++
   if (log > 0) run.gains = true
+  if (log > -Infinity) run.scores = true
   return log === 0 ? Weight.ONE : Weight.fromLog(log)
 }
 

@@ -121,12 +121,14 @@ export const answersTo = (
         lawGivenAny(run, asked, facts, length, weights))
   if (law.values.some((value) => Number.isNaN(value)) && question.kind === 'sum')
     throw run.unsupported('vec.sum adds Infinity to -Infinity. Keep the elements finite.')
-  const isCertain = law.weights.filter((weight) => !weight.isZero).length === 1
+  const possible = law.values.filter((_, i) => !law.weights[i].isZero)
+  // A certain answer teaches nothing, which lets a fold ask about its own vector.
+  if (possible.length === 1) return [{ result: possible[0], weight: Weight.ONE, world: level.world }]
   const shares = facts.length === 0 ? law.weights : sharesOf(law.weights, Weight.sum(law.weights))
   run.noteTable(law.values.length, 'a fold of a vector')
   return law.values.map((answer, i) => ({
     result: answer,
-    weight: isCertain && !shares[i].isZero ? Weight.ONE : shares[i],
+    weight: shares[i],
     world: withState(world, cell, new VecState(run, kinds, [...answered, { question, column, answer }]))
   }))
 }

@@ -16,6 +16,8 @@ import { RankSearch, searchRank } from './ranks.js'
 /** The maps applied to a vector, last first. */
 type Maps = { readonly f: (a: unknown) => unknown; readonly past: Maps } | undefined
 
+const MAX_ATTEMPTS = 3
+
 const composed = (maps: Maps): ((a: unknown) => unknown) => {
   const functions: Array<(a: unknown) => unknown> = []
   for (let map = maps; map; map = map.past) functions.push(map.f)
@@ -62,8 +64,10 @@ export class LazyVec<A> extends Vec<A> {
   }
 
   private options(level: Level, question: Question): ReadonlyArray<Option<unknown>> {
-    for (;;) {
+    for (let attempt = 0; ; attempt++) {
       const state = this.state()
+      if (attempt > MAX_ATTEMPTS)
+        throw listOrRefuse(this.run, this.length, state.kinds, 'a fold that folds its own vector')
       if (state.open === 'spent')
         throw listOrRefuse(this.run, this.length, state.kinds, 'a second fold after a sum or foldMap')
       const kinds = this.inputs(state.kinds, question)

@@ -1,0 +1,122 @@
+// Checked by the compiler, and never run.
+import { sequenceS } from 'fp-ts/lib/Apply.js'
+import { left, right } from 'fp-ts/lib/Either.js'
+import { pipe } from 'fp-ts/lib/function.js'
+import * as RA from 'fp-ts/lib/ReadonlyArray.js'
+import * as M from 'giry-ts'
+import { choose, denot, labelSample } from 'giry-ts/stump'
+import { expectTypeOf } from 'vitest'
+
+const die = M.uniformInt(1, 6)
+type Outcome<T> = T extends M.Measure<infer A> ? A : never
+declare const outcome: <T>(m: T) => Outcome<T>
+
+const scoped = pipe(
+  M.Do,
+  M.bind('n', () => die),
+  M.let('label', ({ n }) => `${n}`),
+  M.apS('flag', M.bernoulli(0.5)),
+  M.tap(({ flag }) => M.condition(flag))
+)
+expectTypeOf(outcome(scoped)).toEqualTypeOf<{
+  readonly n: number
+  readonly label: string
+  readonly flag: boolean
+}>()
+// @ts-expect-error a name is bound once
+pipe(
+  scoped,
+  M.bind('n', () => die)
+)
+// @ts-expect-error no such field
+pipe(
+  scoped,
+  M.map(({ missing }) => missing)
+)
+// @ts-expect-error a bind returns a measure
+pipe(
+  M.Do,
+  M.bind('n', () => 1)
+)
+
+let built: M.Measure<Record<string, number>> = M.Do
+for (const name of ['a', 'b'])
+  built = pipe(
+    built,
+    M.bind(name, (scope) => M.uniformInt(0, scope.a ?? 1))
+  )
+
+const generated = M.gen(function* () {
+  const n = yield* die
+  return [n, yield* M.uniformFrom(['a', 'b'])] as const
+})
+expectTypeOf(outcome(generated)).toEqualTypeOf<readonly [number, 'a' | 'b']>()
+expectTypeOf(
+  outcome(
+    M.categorical([
+      ['x', 1],
+      ['y', M.ratio(1, 3)]
+    ])
+  )
+).toEqualTypeOf<'x' | 'y'>()
+expectTypeOf(
+  outcome(
+    pipe(
+      M.uniformFrom([1, 'a']),
+      M.filter((x) => typeof x === 'string')
+    )
+  )
+).toEqualTypeOf<'a'>()
+
+expectTypeOf(outcome(pipe(M.vec.iid(3, die), M.map(M.vec.sum)))).toEqualTypeOf<number>()
+expectTypeOf(outcome(pipe(M.vec.iid(3, M.symbolic(die)), M.map(M.vec.max)))).toEqualTypeOf<M.Real>()
+expectTypeOf(outcome(pipe(M.vec.iid(3, die), M.map(M.vec.highest(2))))).toEqualTypeOf<ReadonlyArray<number>>()
+expectTypeOf(
+  outcome(
+    pipe(
+      M.vec.iid(3, die),
+      M.map((v) => M.vec.count(v, (x) => x > 3))
+    )
+  )
+).toEqualTypeOf<number>()
+expectTypeOf(
+  outcome(pipe(M.vec.iid(3, die), M.map(M.vec.map((x) => x * 2)), M.map(M.vec.sum)))
+).toEqualTypeOf<number>()
+expectTypeOf(outcome(pipe(M.vec.iid(3, die), M.map(labelSample(2)), M.map(choose)))).toEqualTypeOf<number>()
+// @ts-expect-error only numbers have a sum
+M.vec.sum(M.vec.fromArray(['a']))
+// @ts-expect-error a Real has no arithmetic of its own
+pipe(
+  M.symbolic(die),
+  M.map((x) => x + 1)
+)
+// @ts-expect-error a die shows no text
+M.observe(die, 'six')
+
+expectTypeOf(outcome(denot(die, 4, 4))).toEqualTypeOf<number>()
+expectTypeOf(outcome(sequenceS(M.Apply)({ n: die }))).toEqualTypeOf<{ n: number }>()
+expectTypeOf(outcome(RA.traverse(M.Applicative)((n: number) => M.of(`${n}`))([1]))).toEqualTypeOf<
+  ReadonlyArray<string>
+>()
+expectTypeOf(
+  outcome(
+    M.iterate(3, 0, (total) =>
+      pipe(
+        die,
+        M.map((n) => total + n)
+      )
+    )
+  )
+).toEqualTypeOf<number>()
+expectTypeOf(outcome(M.iterate(3, true, (state) => M.bernoulli(state ? 0.7 : 0.3)))).toEqualTypeOf<boolean>()
+expectTypeOf(
+  outcome(
+    M.loop(0, (n) =>
+      pipe(
+        die,
+        M.map((face) => (face === 6 ? right(`${n}`) : left(n + 1)))
+      )
+    )
+  )
+).toEqualTypeOf<string>()
+expectTypeOf(M.enumerate(generated).entries[0].value[1]).toEqualTypeOf<'a' | 'b'>()
