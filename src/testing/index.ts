@@ -1,1 +1,12 @@
+export {
+  arbitraryKernel,
+  arbitraryMeasure,
+  type ArbitraryOptions,
+  arbitrarySet,
+  type MeasureKind
+} from './arbitraries.js'
+export type { FastCheckOptions } from './fast-check.js'
+export { type LawOptions, type MeasureInstance, monadLaws } from './monad-laws.js'
+export { assertProbability, type ProbabilityClaim } from './probability.js'
+export { assertSameLaw, type SameLawOptions } from './same-law.js'
 export { assertSamplesFrom, type SamplesOptions } from './samples.js'

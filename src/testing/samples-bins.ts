@@ -31,6 +31,10 @@ const MAX_ATOMS = 2000
 /** How many draws between the bins' edges have their own mass or density looked up. */
 const SPOT_CHECKS = 5000
 
+const CELLS = 100
+const PILOT_CELLS = 12
+const PILOT_DRAWS_PER_CELL = 50
+
 const TAIL_LEVELS = [1e-6, 1e-5, 1e-4, 1e-3, 3e-3]
 
 /** An edge is dropped if rounding a draw could move more mass than this across it. */
@@ -48,22 +52,28 @@ const runningTotals = (bins: ReadonlyArray<Bin>, label: (index: number) => strin
   return totals
 }
 
+/** Where a quantile is a search of many integrals, those of some draws that are not counted will do. */
+const pilotQuantiles = (draw: () => unknown): number[] =>
+  Array.from({ length: PILOT_CELLS * PILOT_DRAWS_PER_CELL }, draw)
+    .filter((x) => typeof x === 'number')
+    .sort((a, b) => a - b)
+    .filter((_, i) => i > 0 && i % PILOT_DRAWS_PER_CELL === 0)
+    // Just above a draw, an edge is clear of the rounding in an atom.
+    .map((x) => x + 1e-9 * Math.abs(x))
+
 const edgesOf = (law: Line): number[] => {
   const edges: number[] = []
   if (law.kind === 'discrete' || law.kind === 'mixed')
     for (const { value } of law.atoms) if (edges.push(value) >= MAX_ATOMS) break
-  const isCostly = law.method === 'numeric'
-  const cells = isCostly ? 20 : 100
-  const levels = Array.from({ length: cells - 1 }, (_, i) => (i + 1) / cells)
-  if (!isCostly) levels.push(...TAIL_LEVELS.flatMap((p) => [p, 1 - p]))
+  const levels = Array.from({ length: CELLS - 1 }, (_, i) => (i + 1) / CELLS)
+  levels.push(...TAIL_LEVELS.flatMap((p) => [p, 1 - p]))
   for (const x of levels.map((p) => law.quantile(p))) {
     if (!Number.isFinite(x)) continue
     const blur = Math.max(Math.abs(x) * 4 * Number.EPSILON, 1e-300)
-    const isAtom = law.kind !== 'unknown' && law.logMass(x) > -Infinity
+    const isAtom = law.logMass(x) > -Infinity
     if (isAtom || law.cdf(x + blur) - law.cdf(x - blur) <= ROUNDING_MASS) edges.push(x)
-    else if (law.kind === 'unknown') edges.push(x + 1e-9 * Math.max(1, Math.abs(x)))
   }
-  return [...new Set(edges.filter(Number.isFinite))].sort((a, b) => a - b)
+  return edges
 }
 
 /** The number of ascending edges below x. */
@@ -78,8 +88,9 @@ const rank = (edges: ReadonlyArray<number>, x: number): number => {
 }
 
 /** Cuts the line at atoms and quantiles. Cell 2i ends at edge i, and cell 2i + 1 is that edge if it is an atom. */
-export const lineTally = (law: Line): Tally => {
-  const edges = edgesOf(law)
+export const lineTally = (law: Line, draw: () => unknown): Tally => {
+  const cuts = law.kind === 'unknown' ? pilotQuantiles(draw) : edgesOf(law)
+  const edges = [...new Set(cuts.filter(Number.isFinite))].sort((a, b) => a - b)
   const isAtom = edges.map((x) => law.kind !== 'unknown' && law.logMass(x) > -Infinity)
   const cells = [...edges, Infinity].flatMap((edge, i) => [
     interval(i === 0 ? -Infinity : edges[i - 1], edge, false, !isAtom[i]),

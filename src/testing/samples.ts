@@ -47,7 +47,7 @@ export const assertSamplesFrom = <A>(draw: () => A, m: Measure<A>, options: Samp
     throw invalid('assertSamplesFrom', 'falseAlarm', falseAlarm, 'above 0 and below 1')
 
   const first: unknown = draw()
-  const onLine = (): Tally => lineTally(law(m as Measure<number>))
+  const onLine = (): Tally => lineTally(law(m as Measure<number>), draw)
   const inTable = (): Tally => tableTally(enumerate(m, { weights: 'float' }))
   const tally = typeof first === 'number' ? firstOf(onLine, inTable) : firstOf(inTable, onLine)
   let taken = 0

@@ -26,7 +26,7 @@ const tallyOf = (m: M.Measure<number>) => {
       return { value, kind: 'numeric', lower: value - 1e-15, upper: value + 1e-15 }
     }
   }
-  return lineTally(law)
+  return lineTally(law, M.sampler(m, { seed: 'pilot' }))
 }
 
 // Together these fail right samplers with probability at most 1e-4.
