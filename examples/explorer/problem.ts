@@ -1,0 +1,87 @@
+// Turns the page's text into a learning problem, or into complaints about the fields at fault.
+import * as M from 'giry-ts'
+import type { PacProblem } from 'giry-ts/stump'
+import { families, type FamilyName, isFamily } from './families.js'
+import { MAX_PARTS, type Part, type Setting, type State } from './state.js'
+
+/** Where a complaint is shown: by a setting, by one part, under all the parts, or in place of the result. */
+export type Place = Setting | `part-${number}` | 'mu' | 'result'
+export type Complaints = Partial<Record<Place, string>>
+
+export interface Problem extends PacProblem {
+  readonly epsilon: number
+  readonly delta: number
+}
+
+const MAX_INDEX = 1_000_000
+const MAX_TARGET = 1e12
+const LEAST_EPSILON = 1e-4
+const LEAST_DELTA = 1e-9
+
+const constructors: Record<FamilyName, (...parameters: number[]) => M.Measure<number>> = {
+  dirac: M.dirac,
+  uniform: M.uniform,
+  normal: (mean, sd) => M.truncate(M.normal(mean, sd), M.sets.ico(0, Infinity)),
+  exponential: M.exponential,
+  gamma: M.gamma,
+  beta: M.beta,
+  logNormal: M.logNormal,
+  uniformInt: M.uniformInt,
+  binomial: M.binomial,
+  poisson: M.poisson
+}
+
+const refuse = (message: string): never => {
+  throw new M.GiryError('invalid-input', message)
+}
+
+const quoted = (text: string): string => `“${text.length > 40 ? `${text.slice(0, 40)}…` : text}”`
+
+const numberIn = (
+  name: string,
+  text = '',
+  rule = 'a number',
+  holds: (x: number) => boolean = () => true
+): number => {
+  const value = text.trim() === '' ? NaN : Number(text)
+  return Number.isFinite(value) && holds(value)
+    ? value
+    : refuse(`${name} must be ${rule}, not ${quoted(text)}.`)
+}
+
+const entryOf = ({ family, weight, parameters }: Part): readonly [M.Measure<number>, number] => {
+  if (!isFamily(family)) return refuse(`${quoted(family)} is not a distribution. Pick one from the list.`)
+  const names = Object.keys(families[family].parameters)
+  if (parameters.length > names.length) refuse(`${family} takes only ${names.join(' and ')}.`)
+  const measure = constructors[family](...names.map((name, i) => numberIn(`“${name}”`, parameters[i])))
+  if (M.law(measure).measure(M.sets.ioo(-Infinity, 0)).value > 0)
+    refuse('Examples cannot be negative. Move this distribution to 0 or above.')
+  return [measure, numberIn('The weight', weight, 'at least 0', (w) => w >= 0)]
+}
+
+export const problemOf = (state: State): { problem: Problem } | { complaints: Complaints } => {
+  const complaints: Complaints = {}
+  const at = <A>(place: Place, read: () => A): A | undefined => {
+    const result = M.attempt(read)
+    if (result._tag === 'Right') return result.right
+    complaints[place] = result.left.message
+    return undefined
+  }
+  const setting = (name: Setting, label: string, rule: string, holds: (x: number) => boolean) =>
+    at(name, () => numberIn(label, state[name], rule, holds))
+  const proportion = (name: Setting, label: string, least: number) =>
+    setting(name, label, `at least ${least} and below 1`, (p) => p >= least && p < 1)
+
+  const entries = state.parts.flatMap((part, i) => at(`part-${i}`, () => [entryOf(part)]) ?? [])
+  const mu = at('mu', () => {
+    if (state.parts.length > MAX_PARTS) refuse(`The page mixes at most ${MAX_PARTS} distributions.`)
+    return entries.length === state.parts.length ? M.mixture(entries) : undefined
+  })
+  const target = setting('target', 'The target', 'from 0 to 1e12', (t) => t >= 0 && t <= MAX_TARGET)
+  const epsilon = proportion('epsilon', 'ε', LEAST_EPSILON)
+  const delta = proportion('delta', 'δ', LEAST_DELTA)
+  const isIndex = (n: number): boolean => Number.isInteger(n) && n >= 0 && n <= MAX_INDEX
+  const n = state.n === '' ? undefined : setting('n', 'n', 'a whole number from 0 to a million', isIndex)
+  if (!mu || target === undefined || !epsilon || !delta || complaints.n) return { complaints }
+  return { problem: { mu, target, epsilon, delta, n } }
+}

@@ -1,0 +1,189 @@
+import { mkdtempSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { build, createServer, preview } from 'vite'
+import { afterAll, afterEach, beforeAll, expect, it, onTestFinished } from 'vitest'
+import { root } from '../support/manual.js'
+import { launch } from './chromium.js'
+
+const UNIFORM = '#mu=1*uniform(0,1)&target=0.5&epsilon=0.1&delta=0.1'
+const LOCAL = { host: '127.0.0.1', port: 0 }
+
+let browser, scratch, config, site, page, faults
+
+beforeAll(async () => {
+  scratch = mkdtempSync(join(tmpdir(), 'giry-explorer-'))
+  config = {
+    root: join(root, 'examples/explorer'),
+    logLevel: 'error',
+    cacheDir: join(scratch, 'cache'),
+    build: { outDir: join(scratch, 'site') }
+  }
+  await build(config)
+  site = await preview({ ...config, preview: LOCAL })
+  browser = await launch()
+})
+
+afterAll(async () => {
+  await browser?.close()
+  await site?.close()
+  rmSync(scratch, { recursive: true, force: true })
+})
+
+afterEach(async () => {
+  await page?.close()
+  expect(faults).toEqual([])
+})
+
+const settled = () => page.waitForSelector('#results[aria-busy=false]', { state: 'attached' })
+
+const open = async (hash, options = {}, server = site) => {
+  faults = []
+  page = await browser.newPage({ viewport: { width: 1280, height: 900 }, ...options })
+  page.on('pageerror', (error) => faults.push(error.message))
+  page.on('console', (message) => message.type() === 'error' && faults.push(message.text()))
+  await page.goto(server.resolvedUrls.local[0] + hash)
+  await settled()
+}
+
+const textOf = async (selector) => {
+  await settled()
+  return page.textContent(selector)
+}
+
+/** The chance that one of n + 1 draws falls in a set of this mass. */
+const hit = (mass, n) => (1 - (1 - mass) ** (n + 1)).toFixed(5)
+
+const centreOf = async (selector) => {
+  const { x, y, width, height } = await page.locator(selector).boundingBox()
+  return [x + width / 2, y + height / 2]
+}
+
+it('runs on the development server that `npm run explorer` starts', async () => {
+  const server = await (await createServer({ ...config, server: LOCAL })).listen()
+  onTestFinished(() => server.close())
+  await open(UNIFORM, {}, server)
+  expect(await textOf('#success')).toBe(hit(0.1, 21))
+})
+
+it('shows θ, the learned law, and success against the bound', async () => {
+  await open(UNIFORM)
+  expect(await textOf('#kind')).toBe('exact, with a 23-digit denominator')
+  expect(await textOf('#verdict')).toBe('Reaches 1 − δ = 0.9 with 22 draws')
+  expect(await textOf('#examples')).toContain('θ = 0.4')
+  for (const mark of ['#learned .area', '#learned .good', '#curve .curve', '#curve .guarantee'])
+    expect(await page.isVisible(mark), mark).toBe(true)
+})
+
+it('redraws while the target is dragged', async () => {
+  await open('#mu=1*dirac(0.2)&mu=3*dirac(1)&target=0.1&n=3')
+  expect(await textOf('#success')).toBe('1')
+  expect(await textOf('#theta-note')).toContain('There is no θ')
+  await page.mouse.move(...(await centreOf('#examples .knob')))
+  await page.mouse.down()
+  await page.mouse.move(...(await centreOf('#examples')), { steps: 8 })
+  expect(await textOf('#kind')).toBe('exact: 175/256')
+  expect(await textOf('#examples')).toContain('t = 0.5')
+  await page.mouse.up()
+})
+
+it('holds the axis still while n is dragged', async () => {
+  await open(`${UNIFORM}&n=200`)
+  await page.mouse.move(...(await centreOf('#curve .knob')))
+  await page.mouse.down()
+  const [x, y] = await centreOf('#curve')
+  for (const wobble of [0, 5, 10]) {
+    await page.mouse.move(x, y + wobble)
+    expect(await textOf('#curve')).toContain('n = 100')
+  }
+  await page.mouse.up()
+})
+
+it('works by keyboard alone', async () => {
+  await open(UNIFORM)
+  const tabTo = async (id) => {
+    for (let presses = 0; presses < 20; presses++) {
+      await page.keyboard.press('Tab')
+      if (await page.evaluate((id) => document.activeElement.id === id, id)) return
+    }
+    throw new Error(`Tab does not reach ${id}`)
+  }
+  await tabTo('n-slider')
+  await page.keyboard.press('ArrowLeft')
+  expect(await textOf('#success')).toBe(hit(0.1, 20))
+  expect(await textOf('#verdict')).toContain('Falls short')
+  await tabTo('follows')
+  await page.keyboard.press('Space')
+  expect(await textOf('#success')).toBe(hit(0.1, 21))
+  // The new atom sits on the target, and has 1/11 of the mass.
+  await tabTo('add')
+  await page.keyboard.press('Enter')
+  expect(await textOf('#examples')).toContain('θ = 0.49')
+  await page.keyboard.press('Tab')
+  await page.keyboard.press('Enter')
+  expect(await page.locator('#parts li').count()).toBe(1)
+  expect(await page.evaluate(() => document.activeElement.id)).toBe('family-0')
+})
+
+it('keeps its state in the URL', async () => {
+  await open(UNIFORM)
+  await page.selectOption('#family-0', 'uniformInt')
+  await page.getByLabel('to', { exact: true }).fill('100')
+  await page.fill('#target', '50')
+  await page.locator('#delta-slider').fill('0.05')
+  const hash = '#mu=1*uniformInt(1,100)&target=50&epsilon=0.1&delta=0.05'
+  await expect.poll(() => new URL(page.url()).hash).toBe(hash)
+  await page.reload()
+  expect(await textOf('#success')).toBe(hit(0.11, 28))
+  await page.selectOption('#preset', { label: 'A coin: no interval has mass ε' })
+  expect(await textOf('#success')).toBe('1')
+  await page.goBack()
+  await expect.poll(() => textOf('#success')).toBe(hit(0.11, 28))
+})
+
+it('shows errors in place of a result, and recovers', async () => {
+  await open('#mu=1*uniform(2,1)&target=0.5&epsilon=7')
+  expect(await textOf('#part-0-error')).toContain('uniform')
+  expect(await textOf('#epsilon-error')).toContain('not “7”')
+  expect(await page.getAttribute('#epsilon', 'aria-invalid')).toBe('true')
+  expect(await page.isVisible('#success')).toBe(false)
+  await page.fill('#epsilon', '0.1')
+  await page.getByLabel('from', { exact: true }).fill('0')
+  expect(await textOf('#success')).toBe(hit(0.1, 21))
+  expect(await page.locator('.error:visible').count()).toBe(0)
+})
+
+it('treats markup in the URL as text', async () => {
+  const markup = '"><img src=x onerror=document.title=1>'
+  const text = encodeURIComponent(markup)
+  await open(`#mu=${text}&mu=${text}*dirac(1)&mu=dirac(${text})&target=${text}&n=${'9'.repeat(5000)}`)
+  for (const place of ['part-0', 'part-1', 'part-2', 'target'])
+    expect(await textOf(`#${place}-error`)).toContain(markup)
+  expect(await page.inputValue('#target')).toBe(markup)
+  expect((await textOf('#n-error')).length).toBeLessThan(120)
+  expect(await page.locator('img').count()).toBe(0)
+})
+
+it('gives up on a computation that does not end, and carries on', async () => {
+  await open(UNIFORM)
+  await page.clock.install()
+  // The worker never hears of this question, so it never replies.
+  await page.evaluate(() => {
+    const { postMessage } = Worker.prototype
+    Worker.prototype.postMessage = () => (Worker.prototype.postMessage = postMessage)
+  })
+  await page.fill('#n', '5')
+  await page.clock.fastForward(16_000)
+  expect(await textOf('#result-error')).toContain('took over 15 seconds')
+  await page.fill('#n', '6')
+  expect(await textOf('#success')).toBe(hit(0.1, 6))
+})
+
+it('fits a phone', async () => {
+  await open('', { viewport: { width: 320, height: 640 }, hasTouch: true })
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(320)
+  for (const chart of ['#examples', '#learned', '#curve'])
+    expect((await page.locator(chart).boundingBox()).width).toBeGreaterThan(260)
+  await page.locator('#epsilon-slider').tap()
+  await expect.poll(() => page.inputValue('#epsilon')).not.toBe('0.1')
+})

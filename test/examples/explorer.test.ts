@@ -1,0 +1,82 @@
+import { join } from 'node:path'
+import fc from 'fast-check'
+import { describe, expect, it } from 'vitest'
+import { replyTo } from '../../examples/explorer/analysis.js'
+import { families } from '../../examples/explorer/families.js'
+import { fromHash, newPart, presets, toHash } from '../../examples/explorer/state.js'
+import { root } from '../support/manual.js'
+import { typeErrors } from '../support/typecheck.js'
+
+const ask = (hash) => replyTo({ state: fromHash(hash) })
+const sum = (xs) => xs.reduce((a, b) => a + b, 0)
+const massOf = ({ range: [from, to], atoms, density }) =>
+  sum(atoms.map(([, mass]) => mass)) + sum(density.map((height) => (height * (to - from)) / density.length))
+
+describe('the explorer', () => {
+  it('type-checks', () => expect(typeErrors(join(root, 'examples/explorer'))).toBe(''))
+
+  it('meets the bound exactly on a uniform μ', () => {
+    const { analysis } = ask('mu=uniform(0,1)&target=0.5')
+    expect(analysis).toMatchObject({ n: 21, theoremIndex: 21, leastIndex: 21, theta: 0.4, holds: true })
+    for (const [n, success] of analysis.curve) expect(success).toBeCloseTo(1 - 0.9 ** (n + 1), 12)
+  })
+
+  it('counts a tie at ε as a success, on the curve too', () => {
+    const { analysis } = ask('mu=uniformInt(1,100)&target=50')
+    expect(analysis).toMatchObject({ theta: 41, goodFrom: 40, leastIndex: 19 })
+    for (const [n, success] of analysis.curve) expect(success).toBeCloseTo(1 - 0.89 ** (n + 1), 12)
+  })
+
+  it('draws the learned law with its atom at 0', () => {
+    const { learned, goodFrom } = ask('mu=3*uniform(0,1)&mu=4*dirac(2)&target=0.5&n=0').analysis
+    expect(goodFrom).toBeCloseTo(0.5 - 0.7 / 3, 12)
+    expect(learned.atoms).toEqual([[0, expect.closeTo(11 / 14, 12)]])
+    expect(learned.density[10]).toBeCloseTo(3 / 7, 9)
+  })
+
+  it.for([
+    ...presets.map(([, hash]) => hash),
+    ...Object.keys(families).map((name) => toHash({ ...fromHash(''), parts: [newPart(name, '1')] })),
+    'mu=beta(0.1,0.1)',
+    'mu=normal(0.5,1e-7)',
+    'mu=dirac(0)&target=0',
+    'mu=uniformInt(1,5000)&target=300',
+    'mu=exponential(1)&epsilon=0.0001&delta=1e-9&n=1000000'
+  ])('shows nearly all the mass of both laws for %s', (hash) => {
+    const { examples, learned, curve, n, success } = ask(hash).analysis
+    for (const shape of [examples, learned]) expect(Math.abs(massOf(shape) - 0.995)).toBeLessThan(0.0051)
+    expect(new Map(curve).get(n)).toBeCloseTo(success.value, 9)
+  })
+
+  it.for([
+    ['epsilon=1', 'epsilon'],
+    ['delta=NaN', 'delta'],
+    ['target=-1', 'target'],
+    ['target=', 'target'],
+    ['n=1.5', 'n'],
+    ['n=1e99', 'n'],
+    ['mu=dirac(1)&mu=uniform(2,1)', 'part-1'],
+    ['mu=uniform(-1,1)', 'part-0'],
+    ['mu=uniform(0)', 'part-0'],
+    ['mu=dirac(0,1)', 'part-0'],
+    ['mu=-1*dirac(0)', 'part-0'],
+    ['mu=constructor(1)', 'part-0'],
+    ['mu=__proto__(1)', 'part-0'],
+    ['mu=%E0%A4%A', 'part-0'],
+    ['mu=0*dirac(0)', 'mu'],
+    [Array(13).fill('mu=dirac(1)').join('&'), 'mu']
+  ])('puts the complaint about %s by %s', ([hash, place]) => {
+    expect(Object.keys(ask(hash).complaints)).toEqual([place])
+  })
+
+  it('gets back from the URL whatever was typed in a setting', () => {
+    const text = fc.string({ unit: 'grapheme' })
+    fc.assert(
+      fc.property(fc.record({ target: text, epsilon: text, delta: text, n: text }), (settings) => {
+        const state = { ...settings, parts: [{ family: 'gamma', weight: '1e+2', parameters: ['2', ''] }] }
+        expect(fromHash(toHash(state))).toEqual(state)
+      }),
+      { seed: 1 }
+    )
+  })
+})
