@@ -5,6 +5,7 @@ import { ArrayVec } from './vector.js'
 /** An outcome with more parts than this is taken to contain itself. */
 const MAX_PARTS = 20_000_000
 const CYCLE_CHECK_DEPTH = 64
+const FLAT_PARTS = 16
 
 /** Marks the end of a container on the work list. */
 class End {
@@ -68,6 +69,9 @@ export class OutcomeKeys {
   of(outcome: unknown, limit: number = Infinity): string {
     this.sawReference = false
     this.parts = 0
+    const flat =
+      typeof outcome === 'object' && outcome !== null && !this.final ? this.flat(outcome) : undefined
+    if (flat !== undefined) return flat
     const texts: string[] = []
     const work: unknown[] = [outcome]
     let ancestors: Set<object> | undefined
@@ -94,6 +98,23 @@ export class OutcomeKeys {
       }
     }
     return texts[0]
+  }
+
+  /** A quick key for the most common state: a short array or record with nothing nested. */
+  private flat(outcome: object): string | undefined {
+    const isArray = Object.getPrototypeOf(outcome) === Array.prototype
+    if (!isArray && !isRecord(outcome)) return undefined
+    const parts = isArray ? (outcome as unknown[]) : Object.values(outcome)
+    if (parts.length > FLAT_PARTS) return undefined
+    const names = isArray ? undefined : Object.keys(outcome)
+    let key = isArray ? '(' : '{'
+    for (let i = 0; i < parts.length; i++) {
+      const part: unknown = parts[i]
+      if (typeof part === 'object' && part !== null) return undefined
+      key += names ? `${names[i].length}"${names[i]}${this.leaf(part)},` : `${this.leaf(part)},`
+    }
+    this.parts = parts.length
+    return key
   }
 
   private join(texts: string[], unordered: number): string {

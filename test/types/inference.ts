@@ -23,19 +23,19 @@ expectTypeOf(outcome(scoped)).toEqualTypeOf<{
   readonly label: string
   readonly flag: boolean
 }>()
-// @ts-expect-error a name is bound once
 pipe(
   scoped,
+  // @ts-expect-error a name is bound once
   M.bind('n', () => die)
 )
-// @ts-expect-error no such field
 pipe(
   scoped,
+  // @ts-expect-error no such field
   M.map(({ missing }) => missing)
 )
-// @ts-expect-error a bind returns a measure
 pipe(
   M.Do,
+  // @ts-expect-error a bind returns a measure
   M.bind('n', () => 1)
 )
 
@@ -85,9 +85,9 @@ expectTypeOf(
 expectTypeOf(outcome(pipe(M.vec.iid(3, die), M.map(labelSample(2)), M.map(choose)))).toEqualTypeOf<number>()
 // @ts-expect-error only numbers have a sum
 M.vec.sum(M.vec.fromArray(['a']))
-// @ts-expect-error a Real has no arithmetic of its own
 pipe(
   M.symbolic(die),
+  // @ts-expect-error a Real has no arithmetic of its own
   M.map((x) => x + 1)
 )
 // @ts-expect-error a die shows no text

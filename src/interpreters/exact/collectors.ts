@@ -12,7 +12,7 @@ import type { Run } from './run.js'
 import { type Ledger, Pending } from './sink.js'
 import { Tally } from './tally.js'
 import { listOrRefuse, VecState } from './vectors/elements.js'
-import { LazyVec } from './vectors/lazy-vec.js'
+import { LazyVec, type VecCell } from './vectors/lazy-vec.js'
 import { changesSince, stateIn, type World } from './world.js'
 
 /** A vector that a result may hide is listed if it has at most this many values. */
@@ -55,7 +55,7 @@ export class TableCollector implements Collector {
       for (const [cell, state] of changesSince(world, undefined)) {
         if (!(state instanceof VecState)) continue
         const isResult = part instanceof LazyVec && part.cell === cell
-        const { length } = cell as LazyVec<unknown>['cell']
+        const { length } = cell as VecCell
         const isSmall =
           state.kinds.length ** length <= MAX_HIDDEN_VECTORS && state.kinds.every((kind) => !kind.world)
         if (isResult || isSmall) throw listOrRefuse(run, length, state.kinds, 'a Vec in the result')

@@ -48,6 +48,8 @@ export class Level {
   log: Log = undefined
   /** The tables of costly sub-programs that have nothing undecided around them. */
   memo: WeakMap<Node, Tally> | undefined = undefined
+  /** For the elements of a fold: the level whose draws may serve as their pivot. */
+  pivotLevel: Level | undefined = undefined
   readonly height: number
   /** Whether an enclosing evaluation holds something undecided. */
   readonly hasOuterCells: boolean
@@ -220,6 +222,14 @@ export class Level {
     if (option.weight !== Weight.ONE) this.branchings++
     this.world = option.world
     return option.result
+  }
+
+  /** Notes that the running call's path rests on a law with this error. */
+  relyOn(error: number): void {
+    if (error === 0) return
+    const { run } = this
+    run.error = Math.max(run.error, error)
+    run.exposed = run.exposed.add(this.role === 'root' ? this.weight.toFloat().withDensities(0) : Weight.ONE)
   }
 
   /** Drops the running call's path, by unwinding the user's function. */

@@ -34,6 +34,7 @@ export const requestOf = (
     budget,
     listUpTo: 0,
     cautious: false,
+    thins: false,
     logTail: Math.log(tolerance) - 7,
     logFloor: undefined,
     maxDepth: FIRST_MAX_DEPTH,

@@ -1,8 +1,9 @@
 import { GiryError } from '../../errors/giry-error.js'
 import type { Tail } from '../../numeric/cube/sample.js'
-import type { Support } from '../../measure/distribution.js'
+
 import type { Node } from '../../measure/node.js'
 import type { OutcomeKeys } from '../../measure/outcome.js'
+import { Weight } from '../../numeric/weight.js'
 import type { Level } from './level.js'
 import type { ExactReals } from './reals/handler.js'
 
@@ -23,6 +24,8 @@ export interface Settings {
   readonly listUpTo: number
   /** Whether an operation on two undecided values integrates over one, since the program uses one again. */
   readonly cautious: boolean
+  /** Whether `iterate` leaves out its negligible states, since it has too many to keep them all. */
+  readonly thins: boolean
   /** The log of the mass left out of each tail of an infinite support. */
   readonly logTail: number
   /** Present once recursion has proved deep: the log of the weight below which paths are left out. */
@@ -100,6 +103,8 @@ export class Run {
   saturated: number = 0
   /** The greatest error of a numeric law that was asked for a probability. */
   error: number = 0
+  /** The weight of the paths that asked one. Evidence met later magnifies the error by this over the total. */
+  exposed: Weight = Weight.ZERO
   /** The log of the heaviest path that was left out. */
   heaviestPruned: number = -Infinity
   /** Chains for which elimination is not, or no longer, worth trying. */
@@ -108,7 +113,7 @@ export class Run {
   breaches: number = 0
   wastedOnElimination: number = 0
   /** Tables that are worth keeping for the pass, by their source or their content. */
-  private tables: Map<unknown, Support<unknown>> | undefined = undefined
+  private tables: Map<unknown, object> | undefined = undefined
   private workOnDigits: number = 0
 
   constructor(
@@ -152,6 +157,11 @@ export class Run {
     return this.overBudget(`has too many outcomes to list: ${step} reaches ${countOf(entries)}`)
   }
 
+  /** The error of a probability once the weights are divided by `total`. */
+  errorOver(total: Weight, exposed: Weight = this.exposed): number {
+    return this.error === 0 ? 0 : this.error * Math.max(1, exposed.div(total).toNumber())
+  }
+
   overBudget(what: string): GiryError {
     const { blame, largestTable, costlyStep } = this.notes
     const hint =
@@ -170,8 +180,8 @@ export class Run {
     return (this.fatal ??= new Restart(obstacle))
   }
 
-  remember<S extends Support<unknown>>(key: unknown, compute: () => S): S {
-    const tables = (this.tables ??= new Map<unknown, Support<unknown>>())
+  remember<S extends object>(key: unknown, compute: () => S): S {
+    const tables = (this.tables ??= new Map<unknown, object>())
     const known = tables.get(key) as S | undefined
     if (known) return known
     const table = compute()

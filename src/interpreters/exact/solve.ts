@@ -37,7 +37,7 @@ export const solveExactly = <C extends Collector>(
     )
   }
   const total = found.add(lost.withDensities(found.densities))
-  const error = run.error === 0 ? 0 : (4 * run.error) / Math.min(1, total.toNumber())
+  const error = 4 * run.errorOver(total)
   if (error > MAX_ERROR)
     throw new GiryError(
       'unsupported',

@@ -29,7 +29,7 @@ export interface LoopHost {
 }
 
 /** This much work goes into finding out whether the states are finite, even if few of them matter. */
-const WORK_TO_PROVE_FINITE = 600_000
+const WORK_TO_PROVE_FINITE = 300_000
 const FIRST_PREFIX = 64
 const MAX_STATES = 400_000
 

@@ -1,4 +1,4 @@
-import type { Shape } from '../../measure/distribution.js'
+import type { Distribution, Shape } from '../../measure/distribution.js'
 import type { Tail } from '../../numeric/cube/sample.js'
 import { integrate } from '../../numeric/quadrature.js'
 import { solveIncreasing } from '../../numeric/roots.js'
@@ -19,6 +19,8 @@ export abstract class Density {
   readonly error: number
   /** Whether its cdf is a fraction at every fraction. */
   isRational: boolean
+  /** The primitive whose density is proportional to this one's between its ends, if there is one. */
+  origin: Pick<Distribution, 'name' | 'params'> | undefined = undefined
 
   /** `lo` and `hi` enclose the support. */
   constructor(
@@ -76,7 +78,7 @@ export abstract class Density {
     if (comparePoints(from, this.lo) <= 0) return this.tail(to, false)
     if (comparePoints(to, this.hi) >= 0) return this.tail(from, true)
     const below = this.tail(to, false)
-    const upper = !below.exact && below.toNumber() > 0.5
+    const upper = below.toNumber() > 0.5
     const outer = upper ? this.tail(from, true) : below
     const mass = outer.sub(upper ? this.tail(to, true) : this.tail(from, false))
     if (mass.exact || outer.isZero || mass.div(outer).toNumber() > CANCELLATION) return mass
@@ -92,6 +94,14 @@ export abstract class Density {
     return solveIncreasing(excess, this.lo.value, this.hi.value)
   }
 
+  /** A point strictly inside the ends, where the density is neither tiny nor infinite. */
+  typical(): number {
+    const mean = this.mean()?.value
+    const point =
+      mean !== undefined && Number.isFinite(mean) ? mean : this.quantile({ upper: false, mass: 0.5 })
+    return point > this.lo.value && point < this.hi.value ? point : this.lo.value / 2 + this.hi.value / 2
+  }
+
   /** Ascending finite points that span all but 2e-17 of the mass, with a smooth density between them. */
   landmarks(): ReadonlyArray<number> {
     if (this.knownLandmarks) return this.knownLandmarks
@@ -101,6 +111,10 @@ export abstract class Density {
     return (this.knownLandmarks = points)
   }
 }
+
+/** Whether two laws have the same shape of density wherever both have one. */
+export const haveOneOrigin = ({ origin: a }: Density, { origin: b }: Density): boolean =>
+  a !== undefined && a.name === b?.name && a.params.every((param, i) => param === b.params[i])
 
 /** The distinct finite points, in order. */
 export const ascending = (points: Iterable<number>): number[] =>

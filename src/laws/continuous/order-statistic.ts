@@ -32,7 +32,7 @@ export const rankMass = (order: Rank, stretch: Stretch): Weight => {
   const start = { yes: stretch.below, no: stretch.above.add(stretch.within) }
   const end = { yes: stretch.below.add(stretch.within), no: stretch.above }
   const reached = atLeast(count, rank, end)
-  const upper = !reached.exact && reached.toNumber() > 0.5
+  const upper = reached.toNumber() > 0.5
   const outer = upper ? fewerThan(count, rank, start) : reached
   const mass = outer.sub(upper ? fewerThan(count, rank, end) : atLeast(count, rank, start))
   if (mass.exact || outer.isZero || mass.div(outer).toNumber() > CANCELLATION) return mass
@@ -44,9 +44,9 @@ export const rankMass = (order: Rank, stretch: Stretch): Weight => {
 export class OrderStatistic extends Density {
   /** `total` is the stretch's `rankMass`. */
   constructor(
-    private readonly order: Rank,
-    private readonly stretch: Stretch,
-    private readonly inside: Density,
+    readonly order: Rank,
+    readonly stretch: Stretch,
+    readonly inside: Density,
     private readonly total: Weight
   ) {
     super(

@@ -1,4 +1,6 @@
 import type { ContinuousDistribution, Shape, Univariate } from '../../measure/distribution.js'
+import type { Measure } from '../../measure/measure.js'
+import type { NodeOf } from '../../measure/node.js'
 import { Weight } from '../../numeric/weight.js'
 import type { Tail } from '../../numeric/cube/sample.js'
 import { Density } from './density.js'
@@ -23,6 +25,10 @@ class Primitive extends Density {
     exact: boolean
   ) {
     super(pointAt(distribution.lo, exact), pointAt(distribution.hi, exact))
+    const { truncation } = distribution
+    if (!truncation) this.origin = distribution
+    else if (truncation.set.intervals.length === 1 && truncation.base.shape?.family !== 'uniform')
+      this.origin = truncation.base
   }
 
   override get shape(): Shape | undefined {
@@ -60,3 +66,7 @@ export const densityOf = (distribution: ContinuousDistribution, exact: boolean =
   distribution.shape?.family === 'uniform'
     ? UniformSum.between(pointAt(distribution.shape.lo, exact), pointAt(distribution.shape.hi, exact))
     : new Primitive(distribution, exact)
+
+/** The law of a measure that is a continuous primitive. */
+export const lawOfPrimitive = (m: Measure<number>): Density =>
+  densityOf((m.node as NodeOf<'primitive'>).distribution as ContinuousDistribution)

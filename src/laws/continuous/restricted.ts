@@ -16,6 +16,7 @@ class Restricted extends Density {
   ) {
     super(lo, hi, [base], base.error === 0 ? 0 : (2 * base.error) / total.toNumber())
     this.isRational &&= total.exact
+    this.origin = base.origin
   }
 
   protected tailInside(x: Point, upper: boolean): Weight {

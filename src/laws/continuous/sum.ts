@@ -1,13 +1,10 @@
 import { cauchy, gamma, normal } from '../../distributions/index.js'
-import type { ContinuousDistribution } from '../../measure/distribution.js'
-import type { Measure } from '../../measure/measure.js'
-import type { NodeOf } from '../../measure/node.js'
 import { integrate } from '../../numeric/quadrature.js'
 import { Weight } from '../../numeric/weight.js'
 import { corners } from './blend.js'
 import { ascending, Density } from './density.js'
 import { plus, type Point, roughly } from './point.js'
-import { densityOf } from './primitive.js'
+import { lawOfPrimitive } from './primitive.js'
 import { Tabulated, tooRough } from './tabulated.js'
 import { UniformSum } from './uniform-sum.js'
 
@@ -73,18 +70,15 @@ class Convolution extends Density {
   }
 }
 
-const lawOf = (m: Measure<number>): Density =>
-  densityOf((m.node as NodeOf<'primitive'>).distribution as ContinuousDistribution)
-
 const withinFamily = (first: Density, second: Density): Density | undefined => {
   if (first instanceof UniformSum && second instanceof UniformSum) return first.plus(second)
   const [a, b] = [first.shape, second.shape]
   if (a?.family === 'normal' && b?.family === 'normal')
-    return lawOf(normal(a.location + b.location, Math.hypot(a.scale, b.scale)))
+    return lawOfPrimitive(normal(a.location + b.location, Math.hypot(a.scale, b.scale)))
   if (a?.family === 'cauchy' && b?.family === 'cauchy')
-    return lawOf(cauchy(a.location + b.location, a.scale + b.scale))
+    return lawOfPrimitive(cauchy(a.location + b.location, a.scale + b.scale))
   if (a?.family === 'gamma' && b?.family === 'gamma' && a.rate === b.rate)
-    return lawOf(gamma(a.shape + b.shape, a.rate))
+    return lawOfPrimitive(gamma(a.shape + b.shape, a.rate))
   return undefined
 }
 

@@ -6,6 +6,7 @@ import { minus, negated, over, plus, type Point, pointAt, times, weightOf } from
 
 const MAX_TERMS = 100
 const MAX_CORNERS = 256
+const FLAT = { name: 'uniform', params: [] }
 
 /** A corner of the box of draws: its distance from the lowest one, and its sign by inclusion and exclusion. */
 type Corner = readonly [offset: Rational, count: bigint]
@@ -33,6 +34,7 @@ export class UniformSum extends Density {
     private readonly corners: ReadonlyArray<Corner>
   ) {
     super(lo, hi)
+    if (widths.length === 1) this.origin = FLAT
     this.isRational = [lo, ...widths].every((point) => point.exact)
   }
 

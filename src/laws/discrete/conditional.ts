@@ -31,7 +31,7 @@ interface Group {
 }
 
 /** One way for the vector to be, up to order. A negative weight takes out what another term counted. */
-interface Term {
+export interface Term {
   readonly weight: Weight
   readonly groups: ReadonlyArray<Group>
 }
@@ -135,12 +135,15 @@ const impose = (
   return met
 }
 
-const lawOverTerms = (
+/** The law of a fold over the terms. Nothing if it depends on order, or if floats cancel. */
+export const lawOverTerms = (
   terms: ReadonlyArray<Term>,
   { question, inputs }: Asked,
   length: number,
   weights: ReadonlyArray<Weight>,
-  effort: Effort
+  effort: Effort,
+  /** The weight of one vector, if every weight is a whole multiple of it and so fits its denominator. */
+  path?: Weight
 ): Support<unknown> | undefined => {
   const reducer = reducerOf(question, length, question.kind === 'sum' && addsExactly(inputs, length))
   const { parts } = reducer
@@ -157,8 +160,6 @@ const lawOverTerms = (
     )
   }
   const [total, size] = [new Gather<unknown>(), new Gather<unknown>()]
-  // Every weight is a whole multiple of one vector's, so all fit one denominator.
-  const path = overOneDenominator(weights)[0].pow(length)
   for (const { weight, groups } of terms) {
     let law: Support<unknown>
     if (groups.length === 1) law = lawOf(question, groups[0])
@@ -173,7 +174,7 @@ const lawOverTerms = (
     if (weight.exact) spendOnPowers(effort, law.values.length, weight.exponent)
     law.values.forEach((value, i) => {
       const product = weight.mul(law.weights[i])
-      const part = product.exact && path.exact && path !== Weight.ONE ? product.over(path) : product
+      const part = product.exact && path?.exact ? product.over(path) : product
       total.add(value, part)
       size.add(value, part.mantissa < 0 ? part.neg() : part)
     })
@@ -206,7 +207,8 @@ export const lawGivenCounts = (
       terms &&= impose(terms, quota, weights, signed)
       effort.spend(weights.length + 20 * (terms?.length ?? MAX_TERMS))
     }
-    const law = terms && lawOverTerms(terms, asked, length, weights, effort)
+    const law =
+      terms && lawOverTerms(terms, asked, length, weights, effort, overOneDenominator(weights)[0].pow(length))
     if (law) return law
   }
   return undefined

@@ -26,7 +26,11 @@ const evenWithin = (x: number, least: number, most: number): number =>
 /** The least evaluations with which each number of dimensions is attempted. */
 export const LEAST_PROBES = [0, 600, 20_000, 32_000]
 
-const nested = (f: Integrand, dimensions: number, probes: number): { sum: Scaled; cells: number } => {
+const nested = (
+  f: Integrand,
+  dimensions: number,
+  probes: number
+): { sum: Scaled; cells: number; sliver: number } => {
   const cells =
     dimensions === 1 ? evenWithin(probes / 16, 32, 1024) : evenWithin(Math.sqrt(probes) / 12, 12, 48)
   const line = (tolerance: number, refinements: number): Resolution => ({
@@ -40,20 +44,22 @@ const nested = (f: Integrand, dimensions: number, probes: number): { sum: Scaled
       const probe = f([tail, CENTRE, CENTRE])
       return { log: probe.log, values: probe.values, isSaturated: probe.saturated > 0 }
     }
-    return { sum: integrateLine(slice, line(1e-10, Math.min(40_000, probes / 2))), cells }
+    return { sum: integrateLine(slice, line(1e-10, Math.min(40_000, probes / 2))), cells, sliver: 0 }
   }
+  // Where an edge runs along a line of the grid, a sliver of about one square can fall between the nodes.
+  let sliver = 0
   const inner = (first: Tail): Scaled & { isSaturated: boolean } => {
     const start = f([first, CENTRE, CENTRE])
     const slice = (second: Tail): Scaled & { isSaturated: boolean } => {
       const probe = f([first, second, CENTRE])
       return { log: probe.log, values: probe.values, isSaturated: (probe.saturated & 2) > 0 }
     }
-    return {
-      ...(start.used < 2 ? start : integrateLine(slice, line(1e-7, 7 * cells))),
-      isSaturated: (start.saturated & 1) > 0
-    }
+    const along = start.used < 2 ? undefined : integrateLine(slice, line(1e-7, 7 * cells))
+    if (along?.hasJump) sliver = (4 * cells) ** -2
+    return { ...(along ?? start), isSaturated: (start.saturated & 1) > 0 }
   }
-  return { sum: integrateLine(inner, line(1e-6, 7 * cells)), cells }
+  const sum = integrateLine(inner, line(1e-6, 7 * cells))
+  return { sum, cells, sliver }
 }
 
 const fromLattice = ({ logMass, means, standardErrors, effectiveSize }: LatticeEstimate): CubeIntegral => ({
@@ -85,7 +91,7 @@ export const integrateCube = (f: Integrand, dimensions: number, probes: number):
       estimate.dominance.every((share, j) => share < 0.02 || Math.abs(estimate.means[j]) < 1e-3)
     return isSound ? fromLattice(estimate) : undefined
   }
-  const { sum, cells } = nested(f, dimensions, probes)
+  const { sum, cells, sliver } = nested(f, dimensions, probes)
   const check =
     probes < 8000
       ? undefined
@@ -101,7 +107,8 @@ export const integrateCube = (f: Integrand, dimensions: number, probes: number):
   const errors: number[] = []
   for (let j = 0; j < count && mass > 0; j++) {
     const mean = component(sum.values, j) / mass
-    const error = component(sum.errors, j) / mass + Math.abs(mean) * (massError + ROUNDING)
+    const edge = Math.min(sliver * Math.max(1, Math.abs(mean)), Math.abs(mean) / 10)
+    const error = edge + component(sum.errors, j) / mass + Math.abs(mean) * (massError + ROUNDING)
     const other = isUsable ? component(check.means, j) : mean
     const spread = isUsable ? component(check.standardErrors, j) : 0
     const gap = Math.abs(other - mean)

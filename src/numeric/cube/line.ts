@@ -36,6 +36,8 @@ const NEAR_DEPTHS = [1.5, 4, 9, 16, 24, 33]
 const FAR_DEPTHS = [50, 80, 130, 200, 300, 450, 670]
 const FAR_MASS = 1e-12
 const NEGLIGIBLE = 1e-13
+/** Refinement goes down to cells this narrow only where the integrand jumps, or all but does. */
+const JUMP_WIDTH = 1e-5
 
 /** Thrown when a component does not fall off in a tail. */
 export class Divergence extends Error {
@@ -203,7 +205,7 @@ const refined = (
 }
 
 /** The integral over one coordinate: a grid of equal-mass cells, refined where the integrand changes. */
-export const integrateLine = (f: Slice, resolution: Resolution): Scaled => {
+export const integrateLine = (f: Slice, resolution: Resolution): Scaled & { readonly hasJump: boolean } => {
   const count = resolution.cells / 2
   const sides = [false, true].map((upper) => {
     const width = (upper ? 1 - MIDDLE : MIDDLE) / count
@@ -225,15 +227,14 @@ export const integrateLine = (f: Slice, resolution: Resolution): Scaled => {
   const tails = sides.map(({ upper, width }) => tailCells(f, upper, width, sizeOf(body), resolution.farTails))
   const [lower, upper] = sides.map(({ cells }) => cells.flatMap(({ nodes }) => nodes.slice(0, 4)))
   const grid = [...lower, sides[0].cells[count - 2].nodes[4], ...upper.reverse()]
-  const parts = [
-    ...refined(f, [...body, ...tails.flatMap(({ cells }) => cells)], resolution),
-    ...tails.map(({ beyond }) => beyond),
-    ...spikes(grid, 1 / (4 * resolution.cells))
-  ]
+  const final = refined(f, [...body, ...tails.flatMap(({ cells }) => cells)], resolution)
+  const hasJump = final.some(({ isLog, from, to }) => !isLog && to - from < JUMP_WIDTH)
+  const parts = [...final, ...tails.map(({ beyond }) => beyond), ...spikes(grid, 1 / (4 * resolution.cells))]
   const { log, values } = weightedSum(parts, () => 1)
   return {
     log,
     values,
+    hasJump,
     errors: weightedSum(
       parts,
       () => 1,

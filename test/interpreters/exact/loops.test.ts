@@ -10,6 +10,21 @@ const coin = M.bernoulli(0.5)
 const die = M.uniformInt(1, 6)
 
 describe('iterate', () => {
+  it('bounds a chain with too many states by leaving out the rarest', () => {
+    const counts = M.iterate(150, [0, 0], ([a, b]) =>
+      M.categorical([
+        [[a + 1, b], 0.01],
+        [[a, b + 1], 0.01],
+        [[a, b], 0.98]
+      ])
+    )
+    expectCovers(
+      M.probability(counts, ([a]) => a === 0, { budget: 8e6 }),
+      'bounded',
+      0.99 ** 150,
+      1e-11
+    )
+  })
   it('filters a hidden Markov model of 1,000 steps', () => {
     const hmm = M.iterate(1000, true, (state, t) =>
       pipe(

@@ -292,3 +292,45 @@ describe('plain functions of continuous draws', () => {
     expectRefusal(() => M.expectation(plain, (x) => 1 / (1 - x)), 'invalid-parameter', 'tails')
   })
 })
+
+describe('conjugate updates', () => {
+  it('give the posterior and the evidence in closed form', () => {
+    const coin = pipe(
+      unit,
+      M.tap((p) => M.observeAll(M.bernoulli(p), [true, true, false]))
+    )
+    expectClosedForm(M.probability(coin, sets.icc(0, 0.5)), 5 / 16)
+    expectNear(M.enumerate(M.map(() => 0)(coin)).logEvidence, Math.log(1 / 12))
+    const counts = pipe(
+      waiting(2),
+      M.tap((rate) => M.observe(M.poisson(rate), 3))
+    )
+    expectClosedForm(
+      M.expectation(counts, (rate) => rate),
+      4 / 3
+    )
+    expectNear(M.enumerate(M.map(() => 0)(counts)).logEvidence, Math.log(2 / 81))
+    const mean = M.law(
+      pipe(
+        gauss,
+        M.tap((mu) => M.observeAll(M.normal(mu, 2), [1, 5]))
+      )
+    )
+    expectNear(mean.mean(), 1)
+    expectNear(mean.variance(), 2 / 3)
+  })
+  it('respect earlier cuts, and keep apart paths that saw different data', () => {
+    const low = pipe(
+      unit,
+      M.filter((p) => R.le(p, 0.5)),
+      M.tap((p) => M.observe(M.bernoulli(p), true))
+    )
+    expectClosedForm(M.probability(low, sets.icc(0, 0.25)), 1 / 4)
+    const either = pipe(
+      unit,
+      M.tap((p) => M.flatMap((seen) => M.observe(M.bernoulli(p), seen))(M.bernoulli(0.75)))
+    )
+    expectClosedForm(M.probability(either, sets.icc(0, 0.5)), 0.75 / 4 + 0.25 * 0.75)
+    expectRefusal(() => M.law(M.tap((p) => M.observe(M.binomial(3, p), 4))(unit)), 'impossible-evidence')
+  })
+})

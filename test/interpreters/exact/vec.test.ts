@@ -63,7 +63,10 @@ it('branches at the level that drew the value', () => {
   )
   // Given h the count is binomial; over a uniform h it is uniform on 0..4.
   const below = M.map(([h, test]) => vec.count(test, (x) => R.le(x, h)))(M.product(unit, vec.iid(4, unit)))
-  expectNear(M.probability(below, (count) => count === 0).value, 1 / 5)
+  expectExact(
+    M.probability(below, (count) => count === 0),
+    '1/5'
+  )
 })
 
 it('lists a vector that escapes', () => {
@@ -86,6 +89,7 @@ it('keeps tails in floats', () => {
     M.enumerate(M.map(vec.max)(vec.iid(10, rare)), { weights: 'float' }).entries[1].probability,
     10 * 0.5 ** 10 * 1e-20
   )
+  expectNear(M.law(M.map(vec.min)(vec.iid(4, M.binomial(2, 0.2))), { weights: 'float' }).mass(2), 0.04 ** 4)
   const ones = M.law(M.map(vec.sum)(vec.iid(500, die)), { weights: 'float' })
   expectNear(ones.logMass(500), -500 * Math.log(6))
 })

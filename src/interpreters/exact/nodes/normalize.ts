@@ -19,7 +19,7 @@ export const impossible = (operation: string): GiryError =>
 
 export const evaluateNormalize: Evaluator<Node> = (level, source, weight, world, sink, depth) => {
   const { run } = level
-  const { pins, weighings, error } = run
+  const { pins, weighings, exposed } = run
 
   const scale = (
     { values, weights, worlds, ledger }: Tally,
@@ -29,7 +29,11 @@ export const evaluateNormalize: Evaluator<Node> = (level, source, weight, world,
     const found = Weight.sum(weights)
     const total = found.add(ledger.total.withDensities(found.densities))
     if (total.isZero) throw impossible('normalize')
-    if (run.error > error) run.error /= Math.min(1, total.toNumber())
+    if (run.exposed !== exposed)
+      [run.error, run.exposed] = [
+        run.errorOver(total, run.exposed.sub(exposed)),
+        exposed.add(reached.withDensities(0))
+      ]
     const isUnit = total.exact && total.densities === 0 && total.numerator === total.denominator
     const share = (part: Weight): Weight => reached.mul(isUnit ? part : part.div(total))
     sink.ledger.absorb(ledger, reached.div(total.withDensities(0)))

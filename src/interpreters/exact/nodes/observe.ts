@@ -11,6 +11,7 @@ import { Weight } from '../../../numeric/weight.js'
 import { evaluate, type Evaluator } from '../evaluate.js'
 import { Level } from '../level.js'
 import { fixAt, plainNumber } from '../reals/pin.js'
+import { updateParameter } from '../reals/update.js'
 import { Drawn, lawIn, piecesOf } from '../reals/variable.js'
 import type { Run } from '../run.js'
 import { Ledger, type Sink } from '../sink.js'
@@ -119,7 +120,7 @@ const likelihoodOf = (run: Run, source: Node, ledger: Ledger): ((value: unknown)
       ...lattices.map(({ distribution, weight }) => weight.mul(likelihoodUnder(run, distribution, value)))
     ]
     const density = typeof value === 'number' ? densityAt(pieces, pointAt(value)) : Weight.ZERO
-    if (!density.isZero) run.error = pieces.reduce((most, { law }) => Math.max(most, law.error), run.error)
+    if (!density.isZero) run.top?.relyOn(pieces.reduce((most, { law }) => Math.max(most, law.error), 0))
     return Weight.sum([...terms, density.withDensities(density.densities + 1)])
   }
 }
@@ -134,7 +135,12 @@ export const evaluateObserve: Evaluator<NodeOf<'observe'>> = (
   const { run } = level
   let lost: Ledger
   const weigh = (): Weight => {
-    const likelihood = likelihoodOf(run, source, (lost = new Ledger(0)))
+    lost = new Ledger(0)
+    const under = (distribution: Distribution): Weight =>
+      productOver(run, values, (value) => likelihoodUnder(run, distribution, value))
+    const evidence = source.kind === 'dependent' ? updateParameter(source, values, under) : undefined
+    if (evidence) return evidence
+    const likelihood = likelihoodOf(run, source, lost)
     const seen = values.map((value) => (value instanceof Unknown ? plainNumber(value) : value))
     const found = productOver(run, seen, likelihood)
     // Each value's mass may be short by all that was not explored.

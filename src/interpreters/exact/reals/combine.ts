@@ -1,4 +1,4 @@
-import type { Density } from '../../../laws/continuous/density.js'
+import { type Density, haveOneOrigin } from '../../../laws/continuous/density.js'
 import { Extreme } from '../../../laws/continuous/extreme.js'
 import { comparePoints, type Point, ZERO } from '../../../laws/continuous/point.js'
 import { sumOf } from '../../../laws/continuous/sum.js'
@@ -84,12 +84,9 @@ export const combine = (operation: BinaryOperation, a: Drawn, b: Drawn): Drawn |
 
 /** Whether two values are the same function of draws from one primitive, known to the same interval. */
 const areAlike = (a: Drawn, b: Drawn): boolean => {
-  const [p, q] = [a.variable.source, b.variable.source]
-  if (!p || !q || a.maps.length + b.maps.length > 0 || freeState(a)[1].key() !== freeState(b)[1].key())
-    return false
-  return (
-    p === q || (!p.truncation && p.name === q.name && p.params.every((param, i) => param === q.params[i]))
-  )
+  const [[, p], [, q]] = [freeState(a), freeState(b)]
+  const isOneInterval = comparePoints(p.lo, q.lo) === 0 && comparePoints(p.hi, q.hi) === 0
+  return a.maps.length + b.maps.length === 0 && isOneInterval && haveOneOrigin(p.law, q.law)
 }
 
 /** The order of values of two variables. Nothing if one of them must be integrated over. */

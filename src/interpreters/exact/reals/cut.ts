@@ -3,7 +3,7 @@ import { comparePoints, type Point } from '../../../laws/continuous/point.js'
 import { Weight } from '../../../numeric/weight.js'
 import { Level } from '../level.js'
 import { withState } from '../world.js'
-import { type Drawn, Fixed, Free, Linked, unusable } from './variable.js'
+import { Beside, type Drawn, Fixed, Free, Linked, unusable } from './variable.js'
 
 const CUT_COST = 30
 
@@ -15,7 +15,7 @@ const split = (level: Level, real: Drawn, { law, lo, hi }: Free, point: Point): 
     const masses = [law.mass(lo, point), law.mass(point, hi)]
     const total = masses[0].add(masses[1])
     if (total.isZero) return []
-    if (law.error > 0) run.error = Math.max(run.error, law.error)
+    level.relyOn(law.error)
     return masses.map((mass, side) => {
       // A side that a numeric law calls empty may only be too small for it.
       const share = masses[1 - side].isZero && law.error === 0 ? Weight.ONE : mass.div(total).reduced()
@@ -38,8 +38,10 @@ export const cut = (real: Drawn, point: Point): number => {
   let isBelow: boolean
   if (!Number.isFinite(threshold.value)) isBelow = threshold.value > 0
   else if (state instanceof Linked) isBelow = state.isBelow(threshold)
-  else if (!(state instanceof Free)) throw unusable(run, state)
+  else if (!(state instanceof Free || state instanceof Beside)) throw unusable(run, state)
   else if (comparePoints(threshold, state.lo) <= 0) isBelow = false
-  else isBelow = comparePoints(threshold, state.hi) >= 0 || split(level, real, state, threshold)
+  else if (comparePoints(threshold, state.hi) >= 0) isBelow = true
+  else if (state instanceof Beside) throw unusable(run, state)
+  else isBelow = split(level, real, state, threshold)
   return real.maps.reduce((side, map) => (isIncreasing(map) ? side : -side), isBelow ? -1 : 1)
 }

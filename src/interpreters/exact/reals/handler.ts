@@ -5,6 +5,7 @@ import { compareScalars, type Scalar } from '../../../numeric/rational.js'
 import { type BorelSet, has } from '../../../sets/borel.js'
 import { Level } from '../level.js'
 import type { Run } from '../run.js'
+import { compareWithPivot } from '../vectors/pivot.js'
 import { absolute, exponential, logarithm, negate, power, withConstant, withItself } from './algebra.js'
 import { combine, compareApart, mustFix } from './combine.js'
 import { cut } from './cut.js'
@@ -38,7 +39,8 @@ export class ExactReals implements RealHandler {
       if (difference instanceof Drawn) return cut(difference, ZERO)
       return Math.sign(typeof difference === 'number' ? difference : plainNumber(a) - plainNumber(b))
     }
-    const order = compareApart(a, b)
+    const reversed = compareWithPivot(b, a)
+    const order = reversed === undefined ? (compareWithPivot(a, b) ?? compareApart(a, b)) : -reversed
     if (order !== undefined) return order
     plainNumber(mustFix(a, b) ?? a)
     return this.compare(a, b)

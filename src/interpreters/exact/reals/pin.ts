@@ -93,7 +93,7 @@ export const fixAt = (real: Drawn, value: number): Weight => {
     )
   return level.decide(() => {
     const law = real.lawGiven(state)
-    run.error = Math.max(run.error, law.error)
+    level.relyOn(law.error)
     const at = real.maps.reduceRight((y, map) => invert(map, y), pointAt(value))
     const result = law.density(pointAt(value)).withDensities(1)
     return [{ result, weight: Weight.ONE, world: withState(level.world, real.variable, new Fixed(at)) }]

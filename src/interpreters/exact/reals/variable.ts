@@ -30,7 +30,8 @@ export class Free implements State {
   ) {}
 
   key(): string {
-    return `${pointKey(this.lo)}:${pointKey(this.hi)}`
+    // Observations may have changed the law, and so its origin.
+    return `${pointKey(this.lo)}:${pointKey(this.hi)}:${this.law.origin?.params.join() ?? ''}`
   }
 
   /** Its law within the interval. */
@@ -57,6 +58,20 @@ export class Linked implements State {
 
   key(): string {
     return 'linked'
+  }
+}
+
+/** The variable is an element of a vector, in the same interval as an outer pivot, and on this side of it. */
+export class Beside implements State {
+  constructor(
+    readonly pivot: Drawn,
+    readonly side: number,
+    readonly lo: Point,
+    readonly hi: Point
+  ) {}
+
+  key(): string {
+    return `beside ${this.side}`
   }
 }
 

@@ -1,16 +1,14 @@
-import { type Asked, type Fact, lawGivenCounts } from '../../../laws/discrete/conditional.js'
 import { foldLaw, inputLaw, type Question } from '../../../laws/discrete/folds.js'
-import { Gather, sharesOf } from '../../../laws/discrete/gather.js'
-import { jointLaw } from '../../../laws/discrete/joint.js'
-import type { Support } from '../../../measure/distribution.js'
+import { sharesOf } from '../../../laws/discrete/gather.js'
 import { OutcomeKeys } from '../../../measure/outcome.js'
 import { Weight } from '../../../numeric/weight.js'
 import type { Level, Option } from '../level.js'
 import { Drawn } from '../reals/variable.js'
-import type { Run } from '../run.js'
+
 import { Pending } from '../sink.js'
 import { withState } from '../world.js'
 import { type Kind, listOrRefuse, VecState } from './elements.js'
+import { lawGiven } from './given.js'
 import type { LazyVec } from './lazy-vec.js'
 import { closeRank, rankAnswers } from './ranks.js'
 import { squaredAnswers } from './squaring.js'
@@ -27,8 +25,7 @@ export const repeatedAnswer = (
   const hasSameInputs = ({ column }: { readonly column: number }): boolean =>
     kinds.every(({ columns }) => Object.is(columns[column], columns.at(-1)))
   if (
-    open &&
-    open !== 'spent' &&
+    typeof open === 'object' &&
     question.kind === 'rank' &&
     question.rank === open.rank &&
     hasSameInputs(open)
@@ -38,46 +35,6 @@ export const repeatedAnswer = (
       ? { answer: new Pending(open.answer) }
       : open
   return answered.find((fact) => isSameQuestion(fact.question, question) && hasSameInputs(fact))
-}
-
-/** Folds jointly, element by element. Paths that differ only in the earlier answers share the table. */
-const lawGivenAny = (
-  run: Run,
-  asked: Asked,
-  facts: ReadonlyArray<Fact>,
-  length: number,
-  weights: ReadonlyArray<Weight>
-): Support<unknown> => {
-  const keys = (run.keys ??= new OutcomeKeys(false))
-  const folds = [...facts.map(({ question, inputs }) => ({ question, inputs })), asked]
-  const compute = (): Support<ReadonlyArray<unknown>> & {
-    readonly places: ReadonlyMap<string, number[]>
-  } => {
-    const joint = jointLaw(folds, length, weights, run)
-    const places = new Map<string, number[]>()
-    joint.values.forEach((answers, place) => {
-      const key = keys.of(answers.slice(0, -1))
-      if (!places.get(key)?.push(place)) places.set(key, [place])
-    })
-    return { ...joint, places }
-  }
-  // A user's monoid could look at another undecided value, and so mean something else on the next path.
-  const isReusable = run.births === 1 || folds.every(({ question }) => question.kind !== 'monoid')
-  const content = weights.map(({ numerator, denominator, mantissa, exponent }) => [
-    numerator,
-    denominator,
-    mantissa,
-    exponent
-  ])
-  const joint = isReusable ? run.remember(keys.of([length, content, folds]), compute) : compute()
-  const places = joint.places.get(keys.of(facts.map(({ answer }) => answer)))
-  if (!places)
-    throw run.unsupported(
-      'a second fold cannot be matched to an earlier foldMap. Its monoid must be associative, and its values plain data.'
-    )
-  const law = new Gather<unknown>()
-  for (const place of places) law.add(joint.values[place].at(-1), joint.weights[place])
-  return law
 }
 
 const holdsReference = (value: unknown): boolean => {
@@ -117,8 +74,7 @@ export const answersTo = (
   const law =
     facts.length === 0
       ? foldLaw(question, length, inputLaw(inputs, weights), run)
-      : (lawGivenCounts(asked, facts, length, weights, run) ??
-        lawGivenAny(run, asked, facts, length, weights))
+      : lawGiven(run, asked, facts, length, weights)
   if (law.values.some((value) => Number.isNaN(value)) && question.kind === 'sum')
     throw run.unsupported('vec.sum adds Infinity to -Infinity. Keep the elements finite.')
   const possible = law.values.filter((_, i) => !law.weights[i].isZero)

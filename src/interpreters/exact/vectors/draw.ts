@@ -61,7 +61,7 @@ export const evaluateIid: Evaluator<NodeOf<'iid'>> = (level, node, weight, world
       if (weights.some(({ densities }) => densities !== total.densities))
         throw listOrRefuse(run, count, kinds, 'an element that observes both atoms and densities')
       const mass = isWhole ? Weight.fromLog(count * Math.log1p(-ledger.total.toNumber())) : total.pow(count)
-      const vector = new LazyVec(run, { birth: run.births++, length: count }, undefined)
+      const vector = new LazyVec(run, { birth: run.births++, length: count, isBeingMapped: false }, undefined)
       run.notes.techniques.add('folds of vectors')
       level.emit(sink, vector, reached.mul(mass), withState(known, vector.cell, new VecState(run, kinds)))
     }

@@ -38,8 +38,8 @@ export class VecState implements State {
     private readonly run: Run,
     readonly kinds: ReadonlyArray<Kind>,
     readonly answered: ReadonlyArray<Answered> = [],
-    /** 'spent' after a fold whose answer says something of the elements that cannot be written down. */
-    readonly open?: OpenRank | 'spent'
+    /** 'spent' or 'pivoted' after a fold whose answer says something of the elements that cannot be written down. */
+    readonly open?: OpenRank | 'spent' | 'pivoted'
   ) {}
 
   key(): string {
@@ -53,10 +53,12 @@ export const refine = (
   length: number,
   kinds: ReadonlyArray<Kind>,
   f: (value: unknown, kind: Kind) => unknown,
-  input: (kind: Kind) => unknown = ({ value }) => value
+  input: (kind: Kind) => unknown,
+  pivotLevel?: Level
 ): Kind[] => {
   const refined: Kind[] = []
   const level = new Level(run, length)
+  level.pivotLevel = pivotLevel
   const ledger = new Ledger(Infinity)
   run.spend(2 * kinds.length)
   level.complete(() =>

@@ -11,12 +11,20 @@ import { Pending } from '../sink.js'
 import { type Cell, stateIn } from '../world.js'
 import { answersTo, repeatedAnswer } from './answers.js'
 import { type Kind, listOrRefuse, refine, VecState } from './elements.js'
+import { answersBeside, areStale, placesOf } from './pivot.js'
 import { RankSearch, searchRank } from './ranks.js'
 
 /** The maps applied to a vector, last first. */
 type Maps = { readonly f: (a: unknown) => unknown; readonly past: Maps } | undefined
 
 const MAX_ATTEMPTS = 3
+
+/** A vector, whatever maps are applied to it. */
+export interface VecCell extends Cell {
+  readonly length: number
+  /** Whether a map of it is running on its elements. */
+  isBeingMapped: boolean
+}
 
 const composed = (maps: Maps): ((a: unknown) => unknown) => {
   const functions: Array<(a: unknown) => unknown> = []
@@ -28,7 +36,7 @@ const composed = (maps: Maps): ((a: unknown) => unknown) => {
 export class LazyVec<A> extends Vec<A> {
   constructor(
     readonly run: Run,
-    readonly cell: Cell & { readonly length: number },
+    readonly cell: VecCell,
     private readonly maps: Maps
   ) {
     super()
@@ -66,21 +74,32 @@ export class LazyVec<A> extends Vec<A> {
   private options(level: Level, question: Question): ReadonlyArray<Option<unknown>> {
     for (let attempt = 0; ; attempt++) {
       const state = this.state()
-      if (attempt > MAX_ATTEMPTS)
+      // Both folds would see one undecided stand-in for what are different elements.
+      const isAliased = this.cell.isBeingMapped && state.kinds.some(({ world }) => world !== undefined)
+      if (attempt > MAX_ATTEMPTS || isAliased)
         throw listOrRefuse(this.run, this.length, state.kinds, 'a fold that folds its own vector')
       if (state.open === 'spent')
         throw listOrRefuse(this.run, this.length, state.kinds, 'a second fold after a sum or foldMap')
-      const kinds = this.inputs(state.kinds, question)
+      if (state.open === 'pivoted') throw this.run.restart({ kind: 'settings', change: { cautious: true } })
+      const kinds = this.inputs(state.kinds, question, level === this.run.top ? level : undefined)
       // The map may itself have folded this vector.
       if (this.state() !== state) continue
+      const places = placesOf(kinds)
+      if (areStale(places)) continue
+      const asking = new VecState(this.run, kinds, state.answered, state.open)
+      if (places.some((own) => own.length > 0)) return answersBeside(level, this, asking, places, question)
       const known = repeatedAnswer(state, kinds, question)
       if (known) return [{ result: known.answer, weight: Weight.ONE, world: level.world }]
-      return answersTo(level, this, new VecState(this.run, kinds, state.answered, state.open), question)
+      return answersTo(level, this, asking, question)
     }
   }
 
   /** The kinds of element, with one more column: their inputs to this fold. */
-  private inputs(kinds: ReadonlyArray<Kind>, question: Question): ReadonlyArray<Kind> {
+  private inputs(
+    kinds: ReadonlyArray<Kind>,
+    question: Question,
+    pivotLevel: Level | undefined
+  ): ReadonlyArray<Kind> {
     const { run, maps } = this
     const isNumeric = question.kind === 'sum' || question.kind === 'rank' || question.kind === 'extremes'
     const prepare = (input: unknown, world: Kind['world']): unknown => {
@@ -92,8 +111,23 @@ export class LazyVec<A> extends Vec<A> {
     }
     if (!maps && isNumeric)
       return kinds.map((kind) => ({ ...kind, columns: [...kind.columns, prepare(kind.value, kind.world)] }))
+    const { cell } = this
+
     const f = composed(maps)
-    return refine(run, this.length, kinds, (value) => prepare(f(value), run.top?.world))
+    const { isBeingMapped } = cell
+    cell.isBeingMapped = true
+    try {
+      return refine(
+        run,
+        this.length,
+        kinds,
+        (value) => prepare(f(value), run.top?.world),
+        ({ value }) => value,
+        pivotLevel
+      )
+    } finally {
+      cell.isBeingMapped = isBeingMapped
+    }
   }
 
   toJSON(): never {

@@ -133,7 +133,7 @@ export const closeRank = (
   state: VecState
 ): { state: VecState; world: World } => {
   const { open } = state
-  if (!open || open === 'spent') return { state, world: level.world }
+  if (typeof open !== 'object') return { state, world: level.world }
   const { rank, column, answer, link } = open
   const known = answer instanceof Drawn ? Level.find(run, answer.variable)[1] : undefined
   if (known && !(known instanceof Free))
