@@ -26,16 +26,17 @@ const decode = (bytes: Uint8Array): string => {
   try {
     return new TextDecoder('utf-8', { fatal: true }).decode(bytes)
   } catch {
-    return new TextDecoder('windows-1252').decode(bytes)
+    // Without `stream`, some releases of Node read this as Latin-1, which has no € or curly quotes.
+    return new TextDecoder('windows-1252').decode(bytes, { stream: true })
   }
 }
 
 /** The text of a file, without a byte order mark or a DOS end mark, and with plain line ends. */
-export const textOf = (operation: string, input: unknown): string => {
+export const textOf = (operation: string, input: unknown, limit: number = MAX_LENGTH): string => {
   if (typeof input !== 'string' && !(input instanceof Uint8Array))
     throw badInput(operation, `the input is ${show(input)}, but must be the text or the bytes of a file`)
-  if (input.length > MAX_LENGTH)
-    throw badInput(operation, `the input has length ${input.length}, and the limit is ${MAX_LENGTH}`)
+  if (input.length > limit)
+    throw badInput(operation, `the input has length ${input.length}, and the limit is ${limit}`)
   const text = (typeof input === 'string' ? input : decode(input))
     .replace(/^\ufeff+/, '')
     .replace(/\r\r?\n|\r/g, '\n')

@@ -14,6 +14,9 @@ interface Size {
   readonly height: number
 }
 
+/** Vega mistakes a title such as 'constructor' for a part of its own machinery. */
+const asTitle = (text: string): string => (text in Object.prototype ? `${text} ` : text)
+
 /** Vega's own format writes very large and very small numbers out in full. */
 const formatFor = ([lo, hi]: readonly [number, number]): object => {
   const size = Math.max(Math.abs(lo), Math.abs(hi))
@@ -49,7 +52,7 @@ const graphSpec = (graph: Graph, size: Size): object => {
   const x = {
     field: 'x',
     type: 'quantitative',
-    title: graph.xLabel,
+    title: asTitle(graph.xLabel),
     scale: { domain: graph.xRange, nice: false, zero: false },
     axis: {
       tickCount: graph.whole ? Math.max(1, Math.min(8, Math.floor(span))) : 7,
@@ -74,7 +77,13 @@ const graphSpec = (graph: Graph, size: Size): object => {
     )
     const side = right && { orient: 'right', grid: false, titleColor: ORANGE, labelColor: ORANGE }
     const axis = { tickCount: 5, ...formatFor(domain), ...side }
-    const y = { field: 'y', type: 'quantitative', title, scale: { domain, nice: true, zero: false }, axis }
+    const y = {
+      field: 'y',
+      type: 'quantitative',
+      title: asTitle(title),
+      scale: { domain, nice: true, zero: false },
+      axis
+    }
     const crowded = name !== undefined && paths[0].length > 100
     return marksOf(series, right ? ORANGE : BLUE, crowded).map((drawn, i) => ({
       data: { values },
@@ -116,7 +125,7 @@ const barsSpec = ({ xLabel, yLabel, bars }: Bars, { width }: Size): object => {
       y: {
         field: 'outcome',
         type: 'nominal',
-        title: xLabel,
+        title: asTitle(xLabel),
         sort: null,
         axis: { labelLimit: 420, maxExtent: 440 }
       },
@@ -146,7 +155,12 @@ export const toSpec = ({ title, notes, rows }: Figure): VegaLiteSpec => {
       : { concat: panels.map((panel) => panelSpec(panel, size)), columns: rows[0].length, spacing: 28 }
   return {
     $schema: 'https://vega.github.io/schema/vega-lite/v6.json',
-    title: { text: [title], ...(notes.length > 0 && { subtitle: notes }), anchor: 'start', offset: 12 },
+    title: {
+      text: asTitle(title),
+      ...(notes.length > 0 && { subtitle: notes }),
+      anchor: 'start',
+      offset: 12
+    },
     background: 'white',
     padding: 14,
     ...content,

@@ -125,7 +125,10 @@ export class NumericLaw extends LawBase {
   }
 
   override roughQuantile(p: number): number {
-    return (this.method === 'numeric' ? this.sketch() : undefined)?.quantile(p).value ?? this.quantile(p)
+    if (this.method !== 'numeric') return this.quantile(p)
+    const cloud = this.sketch()
+    if (cloud) return cloud.quantile(p).value
+    throw new GiryError('unsupported', "law: the program's mass is too concentrated to sketch. Use infer.")
   }
 
   quantileAnswer(p: number): Answer {

@@ -16,6 +16,8 @@ export interface SamplerOptions {
 export interface SampleOptions extends SamplerOptions {
   /** The number of draws. */
   readonly n: number
+  /** Called about a hundred times with the share of the draws that is made. */
+  readonly onProgress?: (fraction: number) => void
 }
 
 /** Untyped callers may leave the options out. */
@@ -50,6 +52,7 @@ export const sample = <A>(m: Measure<A>, options: SampleOptions): ReadonlyArray<
   checkOptions('sample', options, '{ n: 1000, seed: 1 }')
   const n = wholeNumber('sample', 'n', options.n)
   const machine = new Forward('sample', createRng(options.seed), 'reject', options.budget)
+  const { onProgress } = options
   let draws: A[] = []
   for (let count = 0, exactFirst = false; count < n;) {
     const value = machine.accepted(node) as A
@@ -57,6 +60,7 @@ export const sample = <A>(m: Measure<A>, options: SampleOptions): ReadonlyArray<
     if (machine.exactFirst !== exactFirst) count = 0
     exactFirst = machine.exactFirst
     draws[count++] = value
+    if (onProgress && count % Math.ceil(n / 100) === 0) onProgress(count / n)
     if (count !== 2) continue
     checkRoom('sample', n, draws[0], value)
     draws = Object.assign(new Array<A>(n), draws.slice(0, 2))

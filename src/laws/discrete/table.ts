@@ -88,6 +88,12 @@ export class WeightedTable<A> implements Table<A> {
     return (this.listed ??= entriesOf(this.support, this.kind === 'exact'))
   }
 
+  /** An estimate of the absolute error of any probability, from numeric steps. */
+  get error(): number {
+    const { errors = [], unmet = 0 } = this.quadrature ?? {}
+    return errors.reduce((a, b) => a + b, this.doubt.error + unmet)
+  }
+
   probability(event: Event<A>): Answer {
     const holds = predicateOf('probability', event)
     const { values, weights } = this.support

@@ -1,0 +1,108 @@
+import { GiryError, isRefusal } from '../errors/giry-error.js'
+import { show } from '../errors/show.js'
+import * as M from '../index.js'
+import { componentsOf } from '../inference/components.js'
+import { LawBase } from '../laws/mixed/summary.js'
+import { short } from '../plot/figure.js'
+import type { RunOptions } from './options.js'
+import { describeAnswer, type Output } from './output.js'
+import type { Progress } from './progress.js'
+
+const SAMPLES = 10_000
+const LEVELS = [0.05, 0.25, 0.5, 0.75, 0.95]
+const MAX_SUMMARIES = 40
+
+type Method = Exclude<RunOptions['method'], 'auto'>
+
+/** What one method found. */
+export interface Result extends Output {
+  readonly method: Method
+  /** Whether another method is worth trying, though this one gave an answer. */
+  readonly doubtful?: boolean
+}
+
+type Runner = (model: M.Measure<unknown>, options: RunOptions, progress: Progress) => Omit<Result, 'method'>
+
+const enumerated: Runner = (model) => {
+  const table = M.enumerate(model)
+  const hasMean = table.unresolved === 0 && table.entries.every(({ value }) => Number.isFinite(value))
+  const lines = (): string[] => [
+    `Outcomes: ${table.entries.length}`,
+    ...(hasMean ? [`Mean: ${describeAnswer(table.expectation(Number))}`] : []),
+    ...(Math.abs(table.logEvidence) > 1e-9 ? [`Log evidence: ${short(table.logEvidence, 10)}`] : [])
+  ]
+  return { json: () => table, lines, chart: () => table }
+}
+
+const solved: Runner = (model) => {
+  const law = M.law(model as M.Measure<M.Real>)
+  const isRough = law.kind === 'unknown' && law.method === 'numeric'
+  const quantiles = LEVELS.map((p) => ({
+    p,
+    x: law instanceof LawBase ? law.roughQuantile(p) : law.quantile(p)
+  }))
+  const listed = quantiles.map(({ p, x }) => `${100 * p}%: ${short(x, isRough ? 3 : 6)}`).join('  ')
+  return {
+    json: () => ({ kind: law.kind, method: law.method, quantiles }),
+    lines: () => [`Quantiles${isRough ? ', roughly' : ''}:  ${listed}`],
+    chart: () => law
+  }
+}
+
+const sampled: Runner = (model, { n = SAMPLES, seed }, { advance }) => {
+  if (n === 0) throw new GiryError('invalid-parameter', 'run: --n is 0, but must be at least 1.')
+  const draws = M.sample(model, { n, seed, onProgress: advance })
+  const summary = ({ name, of }: M.Component<unknown>): string => {
+    const mean = draws.reduce<number>((sum, draw) => sum + of(draw) / n, 0)
+    const sd = Math.sqrt(
+      draws.reduce<number>((sum, draw) => sum + (of(draw) - mean) ** 2, 0) / Math.max(1, n - 1)
+    )
+    return `${name}: mean ${short(mean, 6)}, sd ${short(sd)}, standard error ${short(sd / Math.sqrt(n), 2)}`
+  }
+  return {
+    json: () => ({ kind: 'sampled', draws }),
+    lines: () => componentsOf(draws).slice(0, MAX_SUMMARIES).map(summary),
+    chart: () => draws
+  }
+}
+
+const inferred =
+  (method: M.Method): Runner =>
+  (model, { seed, n, chains, warmup }, { advance }) => {
+    const posterior = M.infer(model, { method, seed, n, chains, warmup, onProgress: advance })
+    return {
+      json: () => posterior,
+      lines: () => String(posterior).split('\n'),
+      chart: () => posterior,
+      doubtful: method !== 'nuts' && posterior.warnings.length > 0
+    }
+  }
+
+const runnerOf = (method: Method): Runner =>
+  method === 'enumerate'
+    ? enumerated
+    : method === 'law'
+      ? solved
+      : method === 'sample'
+        ? sampled
+        : inferred(method)
+
+/** Runs the method asked for or, for 'auto', the strongest that does not refuse. */
+export const runModel = (model: M.Measure<unknown>, options: RunOptions, progress: Progress): Result => {
+  const run = (method: Method): Result => {
+    progress.begin(`${method}, seed ${show(options.seed)}`)
+    return { ...runnerOf(method)(model, options, progress), method }
+  }
+  if (options.method !== 'auto') return run(options.method)
+  for (const method of ['enumerate', 'law', 'sample', 'nuts', 'importance', 'smc'] as const) {
+    try {
+      const result = run(method)
+      if (!result.doubtful) return result
+    } catch (error) {
+      // `law` calls an outcome that is no number invalid. If the fault is the model's, sampling meets it again.
+      const isNoNumber = method === 'law' && error instanceof GiryError && error.code === 'invalid-parameter'
+      if (!isRefusal(error) && !isNoNumber) throw error
+    }
+  }
+  return run('mh')
+}

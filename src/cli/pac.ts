@@ -1,0 +1,80 @@
+import type { Either } from 'fp-ts/lib/Either.js'
+import { MAX_CSV_LENGTH } from '../codec/csv/read-column.js'
+import { decodeMeasure, readColumn } from '../codec/index.js'
+import { MAX_SPEC_LENGTH } from '../codec/measure-spec.js'
+import { show } from '../errors/show.js'
+import { GiryError, type Measure, ratio, type Scalar, uniformFrom } from '../index.js'
+import { learningCurve } from '../plot/index.js'
+import { leastIndex, pac, type PacProblem, type PacReport, sampleIndex } from '../stump/index.js'
+import { readBytes } from './files.js'
+import type { PacOptions, Typed } from './options.js'
+import { describeAnswer, note, render } from './output.js'
+import { withProgress } from './progress.js'
+
+interface Examples {
+  readonly mu: Measure<number>
+  readonly source: string
+}
+
+const orThrow = <A>(result: Either<GiryError, A>): A => {
+  if (result._tag === 'Right') return result.right
+  throw new GiryError(result.left.code, result.left.message.replace(/the option (?=\w)/, '--'))
+}
+
+const scalarOf = ([numerator, denominator]: Typed): Scalar =>
+  denominator === undefined ? numerator : ratio(numerator, denominator)
+
+const examplesOf = ({ mu, data = '', column = '', decimal, delimiter, missing }: PacOptions): Examples => {
+  if (mu !== undefined) {
+    const spec = /\.json$/i.test(mu) ? readBytes(mu, MAX_SPEC_LENGTH) : mu
+    return {
+      mu: orThrow(decodeMeasure(spec)),
+      source: mu.replace(/\s+/g, ' ').replace(/^(.{100}).+/u, '$1…')
+    }
+  }
+  const options = { decimal, missing, delimiter: delimiter === '\\t' ? '\t' : delimiter }
+  const values = orThrow(readColumn(readBytes(data, MAX_CSV_LENGTH), column, options))
+  const { length } = values.skipped
+  if (length > 0)
+    note(
+      `skipped ${length} empty ${length === 1 ? 'cell, in row' : 'cells, in rows'} ${show(values.skipped).slice(1, -1)}`
+    )
+  const negative = values.find((x) => x < 0)
+  if (negative !== undefined)
+    throw new GiryError(
+      'invalid-input',
+      `pac: the column ${show(column)} holds ${negative}, but examples must be at least 0. Shift it and the target.`
+    )
+  return { mu: uniformFrom(values), source: `the ${values.length} values of ${column} in ${data}` }
+}
+
+const counted = (n: number): string => `${n + 1} ${n === 0 ? 'example' : 'examples'} (n = ${n})`
+
+const linesOf = (source: string, { mu, target, epsilon, delta }: PacProblem, report: PacReport): string[] => [
+  `Learning the threshold ${target} from ${source},`,
+  `to an error of at most ${String(epsilon)} with probability at least ${report.bound}.`,
+  '',
+  `The theorem asks for     ${counted(sampleIndex(epsilon, delta))}, whatever the distribution.`,
+  `This distribution needs  ${counted(leastIndex(mu, target, epsilon, delta))}.`,
+  `Success with ${counted(report.n)} has probability ${describeAnswer(report.success)},`,
+  `which ${report.holds ? 'meets' : 'falls short of'} the bound ${report.bound}.`
+]
+
+/** `giry pac`. */
+export const pacCommand = async (options: PacOptions): Promise<void> => {
+  const { mu, source } = examplesOf(options)
+  const { target, n } = options
+  const problem = { mu, target, n, epsilon: scalarOf(options.epsilon), delta: scalarOf(options.delta) }
+  await withProgress(({ begin }) => {
+    begin('working out the chance of success')
+    const report = pac(problem)
+    return render(
+      {
+        json: () => report,
+        lines: () => linesOf(source, problem, report),
+        chart: () => learningCurve(problem)
+      },
+      options
+    )
+  })
+}

@@ -1,0 +1,33 @@
+import { Console } from 'node:console'
+import { show } from '../errors/show.js'
+import { runModel } from './methods.js'
+import { loadModel, modelError } from './model.js'
+import type { RunOptions } from './options.js'
+import { render } from './output.js'
+import { withProgress } from './progress.js'
+
+/** `giry run`. */
+export const runCommand = async (file: string, options: RunOptions): Promise<void> => {
+  const { seed, component } = options
+  // What the model logs must not spoil the JSON.
+  if (options.json) globalThis.console = new Console(process.stderr)
+  try {
+    const model = await loadModel(file)
+    await withProgress((progress) => {
+      const { method, json, lines, chart } = runModel(model, options, progress)
+      const chosen = options.method === 'auto' ? ' (chosen automatically)' : ''
+      const unused = method === 'enumerate' || method === 'law' ? ' (not needed)' : ''
+      return render(
+        {
+          json: () => ({ method, seed, result: json() }),
+          lines: () => [`Method: ${method}${chosen}`, `Seed: ${show(seed)}${unused}`, ...lines()],
+          chart,
+          chartOptions: { components: component }
+        },
+        options
+      )
+    })
+  } catch (error) {
+    throw modelError(file, error)
+  }
+}

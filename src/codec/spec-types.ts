@@ -1,0 +1,59 @@
+/** A number, or a fraction such as "1/3". */
+export type ScalarSpec = number | `${bigint}/${bigint}`
+
+/** The end of an interval. `null`, which is how JSON writes an infinity, leaves that side unbounded. */
+export type EndSpec = ScalarSpec | 'Infinity' | '-Infinity' | null
+
+/** A set of numbers, written as a call of a function of `sets`. */
+export type SetSpec =
+  | readonly ['ioo' | 'ioc' | 'ico' | 'icc', EndSpec, EndSpec]
+  | readonly ['point', ScalarSpec]
+  | readonly ['all' | 'empty']
+  | readonly ['complement', SetSpec]
+  | readonly ['union' | 'intersection' | 'difference', SetSpec, SetSpec]
+
+type OfTwo =
+  | 'beta'
+  | 'binomial'
+  | 'cauchy'
+  | 'gamma'
+  | 'gumbel'
+  | 'inverseGamma'
+  | 'laplace'
+  | 'logistic'
+  | 'logNormal'
+  | 'negativeBinomial'
+  | 'normal'
+  | 'pareto'
+  | 'uniform'
+  | 'uniformInt'
+  | 'weibull'
+
+type Scalars = ReadonlyArray<ScalarSpec>
+
+/** A distribution of numbers: its name, then its arguments. */
+export type NumberSpec =
+  | readonly ['dirac' | 'bernoulli' | 'chiSquared' | 'exponential' | 'geometric' | 'poisson', ScalarSpec]
+  | readonly [OfTwo, ScalarSpec, ScalarSpec]
+  | readonly [
+      'betaBinomial' | 'hypergeometric' | 'studentT' | 'triangular',
+      ScalarSpec,
+      ScalarSpec,
+      ScalarSpec
+    ]
+  | readonly [
+      'fromInterval',
+      ScalarSpec,
+      ScalarSpec,
+      { readonly family?: 'logNormal' | 'normal'; readonly mass?: ScalarSpec }?
+    ]
+  | readonly ['uniformFrom', Scalars]
+  | readonly ['categorical', ReadonlyArray<readonly [ScalarSpec, ScalarSpec]>]
+  | readonly ['mixture', ReadonlyArray<readonly [NumberSpec, ScalarSpec]>]
+  | readonly ['truncate', NumberSpec, SetSpec]
+
+/** A distribution of arrays of numbers. */
+export type VectorSpec =
+  | readonly ['dirichlet' | 'shuffle', Scalars]
+  | readonly ['multinomial', ScalarSpec, Scalars]
+  | readonly ['multivariateNormal', Scalars, ReadonlyArray<Scalars>]
