@@ -1,3 +1,7 @@
+/**
+ * The language of measures, the distributions, and the interpreters that answer questions about them.
+ * @module giry-ts
+ */
 export * from './distributions/index.js'
 export { attempt, type ErrorCode, GiryError } from './errors/giry-error.js'
 export type { Answer, Atom, Entry, Event, ExpectationOptions, Kind, Law, Table } from './laws/results.js'

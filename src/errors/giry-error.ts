@@ -6,9 +6,11 @@ export type ErrorCode =
 
 /** The one error that the library throws. Its message names the operation, the value and the remedy. */
 export class GiryError extends Error {
+  /** Always 'GiryError'. */
   override readonly name: string = 'GiryError'
 
   constructor(
+    /** Why the library refused, for a program to branch on. */
     readonly code: ErrorCode,
     message: string
   ) {

@@ -24,8 +24,13 @@ export interface Findings<A> {
   readonly densities: number
   /** Of a filter: a label below `runs` for each draw, shared by those that descend from one particle. */
   readonly families?: ReadonlyArray<number>
-  /** Of a filter: the effective number of first particles that have descendants, and the least effective size. */
-  readonly survival?: { readonly ancestors: number; readonly leastEss: number }
+  /** Of a filter: how well its particles survived. */
+  readonly survival?: {
+    /** The effective number of first particles that have descendants. */
+    readonly ancestors: number
+    /** The least effective size at any step. */
+    readonly leastEss: number
+  }
   /** Of a Markov chain. */
   readonly report?: ChainReport
 }

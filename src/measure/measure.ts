@@ -20,8 +20,11 @@ export const describe = ({ name, params }: Pick<Distribution, 'name' | 'params'>
 
 /** A probabilistic program with outcomes of type `A`. It is an immutable value: building one draws nothing. */
 export class Measure<out A> {
-  /** `node` is the syntax that interpreters walk. Programs have no need of it. */
-  constructor(readonly node: Node) {}
+  /** @internal Measures are made with the distributions and the combinators. */
+  constructor(
+    /** @internal The syntax that interpreters walk. */
+    readonly node: Node
+  ) {}
 
   /** Lets `gen` draw from it with `yield*`. */
   [Symbol.iterator](): Iterator<Measure<unknown>, A, unknown> {

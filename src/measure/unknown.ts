@@ -23,8 +23,11 @@ const notANumber = (): GiryError =>
 
 /** A continuous draw that the interpreter has not decided. Only the functions of `R` can look at it. */
 export abstract class Unknown {
-  /** `handler` is the interpreter that drew it. */
-  constructor(readonly handler: RealHandler) {}
+  /** @internal Only interpreters make one. */
+  constructor(
+    /** @internal The interpreter that drew it. */
+    readonly handler: RealHandler
+  ) {}
 
   /** Refuses JavaScript's own arithmetic and comparisons, which would be silently wrong. */
   [Symbol.toPrimitive](): never {

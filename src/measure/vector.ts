@@ -28,7 +28,7 @@ export abstract class Vec<out A> {
   /** Behind `vec.map`. */
   abstract map<B>(f: (a: A) => B): Vec<B>
 
-  /** Behind the folds of `vec`, which give it types. */
+  /** @internal Behind the folds of `vec`, which give it types. */
   abstract fold(fold: Fold): unknown
 }
 

@@ -1,4 +1,8 @@
+/**
+ * Bayesian networks, read from BIF or JSON and turned into measures.
+ * @module giry-ts/networks
+ */
 export { parseBif } from './bif.js'
 export { fromJson } from './json.js'
-export type { Network, NetworkNode } from './network.js'
+export type { Assignment, Network, NetworkNode } from './network.js'
 export { type Evidence, type NetworkOptions, toMeasure } from './to-measure.js'

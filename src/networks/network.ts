@@ -4,8 +4,11 @@ import { badInput, unknownName } from './input.js'
 
 /** One variable of a Bayesian network. */
 export interface NetworkNode {
+  /** No other node of the network has it. */
   readonly name: string
+  /** The values that it can take. */
   readonly states: ReadonlyArray<string>
+  /** The names of the nodes that it depends on. */
   readonly parents: ReadonlyArray<string>
   /** A row of probabilities over `states` for each combination of the parents' states, the last varying fastest. */
   readonly table: ReadonlyArray<ReadonlyArray<number>>
@@ -16,7 +19,8 @@ export interface Draft extends NetworkNode {
   readonly place: string
 }
 
-type Assignment = Record<string, string>
+/** A state for each node, by name. */
+export type Assignment = Record<string, string>
 
 /** How far a row's sum may be from 1: this for each entry, as when two decimals are kept, and at most in all. */
 const SLACK_PER_ENTRY = 0.00501

@@ -9,6 +9,7 @@ export type Evidence = Readonly<Record<string, string | ReadonlyArray<string> | 
 
 /** The options of `toMeasure`. */
 export interface NetworkOptions {
+  /** What was seen. The measure is conditioned on it. */
   readonly evidence?: Evidence
 }
 

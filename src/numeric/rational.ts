@@ -8,7 +8,9 @@ const LONG = 2n ** 512n
 /** An exact fraction, in lowest terms with a positive denominator. Make one with `ratio`. */
 export class Rational {
   private constructor(
+    /** It carries the sign, and shares no factor with the denominator. */
     readonly numerator: bigint,
+    /** Always positive. */
     readonly denominator: bigint
   ) {}
 

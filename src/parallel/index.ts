@@ -1,3 +1,7 @@
+/**
+ * Sampling and inference on worker threads. It needs Node.
+ * @module giry-ts/parallel
+ */
 import { pathToFileURL } from 'node:url'
 import { invalid, wholeNumber } from '../errors/checks.js'
 import { countParts, type InferOptions, mergeParts, type Part, type Posterior } from '../inference/index.js'

@@ -13,21 +13,29 @@ export interface Series {
 
 /** A chart with two numeric axes. */
 export interface Graph {
+  /** Tells it from `Bars`. */
   readonly type: 'graph'
+  /** The title of the horizontal axis. */
   readonly xLabel: string
+  /** The title of the vertical axis. */
   readonly yLabel: string
   /** If given, stems have a second vertical axis with this label. */
   readonly stemLabel?: string
+  /** The ends of the horizontal axis. */
   readonly xRange: readonly [number, number]
+  /** The ends of the vertical axis. */
   readonly yRange: readonly [number, number]
   /** Whether the horizontal axis counts in whole numbers. */
   readonly whole?: boolean
+  /** What is drawn on it. */
   readonly series: ReadonlyArray<Series>
 }
 
 /** One outcome of a bar chart. */
 export interface Bar {
+  /** The outcome, as text. */
   readonly label: string
+  /** The length of the bar. */
   readonly probability: number
   /** The probability as a fraction, if that is short. */
   readonly fraction?: string
@@ -35,9 +43,13 @@ export interface Bar {
 
 /** A chart with a bar for each outcome. */
 export interface Bars {
+  /** Tells it from a `Graph`. */
   readonly type: 'bars'
+  /** The title of the outcomes. */
   readonly xLabel: string
+  /** The title of the probabilities. */
   readonly yLabel: string
+  /** The bars, in the order that they are drawn. */
   readonly bars: ReadonlyArray<Bar>
   /** The same outcomes on a number line, which a picture has room for. */
   readonly onLine?: Graph
@@ -48,7 +60,9 @@ export type Panel = Graph | Bars
 
 /** What is to be drawn, whether as text or as a picture. Its texts hold no control characters. */
 export interface Figure {
+  /** Tells it from a result that is yet to be drawn. */
   readonly type: 'figure'
+  /** The heading above the panels. */
   readonly title: string
   /** What a reader must know, such as how much lies outside the picture. */
   readonly notes: ReadonlyArray<string>

@@ -1,3 +1,7 @@
+/**
+ * Charts of results, as text, Vega-Lite or SVG.
+ * @module giry-ts/plot
+ */
 import { describe, type PlotOptions, type Plottable } from './describe.js'
 import { toText } from './text.js'
 import { toSpec, type VegaLiteSpec } from './vega-lite.js'

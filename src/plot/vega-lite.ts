@@ -2,6 +2,7 @@ import { type Bars, type Figure, type Graph, type Panel, type Series, short, upT
 
 /** A Vega-Lite 6 specification, as plain JSON with its data inside. */
 export interface VegaLiteSpec {
+  /** The address that names the version of Vega-Lite. */
   readonly $schema: string
   readonly [property: string]: unknown
 }

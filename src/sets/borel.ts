@@ -4,9 +4,13 @@ import { compareScalars, Rational, type Scalar } from '../numeric/rational.js'
 
 /** A non-empty interval of the line. An infinite end is open. */
 export interface Interval {
+  /** The lower end, which may be -Infinity. */
   readonly lo: Scalar
+  /** The upper end, which may be Infinity. */
   readonly hi: Scalar
+  /** Whether `lo` belongs to it. */
   readonly loClosed: boolean
+  /** Whether `hi` belongs to it. */
   readonly hiClosed: boolean
 }
 
@@ -17,8 +21,11 @@ const showInterval = ({ lo, hi, loClosed, hiClosed }: Interval): string =>
 
 /** A finite union of intervals. Build one with the functions of `sets`. */
 export class BorelSet {
-  /** The intervals ascend, and no two of them touch. */
-  constructor(readonly intervals: ReadonlyArray<Interval>) {}
+  /** @internal Sets are made with the functions of `sets`. */
+  constructor(
+    /** They ascend, and no two of them touch. */
+    readonly intervals: ReadonlyArray<Interval>
+  ) {}
 
   /** Such as '(0, 1] ∪ {2}'. */
   toString(): string {

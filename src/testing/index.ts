@@ -1,3 +1,7 @@
+/**
+ * Assertions about probabilities, and generators of measures, for any test runner.
+ * @module giry-ts/testing
+ */
 export {
   arbitraryKernel,
   arbitraryMeasure,
