@@ -1,5 +1,5 @@
 import { show } from '../errors/show.js'
-import { type Entry, enumerate, GiryError, map, ratio } from '../index.js'
+import { type Entry, enumerate, GiryError, map, type Measure, ratio, type Table } from '../index.js'
 import { type Evidence, fromJson, type Network, parseBif, toMeasure } from '../networks/index.js'
 import { MAX_LENGTH, textOf } from '../networks/input.js'
 import { short } from '../plot/figure.js'
@@ -10,7 +10,7 @@ import { withProgress } from './progress.js'
 
 const readNetwork = (file: string): Network => {
   const text = textOf('network', readBytes(file, MAX_LENGTH))
-  return /^\s*[{[]/.test(text) ? fromJson(text) : parseBif(text)
+  return /\.json$/i.test(file) || /^\s*[{[]/.test(text) ? fromJson(text) : parseBif(text)
 }
 
 const evidenceOf = (network: Network, given: ReadonlyArray<string>): Evidence => {
@@ -31,6 +31,22 @@ const evidenceOf = (network: Network, given: ReadonlyArray<string>): Evidence =>
   return Object.fromEntries(states)
 }
 
+const marginalOf = (
+  joint: Measure<Record<string, string>>,
+  query: string,
+  given: ReadonlyArray<string>
+): Table<string> => {
+  try {
+    return enumerate(map((scope: Record<string, string>) => scope[query])(joint))
+  } catch (error) {
+    if (!(error instanceof GiryError && error.code === 'impossible-evidence')) throw error
+    throw new GiryError(
+      error.code,
+      `network: the evidence ${show(given)} is impossible in this network. Drop part of it.`
+    )
+  }
+}
+
 /** `giry network`. */
 export const networkCommand = (file: string, options: NetworkOptions): Promise<void> =>
   withProgress(({ begin }) => {
@@ -39,7 +55,7 @@ export const networkCommand = (file: string, options: NetworkOptions): Promise<v
     const network = readNetwork(file)
     const { states } = network.node(query)
     const joint = toMeasure(network, { evidence: evidenceOf(network, given) })
-    const table = enumerate(map((scope: Record<string, string>) => scope[query])(joint))
+    const table = marginalOf(joint, query, given)
     const found = new Map(table.entries.map((entry) => [entry.value, entry]))
     const impossible = { probability: 0, ...(table.kind === 'exact' && { rational: ratio(0) }) }
     const entries = states.map((value): Entry<string> => found.get(value) ?? { value, ...impossible })

@@ -5,7 +5,7 @@ import { type PlotOptions, type Plottable, svg, text } from '../plot/index.js'
 import { replaceFile } from './files.js'
 import type { OutputOptions } from './options.js'
 
-const LONGEST_FRACTION = 40
+const LONGEST_FRACTION = 120
 
 /** A command's result. Each form is worked out only if it is asked for. */
 export interface Output {

@@ -3,9 +3,10 @@ import { MAX_CSV_LENGTH } from '../codec/csv/read-column.js'
 import { decodeMeasure, readColumn } from '../codec/index.js'
 import { MAX_SPEC_LENGTH } from '../codec/measure-spec.js'
 import { show } from '../errors/show.js'
-import { GiryError, type Measure, ratio, type Scalar, uniformFrom } from '../index.js'
+import { GiryError, type Measure, ratio, type Scalar } from '../index.js'
 import { learningCurve } from '../plot/index.js'
 import { leastIndex, pac, type PacProblem, type PacReport, sampleIndex } from '../stump/index.js'
+import { condense } from './condense.js'
 import { readBytes } from './files.js'
 import type { PacOptions, Typed } from './options.js'
 import { describeAnswer, note, render } from './output.js'
@@ -24,7 +25,8 @@ const orThrow = <A>(result: Either<GiryError, A>): A => {
 const scalarOf = ([numerator, denominator]: Typed): Scalar =>
   denominator === undefined ? numerator : ratio(numerator, denominator)
 
-const examplesOf = ({ mu, data = '', column = '', decimal, delimiter, missing }: PacOptions): Examples => {
+const examplesOf = (given: PacOptions): Examples => {
+  const { mu, data = '', column = '', decimal, delimiter, missing, target, epsilon } = given
   if (mu !== undefined) {
     const spec = /\.json$/i.test(mu) ? readBytes(mu, MAX_SPEC_LENGTH) : mu
     return {
@@ -45,7 +47,10 @@ const examplesOf = ({ mu, data = '', column = '', decimal, delimiter, missing }:
       'invalid-input',
       `pac: the column ${show(column)} holds ${negative}, but examples must be at least 0. Shift it and the target.`
     )
-  return { mu: uniformFrom(values), source: `the ${values.length} values of ${column} in ${data}` }
+  return {
+    mu: condense(values, target, epsilon[0] / (epsilon[1] ?? 1)),
+    source: `the ${values.length} values of ${column} in ${data}`
+  }
 }
 
 const counted = (n: number): string => `${n + 1} ${n === 0 ? 'example' : 'examples'} (n = ${n})`

@@ -22,7 +22,7 @@ export interface Header {
   readonly rows: Rows
 }
 
-const folded = (name: string): string => name.normalize('NFKC').trim().replace(/\s+/g, ' ').toLowerCase()
+const folded = (name: string): string => name.normalize('NFKC').trim().replace(/\s+/g, ' ').toUpperCase()
 
 const isFilled = (cell: string): boolean => cell !== ''
 

@@ -50,8 +50,7 @@ const eachRow = (text: string, header: Header, visit: (cells: string[], row: num
       if (++row > MAX_ROWS)
         throw badInput('readColumn', `the file has more than the limit of ${MAX_ROWS} rows`)
       if (row <= header.row + 1) return
-      // A chunk may end just after a quote, which the parser takes for a fault in a row that it has not finished.
-      if (errors.some(({ type }) => type === 'Quotes') && data.some((cell) => /["\n]/.test(cell)))
+      if (errors.some(({ type }) => type === 'Quotes'))
         throw badInput(
           `readColumn: row ${row}`,
           'a quoted cell is not closed properly. Double any quote inside it'
@@ -67,8 +66,11 @@ const columnOf = (
   name: string,
   { decimal, delimiter, missing = [] }: ColumnOptions
 ): Column => {
-  if (/^(PK.{2}|.{0,200}\0)/s.test(text) && /\p{Cc}/u.test(text.slice(0, 200).replace(/\s/g, '')))
-    throw badInput('readColumn', 'the file is not text. Unpack it, or save the spreadsheet as CSV')
+  if (text.slice(0, 200).includes('\0'))
+    throw badInput(
+      'readColumn',
+      'the file holds NUL characters, so it is not text. Unpack it, or save the spreadsheet as CSV'
+    )
   if (!/\S/.test(text)) throw badInput('readColumn', 'the file is empty')
   const header = locate(text, name, delimiter)
   const values = new Values(name, header, decimal)
