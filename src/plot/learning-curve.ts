@@ -30,8 +30,10 @@ export const learningCurve = ({ mu, target, epsilon, delta, n = 0 }: PacProblem)
   ]
   const bound = (draws: number): Point => [draws, -Math.expm1(draws * Math.log1p(-e))]
   const wanted = [0, last].map((x): Point => [x, level])
+  const curve = sizes.map(success)
+  const isTight = curve.every(([draws, chance]) => Math.abs(chance - bound(draws)[1]) < 1e-9)
   const series: Series[] = [
-    { mark: 'line', name: 'this distribution', paths: [sizes.map(success)] },
+    { mark: 'line', name: 'this distribution', paths: [curve] },
     { mark: 'dashes', name: "theorem's bound", paths: [sizes.map(bound)] },
     { mark: 'dashes', name: `1 − δ = ${short(level, 12)}`, paths: [wanted] },
     { mark: 'dots', name: "theorem's bound", paths: [[bound(promised)]] },
@@ -41,7 +43,10 @@ export const learningCurve = ({ mu, target, epsilon, delta, n = 0 }: PacProblem)
   return {
     type: 'figure',
     title: 'Chance of learning the threshold',
-    notes: [`the theorem asks for ${counted(promised)}; this distribution needs ${least}`],
+    notes: [
+      `the theorem asks for ${counted(promised)}; this distribution needs ${least}`,
+      ...(isTight ? ['the bound is tight here, so the two curves coincide'] : [])
+    ],
     rows: [
       [{ type: 'graph', xLabel: 'examples', yLabel, xRange: [0, last], yRange: [0, 1], whole: true, series }]
     ]
