@@ -66,11 +66,22 @@ export const theta = (mu: M.Measure<number>, target: number, epsilon: M.Scalar):
 }
 
 /** The hypotheses up to the target whose error is at most ε: Lean's `error_measurable` says it is an interval. */
-export const successSet = (mu: M.Measure<number>, target: number, epsilon: M.Scalar): M.BorelSet =>
-  M.sets.icc(
-    leastThreshold(lawOfExamples(mu), threshold('the target', target), proportion('epsilon', epsilon), true),
-    target
-  )
+export const successSet = (mu: M.Measure<number>, target: number, epsilon: M.Scalar): M.BorelSet => {
+  const law = lawOfExamples(mu)
+  const level = proportion('epsilon', epsilon)
+  const least = leastThreshold(law, threshold('the target', target), level, true)
+  if (typeof least === 'number' && least > 0 && law.kind !== 'unknown') {
+    // The true end lies between this double and the one before, so the mass between them must not matter.
+    const before = least - Math.max(Number.MIN_VALUE, (least * Number.EPSILON) / 2)
+    if (law.measure(M.sets.ioo(before, least)).lower > 1e-6 * level.toNumber())
+      throw new M.GiryError(
+        'unsupported',
+        `stump: mu is too concentrated near ${least} for doubles to tell which thresholds succeed. ` +
+          'Rescale mu, or give that mass as an atom with dirac.'
+      )
+  }
+  return M.sets.icc(least, target)
+}
 
 /** The probability that the threshold learned from n + 1 draws has error at most ε. */
 export const success = (mu: M.Measure<number>, target: number, n: number, epsilon: M.Scalar): M.Answer =>
