@@ -86,7 +86,8 @@ const analyse = (problem: Problem, held: Extent | undefined): Analysis => {
     n: roundUp(Math.max(10, 2 * theoremIndex, n))
   }
   // The learned threshold crowds against the target, so its chart is a close-up.
-  const reach = Math.max(2 * (target - goodFrom), target - learned.quantile(0.01), extent.target / 1000)
+  const spread = Math.max(2 * (target - goodFrom), target - learned.quantile(0.01))
+  const reach = spread > 1e-9 * extent.target ? spread : extent.target / 4
   const stride = Math.ceil(extent.n / CURVE_POINTS)
   const spaced = Array.from({ length: Math.ceil(extent.n / stride) }, (_, i) => i * stride)
   const indices = [...new Set([...spaced, extent.n, Math.min(n, extent.n)])].sort((a, b) => a - b)

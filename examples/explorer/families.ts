@@ -6,14 +6,14 @@ export interface Family {
 
 export const families = {
   dirac: { label: 'Atom', parameters: { at: 0.5 } },
-  uniform: { label: 'Uniform', parameters: { from: 0, to: 1 } },
+  uniform: { label: 'Uniform', parameters: { lo: 0, hi: 1 } },
   normal: { label: 'Normal, cut at 0', parameters: { mean: 0.5, sd: 0.15 } },
   exponential: { label: 'Exponential', parameters: { rate: 2 } },
   gamma: { label: 'Gamma', parameters: { shape: 2, rate: 4 } },
   beta: { label: 'Beta', parameters: { a: 2, b: 5 } },
   logNormal: { label: 'Log-normal', parameters: { mu: -1, sigma: 0.5 } },
-  uniformInt: { label: 'Uniform integers', parameters: { from: 1, to: 6 } },
-  binomial: { label: 'Binomial', parameters: { trials: 10, p: 0.3 } },
+  uniformInt: { label: 'Uniform integers', parameters: { lo: 1, hi: 6 } },
+  binomial: { label: 'Binomial', parameters: { n: 10, p: 0.3 } },
   poisson: { label: 'Poisson', parameters: { rate: 3 } }
 } satisfies Record<string, Family>
 

@@ -75,7 +75,7 @@ export class Frame {
     this.chart.append(svg('circle', { cx: this.x(x), cy: this.y(share), r, class: style }))
   }
 
-  /** A vertical rule. Its label goes on the `side` asked for, or one row up where that side has no room. */
+  /** A vertical rule. Its label goes on the `side` asked for, or into the plot where that side has no room. */
   rule(at: number, label: string, side: 'left' | 'right', style: string): void {
     const x = this.x(at)
     this.chart.append(
@@ -85,7 +85,7 @@ export class Frame {
     const fits = side === 'left' ? x > room : x + room < this.chart.clientWidth
     const isLeft = (side === 'left') === fits
     const [offset, anchor] = isLeft ? [-10, 'end'] : [10, 'start']
-    this.text(x + offset, this.y(1) - (fits ? 8 : 21), anchor, `label ${style}`, label)
+    this.text(x + offset, this.y(1) + (fits ? -8 : 15), anchor, `label ${style}`, label)
   }
 
   /** A rule with a knob, to show that it can be dragged. */

@@ -14,6 +14,7 @@ export interface Problem extends PacProblem {
 }
 
 const MAX_INDEX = 1_000_000
+const MAX_ATOMS = 5000
 const MAX_TARGET = 1e12
 const LEAST_EPSILON = 1e-4
 const LEAST_DELTA = 1e-9
@@ -54,8 +55,11 @@ const entryOf = ({ family, weight, parameters }: Part): readonly [M.Measure<numb
   const names = Object.keys(families[family].parameters)
   if (parameters.length > names.length) refuse(`${family} takes only ${names.join(' and ')}.`)
   const measure = constructors[family](...names.map((name, i) => numberIn(`“${name}”`, parameters[i])))
-  if (M.law(measure).measure(M.sets.ioo(-Infinity, 0)).value > 0)
+  const law = M.law(measure, { weights: 'float' })
+  if (law.measure(M.sets.ioo(-Infinity, 0)).value > 0)
     refuse('Examples cannot be negative. Move this distribution to 0 or above.')
+  if (law.kind === 'discrete' && law.quantile(0.999999) - law.quantile(0) > MAX_ATOMS)
+    refuse(`The page draws at most ${MAX_ATOMS} atoms of a distribution. Use a continuous one instead.`)
   return [measure, numberIn('The weight', weight, 'at least 0', (w) => w >= 0)]
 }
 

@@ -2,6 +2,8 @@
 import type { Question, Reply } from './analysis.js'
 
 const PATIENCE_SECONDS = 15
+/** How long a question may keep a newer one waiting. */
+const OVERTAKE_MS = 2000
 
 /**
  * Returns a function that asks a question. While the worker is busy, only the newest question waits.
@@ -13,10 +15,12 @@ export const solver = (
   let worker: Worker | undefined
   let waiting: Question | undefined
   let deadline: number | undefined
+  let overtake: number | undefined
 
   const finish = (reply: Reply): void => {
     clearTimeout(deadline)
-    deadline = undefined
+    clearTimeout(overtake)
+    deadline = overtake = undefined
     const isLatest = waiting === undefined
     sendWaiting()
     onReply(reply, isLatest)
@@ -47,6 +51,8 @@ export const solver = (
 
   return (question) => {
     waiting = question
+    if (deadline !== undefined)
+      overtake ??= setTimeout(() => abandon('The values have changed.'), OVERTAKE_MS)
     sendWaiting()
   }
 }

@@ -12,7 +12,7 @@ const chance = ({ value, fraction }: Analysis['success']): string => {
 }
 
 const kindOf = ({ kind, fraction }: Analysis['success']): string => {
-  if (fraction === undefined) return kind
+  if (!fraction?.includes('/')) return kind
   if (fraction.length <= LONGEST_FRACTION) return `${kind}: ${fraction}`
   return `${kind}, with a ${fraction.split('/')[1].length}-digit denominator`
 }

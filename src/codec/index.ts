@@ -1,3 +1,7 @@
+/**
+ * Measures, results and data columns, to and from JSON and CSV.
+ * @module giry-ts/codec
+ */
 export type { DecimalMark } from './csv/cell.js'
 export { type Column, type ColumnOptions, readColumn } from './csv/read-column.js'
 export { decode } from './decoding.js'

@@ -128,7 +128,7 @@ it('works by keyboard alone', async () => {
 it('keeps its state in the URL', async () => {
   await open(UNIFORM)
   await page.selectOption('#family-0', 'uniformInt')
-  await page.getByLabel('to', { exact: true }).fill('100')
+  await page.getByLabel('hi', { exact: true }).fill('100')
   await page.fill('#target', '50')
   await page.locator('#delta-slider').fill('0.05')
   const hash = '#mu=1*uniformInt(1,100)&target=50&epsilon=0.1&delta=0.05'
@@ -148,7 +148,7 @@ it('shows errors in place of a result, and recovers', async () => {
   expect(await page.getAttribute('#epsilon', 'aria-invalid')).toBe('true')
   expect(await page.isVisible('#success')).toBe(false)
   await page.fill('#epsilon', '0.1')
-  await page.getByLabel('from', { exact: true }).fill('0')
+  await page.getByLabel('lo', { exact: true }).fill('0')
   expect(await textOf('#success')).toBe(hit(0.1, 21))
   expect(await page.locator('.error:visible').count()).toBe(0)
 })
@@ -164,14 +164,26 @@ it('treats markup in the URL as text', async () => {
   expect(await page.locator('img').count()).toBe(0)
 })
 
-it('gives up on a computation that does not end, and carries on', async () => {
-  await open(UNIFORM)
-  await page.clock.install()
-  // The worker never hears of this question, so it never replies.
-  await page.evaluate(() => {
+/** The worker never hears of the next question, so it never replies. */
+const loseNextQuestion = () =>
+  page.evaluate(() => {
     const { postMessage } = Worker.prototype
     Worker.prototype.postMessage = () => (Worker.prototype.postMessage = postMessage)
   })
+
+it('drops a slow computation for a newer one', async () => {
+  await open(UNIFORM)
+  await loseNextQuestion()
+  await page.fill('#n', '5')
+  await page.fill('#n', '6')
+  await page.waitForSelector('#results[aria-busy=false]', { timeout: 12_000 })
+  expect(await textOf('#success')).toBe(hit(0.1, 6))
+})
+
+it('gives up on a computation that does not end, and carries on', async () => {
+  await open(UNIFORM)
+  await page.clock.install()
+  await loseNextQuestion()
   await page.fill('#n', '5')
   await page.clock.fastForward(16_000)
   expect(await textOf('#result-error')).toContain('took over 15 seconds')
