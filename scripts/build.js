@@ -24,6 +24,20 @@ const compile = () => {
   execFileSync(process.execPath, [require.resolve('typescript/bin/tsc'), ...options], { stdio: 'inherit' })
 }
 
+/** Every supported platform has typed arrays, so @stdlib's long tests for them need not be bundled. */
+const nativeArrays = {
+  name: 'native-arrays',
+  setup: ({ onResolve, onLoad }) => {
+    onResolve({ filter: /^@stdlib\/array-(uint(8|16|32)|float64)$/ }, ({ path }) => ({
+      path: `${path.replace(/^.*-(.)/, (_, first) => first.toUpperCase())}Array`,
+      namespace: 'global'
+    }))
+    onLoad({ filter: /Array$/, namespace: 'global' }, ({ path }) => ({
+      contents: `module.exports = ${path}`
+    }))
+  }
+}
+
 /** Points imports of @stdlib, which is hundreds of small packages, at bundled copies. Returns their inputs. */
 const vendorStdlib = async () => {
   const names = new Set()
@@ -43,6 +57,7 @@ const vendorStdlib = async () => {
     minify: true,
     format: 'esm',
     legalComments: 'none',
+    plugins: [nativeArrays],
     banner: { js: '// From @stdlib. See THIRD-PARTY-LICENSES.txt in dist.' },
     metafile: true
   })
