@@ -65,7 +65,9 @@ export const listOf = <A, O>(
  * Decodes with any codec, and reports the first fault with its path, its value and what was expected.
  * @example
  * const { AnswerCodec, decode } = await import('giry-ts/codec')
- * assert.match(String(decode(AnswerCodec, { version: 2 }).left), /at \$\.version, found 2/)
+ * const decoded = decode(AnswerCodec, { version: 2 })
+ * assert.ok(decoded._tag === 'Left')
+ * assert.match(decoded.left.message, /at \$\.version, found 2/)
  */
 export const decode = <A>(
   codec: Pick<t.Decoder<unknown, A>, 'name' | 'decode'>,

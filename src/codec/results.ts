@@ -13,24 +13,38 @@ const SLACK = 1e-6
 
 /** An `Answer` in JSON. */
 export interface AnswerJson {
+  /** The version of this format. */
   readonly version: 1
+  /** How the answer was obtained. */
   readonly kind: Kind
+  /** The answer as a double. */
   readonly value: NumberJson
+  /** The fraction, such as "1/3", when the answer is exact. */
   readonly rational?: string
+  /** The start of its interval, as in `Answer`. */
   readonly lower: NumberJson
+  /** The end of its interval. */
   readonly upper: NumberJson
 }
 
 /** A `Table` in JSON, with outcomes written as `O`. */
 export interface TableJson<O> {
+  /** The version of this format. */
   readonly version: 1
+  /** How its probabilities were obtained. */
   readonly kind: Kind
+  /** The outcomes of positive probability. */
   readonly entries: ReadonlyArray<{
+    /** The outcome. */
     readonly value: O
+    /** Its probability. */
     readonly probability: number
+    /** The same as a fraction, such as "1/3", when the table is exact. */
     readonly rational?: string
   }>
+  /** The log of the program's mass before normalising. */
   readonly logEvidence: NumberJson
+  /** The share of the mass that was not explored, or never terminates. */
   readonly unresolved: number
   /** In a numeric table, an estimate of the absolute error of any probability. */
   readonly error?: number

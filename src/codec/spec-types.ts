@@ -12,6 +12,7 @@ export type SetSpec =
   | readonly ['complement', SetSpec]
   | readonly ['union' | 'intersection' | 'difference', SetSpec, SetSpec]
 
+/** @inline */
 type OfTwo =
   | 'beta'
   | 'binomial'
@@ -29,6 +30,7 @@ type OfTwo =
   | 'uniformInt'
   | 'weibull'
 
+/** @inline */
 type Scalars = ReadonlyArray<ScalarSpec>
 
 /** A distribution of numbers: its name, then its arguments. */
@@ -45,7 +47,12 @@ export type NumberSpec =
       'fromInterval',
       ScalarSpec,
       ScalarSpec,
-      { readonly family?: 'logNormal' | 'normal'; readonly mass?: ScalarSpec }?
+      {
+        /** The family to fit. */
+        readonly family?: 'logNormal' | 'normal'
+        /** The probability between the two ends. */
+        readonly mass?: ScalarSpec
+      }?
     ]
   | readonly ['uniformFrom', Scalars]
   | readonly ['categorical', ReadonlyArray<readonly [ScalarSpec, ScalarSpec]>]

@@ -117,8 +117,9 @@ const columnOf = (
  * and the header row are worked out. Empty cells give no number, and their rows are listed in `skipped`.
  * @example
  * const { readColumn } = await import('giry-ts/codec')
- * const { right } = readColumn('Survey\nid;Height\n1;1,75\n2;\n3;1,8', 'height')
- * assert.deepEqual([right, right.skipped], [[1.75, 1.8], [4]])
+ * const read = readColumn('Survey\nid;Height\n1;1,75\n2;\n3;1,8', 'height')
+ * assert.ok(read._tag === 'Right')
+ * assert.deepEqual([read.right, read.right.skipped], [[1.75, 1.8], [4]])
  */
 export const readColumn = (
   csv: string | Uint8Array,
