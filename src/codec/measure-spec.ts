@@ -3,7 +3,7 @@ import * as t from 'io-ts'
 import { attempt, type GiryError, type Measure } from '../index.js'
 import { textOf } from '../networks/input.js'
 import { namesVector, numberReader, vectorReader } from './catalogue.js'
-import { decode, type Reader } from './decoding.js'
+import { at, decode, type Reader } from './decoding.js'
 import { MAX_NESTING, parseNotation } from './notation.js'
 import { mapped } from './readers.js'
 import type { NumberSpec, VectorSpec } from './spec-types.js'
@@ -52,10 +52,7 @@ const decodeWith = <A>(read: Reader<A>, input: unknown): Either<GiryError, A> =>
   const isText = typeof input === 'string' || input instanceof Uint8Array
   const spec = attempt(() => (isText ? parseNotation(textOf('MeasureSpec', input, MAX_SPEC_LENGTH)) : input))
   if (spec._tag === 'Left') return spec
-  return decode(
-    { name: 'MeasureSpec', decode: (json) => limited(read)(json, t.getDefaultContext(t.unknown)) },
-    spec.right
-  )
+  return decode({ name: 'MeasureSpec', decode: (json) => limited(read)(json, at([], '')) }, spec.right)
 }
 
 /**
