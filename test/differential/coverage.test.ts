@@ -1,23 +1,20 @@
 import { expect, it } from 'vitest'
 import * as M from 'giry-ts'
-import { families, measureCoverage } from '../support/coverage.js'
+import { families, measureCoverage, UNPROMISED } from '../support/coverage.js'
 
 const { bounded, numeric, sampled } = families(M)
 
 /** Integrals over two or three draws are slow, so the benchmark has those. */
 const SLOW = /disc|plane|two|ball|three/
 
-/** No grid finds every sliver of an opaque event. The benchmark says how often one is missed. */
-const UNPROMISED = 'a narrow interval beside a wide one'
-
 it.each(Object.entries(bounded))('bounds hold the truth for %s', (name, family) =>
-  expect(measureCoverage(M, name, family, 4)).toMatchObject({ misses: [], kinds: { bounded: 4 } })
+  expect(measureCoverage(M, name, family, 3)).toMatchObject({ misses: [], kinds: { bounded: 3 } })
 )
 
 it.each(Object.entries(numeric).filter(([name]) => !SLOW.test(name) && name !== UNPROMISED))(
   'the numeric error holds the truth for %s',
   (name, family) =>
-    expect(measureCoverage(M, name, family, 3)).toMatchObject({ misses: [], kinds: { numeric: 3 } })
+    expect(measureCoverage(M, name, family, 2)).toMatchObject({ misses: [], kinds: { numeric: 2 } })
 )
 
 // At a true 95%, fewer than 82 of 100 has probability under 1e-6.

@@ -4,6 +4,9 @@
 const sumTo = (last, term) => Array.from({ length: last + 1 }, (_, k) => term(k)).reduce((a, b) => a + b)
 const poissonMass = (rate, k) => Math.exp(k * Math.log(rate) - rate - sumTo(k, (i) => Math.log(i || 1)))
 
+/** No grid finds every sliver of an opaque event, so this family is measured but held to no share. */
+export const UNPROMISED = 'a narrow interval beside a wide one'
+
 /** Each family takes `between(lo, hi)`, a random number, and the query's options. It gives [answer, truth]. */
 export const families = (M) => {
   const unit = M.uniform(0, 1)
@@ -96,7 +99,7 @@ export const families = (M) => {
         const answer = M.probability(M.exponential(1), (x) => x > a && x < a + width, options)
         return [answer, -Math.exp(-a) * Math.expm1(-width)]
       },
-      'a narrow interval beside a wide one': (between, options) => {
+      [UNPROMISED]: (between, options) => {
         const [a, width] = [between(0.6, 0.9), scale(between, 1e-6, 0.05)]
         return [M.probability(unit, (x) => x < 0.5 || (x > a && x < a + width), options), 0.5 + width]
       },
