@@ -125,11 +125,12 @@ export const compareContinuous = (code: string, runCount = REFERENCE_RUNS): stri
     assert.ok(Math.abs(law.cdf(x) + law.sf(x) - 1) < 1e-6, `cdf and sf at ${x} do not add to 1`)
     for (let i = 0; i + 1 < cuts.length && law.method !== 'numeric'; i += 2) {
       const [at, jump] = [points[i / 2], answers[i + 1].value - answers[i].value]
-      const isAtom = jump > 1e-3 && runs.some(([y]) => y === at) && pilot.filter((y) => y === at).length > 1
       const atoms = [...law.atoms].filter(({ value }) => Math.abs(value - at) < 1e-7)
-      if (isAtom)
-        assert.ok(Math.abs(atoms.reduce((a, b) => a + b.probability, 0) - jump) < 1e-2, `no atom at ${at}`)
-      else if (jump < 1e-5 && Math.abs(at) > 1e-3)
+      const mass = atoms.reduce((a, b) => a + b.probability, 0)
+      const repeated = sum((y, w) => (y === at ? w : 0)) / total
+      const slack = (Math.sqrt(11 * sum((_, w) => w * w)) + 15 * top) / total
+      assert.ok(repeated - slack <= mass && mass <= jump + 1e-9, `the atom at ${at} has mass ${mass}`)
+      if (jump < 1e-5 && Math.abs(at) > 1e-3)
         assert.ok(
           Math.abs(law.density(at) * 2e-7 - jump) < 0.02 * jump + 1e-12,
           `density(${at}) is ${law.density(at)}, not ${jump / 2e-7}`
