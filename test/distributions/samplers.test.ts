@@ -52,11 +52,11 @@ it('passes shuffle, and catches the one that swaps with any place', () => {
   }))
   const check = (draw: () => unknown) =>
     checkDraws(draw, tableTally({ entries, unresolved: 0 }), 50_000, 1e-6)
-  const { unit } = createRng(2)
+  const rng = createRng(2)
   const biased = () => {
     const cards = [...'abc']
     for (let i = 0; i < 3; i++) {
-      const j = Math.floor(unit() * 3)
+      const j = Math.floor(rng.unit() * 3)
       ;[cards[i], cards[j]] = [cards[j], cards[i]]
     }
     return cards
