@@ -1,5 +1,5 @@
-import { probability, ratio } from '../index.js'
-import { denot, leastIndex, type PacProblem, sampleIndex, successSet } from '../stump/index.js'
+import { ratio } from '../index.js'
+import { leastIndex, type PacProblem, sampleIndex, successCurve } from '../stump/index.js'
 import { wholeNumber } from '../errors/checks.js'
 import { type Figure, type Point, type Series, short } from './figure.js'
 
@@ -16,7 +16,7 @@ const counted = (draws: number): string => `${draws} ${draws === 1 ? 'example' :
  * assert.match(text(curve), /29 examples/)
  */
 export const learningCurve = ({ mu, target, epsilon, delta, n = 0 }: PacProblem): Figure => {
-  const good = successSet(mu, target, epsilon)
+  const successAt = successCurve(mu, target, epsilon)
   const promised = sampleIndex(epsilon, delta) + 1
   const least = leastIndex(mu, target, epsilon, delta) + 1
   const last = Math.max(10, Math.ceil(1.4 * promised), wholeNumber('learningCurve', 'n', n) + 1)
@@ -24,10 +24,7 @@ export const learningCurve = ({ mu, target, epsilon, delta, n = 0 }: PacProblem)
   const spread = Array.from({ length: POINTS + 1 }, (_, i) => Math.ceil(last * (i / POINTS) ** 2) || 1)
   const sizes = [...new Set([...spread, least, promised])].sort((a, b) => a - b)
   const [e, level] = [ratio(epsilon).toNumber(), ratio(1).sub(delta).toNumber()]
-  const success = (draws: number): Point => [
-    draws,
-    probability(denot(mu, target, draws - 1), good, { weights: 'float' }).value
-  ]
+  const success = (draws: number): Point => [draws, successAt(draws - 1, { weights: 'float' }).value]
   const bound = (draws: number): Point => [draws, -Math.expm1(draws * Math.log1p(-e))]
   const wanted = [0, last].map((x): Point => [x, level])
   const curve = sizes.map(success)

@@ -2,7 +2,7 @@ import type { Option } from 'fp-ts/lib/Option.js'
 import { invalid } from '../errors/checks.js'
 import * as M from '../index.js'
 import { leastWhere } from '../numeric/roots.js'
-import { denot, threshold } from './learner.js'
+import { threshold } from './learner.js'
 
 /** Refuses an ε or a δ outside (0, 1). */
 export const proportion = (name: string, value: M.Scalar): M.Rational => {
@@ -55,19 +55,21 @@ const leastThreshold = (law: M.Law, target: number, epsilon: M.Rational, allowTi
   return found
 }
 
-/** θ = sup {d ≥ 0 : μ[d, target] ≥ ε}. There is none if μ[0, target] < ε. */
-export const theta = (mu: M.Measure<number>, target: number, epsilon: M.Scalar): Option<number> => {
+/** `theta`, from the law of μ. */
+export const thetaOf = (law: M.Law, target: number, epsilon: M.Scalar): Option<number> => {
   const level = proportion('epsilon', epsilon)
-  const law = lawOfExamples(mu)
   if (compareAnswer(law.measure(M.sets.icc(0, threshold('the target', target))), level) < 0)
     return { _tag: 'None' }
   const found = leastThreshold(law, target, level, false)
   return { _tag: 'Some', value: typeof found === 'number' ? found : found.toNumber() }
 }
 
-/** The hypotheses up to the target whose error is at most ε: Lean's `error_measurable` says it is an interval. */
-export const successSet = (mu: M.Measure<number>, target: number, epsilon: M.Scalar): M.BorelSet => {
-  const law = lawOfExamples(mu)
+/** θ = sup {d ≥ 0 : μ[d, target] ≥ ε}. There is none if μ[0, target] < ε. */
+export const theta = (mu: M.Measure<number>, target: number, epsilon: M.Scalar): Option<number> =>
+  thetaOf(lawOfExamples(mu), target, epsilon)
+
+/** The least hypothesis whose error is at most ε. */
+export const leastGood = (law: M.Law, target: number, epsilon: M.Scalar): M.Scalar => {
   const level = proportion('epsilon', epsilon)
   const least = leastThreshold(law, threshold('the target', target), level, true)
   if (typeof least === 'number' && least > 0 && law.kind !== 'unknown') {
@@ -80,13 +82,9 @@ export const successSet = (mu: M.Measure<number>, target: number, epsilon: M.Sca
           'Rescale mu, or give that mass as an atom with dirac.'
       )
   }
-  return M.sets.icc(least, target)
+  return least
 }
 
-/** The probability that the threshold learned from n + 1 draws has error at most ε. */
-export const success = (mu: M.Measure<number>, target: number, n: number, epsilon: M.Scalar): M.Answer =>
-  successWithin(mu, target, n, successSet(mu, target, epsilon))
-
-/** The probability that the learned threshold falls in a `successSet`. */
-export const successWithin = (mu: M.Measure<number>, target: number, n: number, good: M.BorelSet): M.Answer =>
-  M.probability(denot(mu, target, n), good)
+/** The hypotheses up to the target whose error is at most ε: Lean's `error_measurable` says it is an interval. */
+export const successSet = (mu: M.Measure<number>, target: number, epsilon: M.Scalar): M.BorelSet =>
+  M.sets.icc(leastGood(lawOfExamples(mu), target, epsilon), target)

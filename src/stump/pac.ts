@@ -1,6 +1,8 @@
+import type { Option } from 'fp-ts/lib/Option.js'
 import { invalid } from '../errors/checks.js'
 import * as M from '../index.js'
-import { compareAnswer, proportion, successSet, successWithin, theta } from './error.js'
+import { compareAnswer, lawOfExamples, proportion, thetaOf } from './error.js'
+import { curveOf, successCurve } from './success.js'
 
 /** Powers up to this are compared in fractions. A larger one cannot tie with a δ of any written size. */
 const MAX_EXACT_POWER = 20_000
@@ -47,12 +49,12 @@ export const leastIndex = (
   epsilon: M.Scalar,
   delta: M.Scalar
 ): number => {
-  const good = successSet(mu, target, epsilon)
+  const successAt = successCurve(mu, target, epsilon)
   const risk = proportion('delta', delta)
   let [from, to] = [0, sampleIndex(epsilon, delta)]
   while (from < to) {
     const middle = Math.floor((from + to) / 2)
-    if (suffices(successWithin(mu, target, middle, good), risk)) to = middle
+    if (suffices(successAt(middle), risk)) to = middle
     else from = middle + 1
   }
   return from
@@ -79,7 +81,7 @@ export interface PacReport {
   /** n + 1. */
   readonly draws: number
   /** θ, if there is one. */
-  readonly theta: ReturnType<typeof theta>
+  readonly theta: Option<number>
   /** The probability that the learned threshold has error at most ε. */
   readonly success: M.Answer
   /** What the theorem promises: 1 − δ. */
@@ -97,12 +99,13 @@ export const pac = ({
   n = sampleIndex(epsilon, delta)
 }: PacProblem): PacReport => {
   const risk = proportion('delta', delta)
-  const success = successWithin(mu, target, n, successSet(mu, target, epsilon))
+  const law = lawOfExamples(mu)
+  const success = curveOf(mu, law, target, epsilon)(n)
   const bound = M.ratio(1).sub(risk).toNumber()
   return {
     n,
     draws: n + 1,
-    theta: theta(mu, target, epsilon),
+    theta: thetaOf(law, target, epsilon),
     success,
     bound,
     holds: suffices(success, risk)

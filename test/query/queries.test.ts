@@ -47,6 +47,18 @@ it('keeps only the fields that an event reads', () => {
   )
 })
 
+it('drops a continuous draw that nobody reads', () => {
+  const program = pipe(
+    M.Do,
+    M.bind('face', () => die),
+    M.bind('noise', () => M.normal(0, 1))
+  )
+  expectExact(
+    M.probability(program, ({ face }) => face > 4),
+    '1/3'
+  )
+})
+
 it('explains the method, the largest table and the costly step', () => {
   expect(M.explain(M.map((s) => s.x99)(markov))).toMatchObject({
     method: 'enumerate',

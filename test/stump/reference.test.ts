@@ -108,7 +108,16 @@ describe('cases that catch mistakes', () => {
   })
   it('handles an infinite support', () => {
     const hit = Math.exp(-3) * 4.5
-    expectCovers(success(M.poisson(3), 3, 4, 0.1), 'bounded', 1 - (1 - hit) ** 5, 1e-11)
+    expectCovers(
+      M.probability(denot(M.poisson(3), 3, 4), (h) => h === 3),
+      'bounded',
+      1 - (1 - hit) ** 5,
+      1e-11
+    )
+    expectClosedForm(success(M.poisson(3), 3, 4, 0.1), 1 - (1 - hit) ** 5)
+  })
+  it('handles a million atoms', () => {
+    expectExact(success(M.uniformInt(1, 1e6), 5e5, 3, 0.1), String(ratio(1).sub(ratio(0.899999).pow(4))))
   })
   it('chooses from plain examples', () => {
     expect(

@@ -4,12 +4,12 @@ import type { Lattice } from '../../laws/mixed/parts.js'
 import type { IntegerDistribution } from '../../measure/distribution.js'
 import { describe } from '../../measure/measure.js'
 import { OutcomeKeys } from '../../measure/outcome.js'
-import { Unknown } from '../../measure/unknown.js'
+import { type Real, Unknown } from '../../measure/unknown.js'
 import { Weight } from '../../numeric/weight.js'
 import type { Collector } from './pass.js'
 import { Drawn, Fixed, lawIn, Linked } from './reals/variable.js'
 import type { Run } from './run.js'
-import { type Ledger, Pending } from './sink.js'
+import { type Ledger, Pending, type Sink } from './sink.js'
 import { Tally } from './tally.js'
 import { listOrRefuse, VecState } from './vectors/elements.js'
 import { LazyVec, type VecCell } from './vectors/lazy-vec.js'
@@ -24,9 +24,15 @@ export class TableCollector implements Collector {
   readonly ledger: Ledger
   private keys: OutcomeKeys | undefined
 
-  constructor(protected readonly run: Run) {
+  readonly takeUnique: Sink['takeUnique']
+
+  constructor(
+    protected readonly run: Run,
+    isOneArray: boolean = false
+  ) {
     this.tally = new Tally(run, undefined, 0, true)
     this.ledger = this.tally.ledger
+    if (isOneArray) this.takeUnique = (value, weight) => this.tally.appendUnique(value, weight)
   }
 
   take(outcome: unknown, weight: Weight, world: World): void {
@@ -65,6 +71,12 @@ export class TableCollector implements Collector {
   }
 }
 
+/** Checks that the outcome of a program has a place on the line. */
+export const asOutcome = (operation: string, outcome: unknown): Real => {
+  if (outcome instanceof Drawn || (typeof outcome === 'number' && !Number.isNaN(outcome))) return outcome
+  throw invalid(operation, 'an outcome', outcome, 'a number: map it to one, or use enumerate')
+}
+
 /** Ends a pass whose result has a law that can be asked about sets, but not written down. */
 export class Entangled extends Error {}
 
@@ -83,13 +95,7 @@ export class LawCollector extends TableCollector {
     if (real instanceof Drawn && stateIn(world, real.variable) instanceof Linked) throw new Entangled()
     const law = real instanceof Drawn ? lawIn(run, world, real) : real
     if (typeof law === 'number' && !Number.isNaN(law)) return super.take(law, weight, undefined)
-    if (!(real instanceof Drawn))
-      throw invalid(
-        run.settings.operation,
-        'an outcome',
-        outcome,
-        'a number: map it to one, or use enumerate'
-      )
+    asOutcome(run.settings.operation, real)
     if (weight.isZero) return
     const piece = { law: law as Piece['law'], weight }
     run.error = Math.max(run.error, piece.law.error)

@@ -24,7 +24,7 @@ const exactTable = (node: Node, request: Request): WeightedTable<unknown> => {
   const { collector, doubt, logEvidence, share } = solveExactly(
     node,
     request,
-    (run) => new TableCollector(run)
+    (run) => new TableCollector(run, node.kind === 'array')
   )
   const shares = collector.tally.weights.map(share)
   const isKept = (_: unknown, i: number): boolean => !shares[i].isZero

@@ -9,7 +9,7 @@ import type { Real } from '../../measure/unknown.js'
 import { Weight } from '../../numeric/weight.js'
 import { explore, type Collector, withRestarts } from './pass.js'
 import { Ledger } from './sink.js'
-import { Entangled, LawCollector } from './collectors.js'
+import { asOutcome, Entangled, LawCollector } from './collectors.js'
 import { Integration } from './integrate.js'
 import { NumericLaw } from './numeric-law.js'
 import { type ExactOptions, type Request, requestOf } from './options.js'
@@ -39,7 +39,7 @@ const numericLaw = (node: Node, request: Request): LawBase => {
   const question: Node = {
     kind: 'map',
     source: { kind: 'symbolic', source: node },
-    f: (x) => R.le(x as Real, 0)
+    f: (x) => R.le(asOutcome(request.settings.operation, x), 0)
   }
   const { dimensions } = new Integration(question, request)
   request.notes.techniques.add(

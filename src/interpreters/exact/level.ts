@@ -25,7 +25,7 @@ type Script = ReadonlyArray<Option<unknown> | undefined>
 const NO_SCRIPT: Script = []
 /** Work moves from the call stack to the task stack after this many nested steps. */
 const MAX_NESTING = 100
-const MAX_TASKS = 2_500_000
+const MAX_TASKS = 1_100_000
 const MAX_LEVELS = 100
 
 const scriptOf = (log: Log): Script => {
@@ -62,6 +62,7 @@ export class Level {
   private cutOff: GiryError | undefined = undefined
   private nesting: number = 0
   private readonly tasks: Array<() => void> = []
+  private readonly isSealed: boolean
   private readonly parent: Level | undefined
 
   constructor(
@@ -70,6 +71,7 @@ export class Level {
   ) {
     const parent = run.top
     this.parent = parent
+    this.isSealed = role === 'sealed' || parent?.isSealed === true
     this.height = parent ? parent.height + 1 : 0
     this.hasOuterCells =
       role !== 'sealed' && parent !== undefined && (parent.hasOuterCells || parent.world !== undefined)
@@ -109,6 +111,11 @@ export class Level {
   /** Runs `task` after everything that is started from now on has finished. */
   later(task: () => void): void {
     if (this.tasks.push(task) > MAX_TASKS) throw this.run.overBudget(`nests over ${MAX_TASKS} steps deep`)
+  }
+
+  /** How many tasks are waiting, which is about how deep the program has recursed. */
+  get waiting(): number {
+    return this.tasks.length
   }
 
   /** Counts a nested step, and says whether it must wait on the task stack. */
@@ -245,7 +252,8 @@ export class Level {
   prunes(depth: number, weight: Weight, ledger: Ledger): boolean {
     const { run } = this
     const { logFloor, maxDepth } = run.settings
-    if (logFloor === undefined) {
+    // A sealed evaluation is of no use unless it is whole.
+    if (logFloor === undefined || this.isSealed) {
       if (depth > maxDepth) throw run.restart({ kind: 'deep' })
       return false
     }

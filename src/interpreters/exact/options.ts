@@ -34,6 +34,7 @@ export const requestOf = (
     budget,
     listUpTo: 0,
     cautious: false,
+    eliminatesAll: false,
     thins: false,
     logTail: Math.log(tolerance) - 7,
     logFloor: undefined,

@@ -1,4 +1,5 @@
 import { GiryError, isRefusal } from '../../errors/giry-error.js'
+import { TooRough } from '../../laws/continuous/tabulated.js'
 import type { Node } from '../../measure/node.js'
 import { Weight } from '../../numeric/weight.js'
 import { evaluate } from './evaluate.js'
@@ -47,6 +48,10 @@ export const withRestarts = <T>(first: Settings, attempt: (settings: Settings) =
     try {
       return attempt(settings)
     } catch (error) {
+      if (error instanceof TooRough && !settings.cautious) {
+        settings = { ...settings, cautious: true }
+        continue
+      }
       if (!(error instanceof Restart) || error.obstacle.kind !== 'settings') throw error
       const { change } = error.obstacle
       if (Object.entries(change).every(([name, value]) => settings[name as keyof Settings] === value))
@@ -94,7 +99,7 @@ export const explore = <C extends Collector>(
   } catch (error) {
     if (!isDeep(error)) throw error
     notes.techniques.add('pruned recursion')
-    pass = runPass(node, { ...first, logFloor: FIRST_FLOOR }, notes, collect)
+    pass = runPass(node, { ...first, logFloor: FIRST_FLOOR, exact: false }, notes, collect)
   }
   const target = Math.log(tolerance)
   let [stride, spent, isSettled] = [Math.log(100), pass.run.work, false]
@@ -105,13 +110,13 @@ export const explore = <C extends Collector>(
       shortfall(pass) - target,
       (run.gains || run.scores) && !isSettled ? -2 * run.settings.logTail : 0
     )
-    const room = first.budget / 2 - spent
+    const room = first.budget / 4 - spent
     if (excess <= 0 || room < run.work) break
     const { logTail, logFloor } = run.settings
     const step = Math.min(excess + 2, stride)
     const next = attempt({
       ...run.settings,
-      budget: count === 0 ? first.budget : Math.max(room, first.budget / 4),
+      budget: count === 0 ? first.budget : first.budget / 2,
       logTail: logTail - Math.min(excess + 2, -2 * logTail),
       logFloor:
         logFloor === undefined
@@ -128,13 +133,15 @@ export const explore = <C extends Collector>(
     pass = next
     if (hasStalled) break
   }
-  if (pass.run.heaviestPruned === -Infinity) return pass
-  const budget = Math.min(first.budget, COMPLETION_WORK + 2 * pass.run.work)
+  if (pass.run.settings.logFloor === undefined) return pass
+  const isFinished = pass.run.heaviestPruned === -Infinity
+  const budget = isFinished ? first.budget : Math.min(first.budget, COMPLETION_WORK)
   const whole = withoutRestart(() =>
     attempt({
       ...pass.run.settings,
       logFloor: undefined,
-      maxDepth: COMPLETION_DEPTH,
+      exact: first.exact,
+      maxDepth: isFinished ? Infinity : COMPLETION_DEPTH,
       budget,
       insistsOnFractions: true
     })

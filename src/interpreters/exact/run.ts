@@ -24,6 +24,8 @@ export interface Settings {
   readonly listUpTo: number
   /** Whether an operation on two undecided values integrates over one, since the program uses one again. */
   readonly cautious: boolean
+  /** Whether even a short `Do` chain is eliminated, in case its continuous draws are never read. */
+  readonly eliminatesAll: boolean
   /** Whether `iterate` leaves out its negligible states, since it has too many to keep them all. */
   readonly thins: boolean
   /** The log of the mass left out of each tail of an infinite support. */
@@ -61,13 +63,16 @@ export interface Notes {
   costlyStep: string | undefined
   /** A better account of a budget that runs out than the general one. */
   blame: string | undefined
+  /** Chains that elimination failed on at one point of an integration, and need not see at the next. */
+  readonly plainChains: WeakSet<Node>
 }
 
 export const emptyNotes = (): Notes => ({
   techniques: new Set(),
   largestTable: 0,
   costlyStep: undefined,
-  blame: undefined
+  blame: undefined,
+  plainChains: new WeakSet()
 })
 
 const REMEDY =
@@ -108,7 +113,7 @@ export class Run {
   /** The log of the heaviest path that was left out. */
   heaviestPruned: number = -Infinity
   /** Chains for which elimination is not, or no longer, worth trying. */
-  plainChains: WeakSet<Node> | undefined = undefined
+  plainChains: WeakSet<Node> | undefined
   /** How often a sealed evaluation reached for an undecided value from outside. */
   breaches: number = 0
   wastedOnElimination: number = 0
@@ -121,6 +126,7 @@ export class Run {
     readonly notes: Notes
   ) {
     this.limit = settings.budget
+    this.plainChains = settings.point && notes.plainChains
   }
 
   get exact(): boolean {

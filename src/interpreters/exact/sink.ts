@@ -36,6 +36,8 @@ export class Ledger {
 export interface Sink {
   readonly ledger: Ledger
   take(value: unknown, weight: Weight, world: World): void
+  /** Offered by a sink that keeps every outcome, where the whole program is one array of draws. */
+  readonly takeUnique?: (value: ReadonlyArray<unknown>, weight: Weight) => void
   /** Offered by a sink that needs only the law of an integer primitive, and not each of its outcomes. */
   readonly takeLaw?: (distribution: IntegerDistribution, weight: Weight) => void
 }

@@ -66,6 +66,7 @@ export const solve = <T>(
       return exactly({ ...request, settings })
     } catch (error) {
       if (!(error instanceof Restart) || error.obstacle.kind !== 'integrate') throw error
+      if (!settings.eliminatesAll) throw new Restart({ kind: 'settings', change: { eliminatesAll: true } })
       return numerically({ ...request, settings }, error.obstacle.source)
     }
   })

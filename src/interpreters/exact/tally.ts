@@ -49,6 +49,11 @@ export class Tally implements Sink {
     else this.takeStructured(value, weight, world, isSimple)
   }
 
+  /** Takes an array that is known to differ from every other outcome, and so needs no key. */
+  appendUnique(value: ReadonlyArray<unknown>, weight: Weight): void {
+    this.append(value, weight, this.base, 7 * value.length)
+  }
+
   private takeSimple(value: unknown, weight: Weight): void {
     const { values, weights, worlds, base } = this
     if (values.length <= FEW) {
@@ -97,7 +102,7 @@ export class Tally implements Sink {
     if (place !== undefined) this.weights[place] = this.weights[place].add(weight)
     else {
       this.structured.set(key, this.values.length)
-      this.append(value, weight, kept, ENTRY_BYTES + 2 * key.length + 16 * keys.parts)
+      this.append(value, weight, kept, ENTRY_BYTES / 2 + 4 * key.length + 12 * keys.parts)
     }
   }
 

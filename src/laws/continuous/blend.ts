@@ -65,7 +65,8 @@ class Blend extends Density {
 
   // Quantiles of the whole could step over a narrow piece.
   override landmarks(): ReadonlyArray<number> {
-    const ofPieces = this.depth <= 4 ? this.pieces.flatMap(({ law }) => law.landmarks()) : []
+    const ofPieces =
+      this.depth <= 4 && this.error === 0 ? this.pieces.flatMap(({ law }) => law.landmarks()) : []
     return ascending([...super.landmarks(), ...ofPieces])
   }
 }

@@ -12,6 +12,8 @@ const LANDMARK_TAILS = [1e-17, 1e-11, 1e-6, 1e-3, 0.03, 0.2]
 
 /** A probability law on the line with no atoms. */
 export abstract class Density {
+  /** Its interpolation, once a sum has needed one. */
+  tabulated: Density | undefined = undefined
   private knownLandmarks: ReadonlyArray<number> | undefined
   /** How many laws this one is built from, along its longest chain. */
   readonly depth: number

@@ -5,7 +5,7 @@ import { corners } from './blend.js'
 import { ascending, Density } from './density.js'
 import { plus, type Point, roughly } from './point.js'
 import { lawOfPrimitive } from './primitive.js'
-import { Tabulated, tooRough } from './tabulated.js'
+import { Tabulated, TooRough } from './tabulated.js'
 import { UniformSum } from './uniform-sum.js'
 
 const ERROR = 1e-10
@@ -36,7 +36,7 @@ class Convolution extends Density {
       relative: ERROR / 10,
       absolute
     })
-    if (!(error <= this.error * Math.max(1, value))) throw tooRough()
+    if (!(error <= this.error * Math.max(1, value))) throw new TooRough()
     return value
   }
 
@@ -84,7 +84,7 @@ const withinFamily = (first: Density, second: Density): Density | undefined => {
 
 const quickToEvaluate = (law: Density): Density =>
   law.error > 0 || law.depth > 6 || (law instanceof UniformSum && law.widths.length > 1)
-    ? new Tabulated(law)
+    ? (law.tabulated ??= new Tabulated(law))
     : law
 
 /** Whether the density grows without bound at an end, which quadrature handles better in the cdf. */

@@ -5,7 +5,7 @@ import { type Point, roughly } from './point.js'
 
 const DEGREE = 16
 const TOLERANCE = 1e-11
-const MAX_PANELS = 600
+const MAX_PANELS = 250
 
 /** The cdf on one interval, as a Chebyshev series, with the series of its derivative. */
 interface Panel {
@@ -16,11 +16,14 @@ interface Panel {
 }
 
 /** The refusal of a numeric law that cannot reach the accuracy it states. */
-export const tooRough = (): GiryError =>
-  new GiryError(
-    'unsupported',
-    'law: arithmetic on two continuous draws gives a density too sharp to integrate. Use sample, or a query.'
-  )
+export class TooRough extends GiryError {
+  constructor() {
+    super(
+      'unsupported',
+      'law: arithmetic on two continuous draws gives a density too sharp to integrate. Use sample, or a query.'
+    )
+  }
+}
 
 const fit = (f: (x: number) => number, lo: number, hi: number): Panel => {
   const angles = Array.from({ length: DEGREE + 1 }, (_, j) => (Math.PI * j) / DEGREE)
@@ -70,7 +73,7 @@ export class Tabulated extends Density {
       const rest = Math.max(...panel.cdf.slice(-3).map(Math.abs))
       if (rest <= TOLERANCE + this.law.error / 10) panels.push(panel)
       else waiting.push([(lo + hi) / 2, hi], [lo, (lo + hi) / 2])
-      if (panels.length + waiting.length > MAX_PANELS) throw tooRough()
+      if (panels.length + waiting.length > MAX_PANELS) throw new TooRough()
     }
     return panels
   }

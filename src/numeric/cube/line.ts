@@ -48,7 +48,9 @@ export class Divergence extends Error {
 
 const nodeAt = (f: Slice, upper: boolean, isLog: boolean, at: number): ReturnType<Slice> => {
   const sample = f({ upper, mass: isLog ? Math.exp(at) : at })
-  return isLog ? { ...sample, log: sample.log + at } : sample
+  return isLog
+    ? { log: sample.log + at, values: sample.values, errors: sample.errors, isSaturated: sample.isSaturated }
+    : sample
 }
 
 const cellOf = (

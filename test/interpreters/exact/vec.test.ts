@@ -111,6 +111,20 @@ it('has order statistics and closed sums of continuous elements', () => {
   expectCovers(M.expectation(vec.iid(9, M.uniform(0, 1)), vec.max), 'numeric', 0.9, 1e-8)
 })
 
+it('sums claims that are mostly 0 in closed form', () => {
+  const claim = M.symbolic(
+    M.mixture([
+      [M.dirac(0), 0.5],
+      [M.exponential(1), 0.5]
+    ])
+  )
+  const erlangTails = [1, 3, 5].map((terms) => terms * Math.exp(-2))
+  expectClosedForm(
+    M.probability(vec.iid(3, claim), (v) => R.gt(vec.sum(v), 2)),
+    (3 * erlangTails[0] + 3 * erlangTails[1] + erlangTails[2]) / 8
+  )
+})
+
 it('refuses folds that have no answer', () => {
   expectRefusal(() => M.enumerate(M.map(vec.max)(vec.iid(0, die))), 'invalid-parameter', 'length')
   expectRefusal(

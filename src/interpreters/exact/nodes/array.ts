@@ -37,6 +37,12 @@ const emitProduct = (level: Level, factors: Factors, weight: Weight, world: Worl
   const cost = 1 + tables.length / 8
   run.noteTable(size, STEP)
   if (size * (cost + 2) > run.limit - run.work) throw run.tooMany(size, STEP)
+  // With nothing undecided there is one such product, and plain values that differ here differ in a table.
+  const isPlain = (value: unknown): boolean => value !== Object(value) && !Object.is(value, -0)
+  const takeUnique =
+    run.births === 0 && sink.takeUnique && tables.every(({ values }) => values.every(isPlain))
+      ? sink.takeUnique
+      : undefined
   const current = tables.map(({ values }) => values[0])
   const wheels = tables.flatMap(({ values }, i) => (values.length > 1 ? [i] : []))
   const digits = wheels.map(() => 0)
@@ -55,7 +61,8 @@ const emitProduct = (level: Level, factors: Factors, weight: Weight, world: Worl
       products[wheel + 1] = products[wheel].mul(weights[digits[wheel]])
     }
     run.spend(cost)
-    sink.take(current.slice(), products[wheels.length], world)
+    if (takeUnique) takeUnique(current.slice(), products[wheels.length])
+    else sink.take(current.slice(), products[wheels.length], world)
   })
 }
 

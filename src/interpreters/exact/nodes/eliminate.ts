@@ -136,7 +136,8 @@ export const tryElimination = (
 ): boolean => {
   const { run } = level
   const chain = node.source as StepNode
-  if (!hasEnoughDraws(chain) || level.height > MAX_HEIGHT || run.plainChains?.has(chain)) return false
+  const isWorthIt = hasEnoughDraws(chain) || (run.settings.eliminatesAll && !run.settings.point)
+  if (!isWorthIt || level.height > MAX_HEIGHT || run.plainChains?.has(chain)) return false
   if (run.wastedOnElimination > FIRST_ALLOWANCE + run.work / 4) return false
   const plainChains = (run.plainChains ??= new WeakSet()).add(chain)
   const start = run.work

@@ -15,10 +15,16 @@ type History =
 interface Paused {
   body: Body | undefined
   readonly history: History
+  readonly yields: number
 }
+
+/** A paused generator holds several times the memory of a bind. */
+const MAX_NESTED = 400_000
+const MAX_YIELDS = 2_000_000
 
 export const evaluateGen: Evaluator<NodeOf<'gen'>> = (level, node, weight, world, sink, depth) => {
   const { ledger } = sink
+  if (level.waiting > MAX_NESTED) throw level.run.overBudget(`nests generators over ${MAX_NESTED} deep`)
 
   const rebuild = (history: History): Body => {
     const stretches: Array<NonNullable<History>> = []
@@ -42,7 +48,13 @@ export const evaluateGen: Evaluator<NodeOf<'gen'>> = (level, node, weight, world
     const take = (result: unknown, asked: Weight, learnt: World): void => {
       const { done, value } = result as IteratorResult<unknown, unknown>
       if (done) return level.emit(sink, value, asked, learnt)
-      const next: Paused = { body, history: { input, world: known, log: level.log, past: paused.history } }
+      if (paused.yields > MAX_YIELDS)
+        throw level.run.overBudget(`yields over ${MAX_YIELDS} times on one path`)
+      const next: Paused = {
+        body,
+        history: { input, world: known, log: level.log, past: paused.history },
+        yields: paused.yields + 1
+      }
       const here = learnt === known ? deep : deep + 1
       draw(level, nodeOf(value, 'gen'), asked, learnt, ledger, here, (outcome, drawn, after, ways) =>
         resume(next, outcome, drawn, after, ways > 1 ? here + 1 : here)
@@ -51,5 +63,5 @@ export const evaluateGen: Evaluator<NodeOf<'gen'>> = (level, node, weight, world
     level.call(advance, input, reached, known, { ledger, take })
   }
 
-  resume({ body: undefined, history: undefined }, undefined, weight, world, depth)
+  resume({ body: undefined, history: undefined, yields: 0 }, undefined, weight, world, depth)
 }

@@ -3,7 +3,7 @@ import { pointAt } from '../../../laws/continuous/point.js'
 import { densityOf, LOG_OF_INFINITE_DENSITY } from '../../../laws/continuous/primitive.js'
 import { Gather } from '../../../laws/discrete/gather.js'
 import type { Lattice } from '../../../laws/mixed/parts.js'
-import type { Distribution } from '../../../measure/distribution.js'
+import type { ContinuousDistribution, Distribution } from '../../../measure/distribution.js'
 import type { Node, NodeOf } from '../../../measure/node.js'
 import { OutcomeKeys, sameOutcome } from '../../../measure/outcome.js'
 import { Unknown } from '../../../measure/unknown.js'
@@ -18,6 +18,9 @@ import { Ledger, type Sink } from '../sink.js'
 import { stateIn } from '../world.js'
 import { decided } from './primitive.js'
 
+const isFlat = ({ shape, truncation }: ContinuousDistribution): boolean =>
+  (truncation?.base.shape ?? shape)?.family === 'uniform'
+
 const likelihoodUnder = (run: Run, distribution: Distribution, value: unknown): Weight => {
   if (distribution.kind === 'finite') return distribution.mass(value, run.exact)
   if (distribution.kind === 'vector') {
@@ -30,8 +33,8 @@ const likelihoodUnder = (run: Run, distribution: Distribution, value: unknown): 
     const isInside = Number.isInteger(value) && value >= distribution.lo && value <= distribution.hi
     return isInside ? distribution.masses(value, value, run.exact)[0] : Weight.ZERO
   }
-  const { shape, truncation } = distribution
-  if (run.exact && (truncation?.base.shape ?? shape)?.family === 'uniform')
+  const { truncation } = distribution
+  if (run.exact && isFlat(distribution))
     return ((truncation && piecesOf(run, truncation)) ?? densityOf(distribution))
       .density(pointAt(value))
       .withDensities(1)
@@ -51,6 +54,20 @@ const productOver = (
   return product
 }
 
+const productUnder = (run: Run, distribution: Distribution, values: ReadonlyArray<unknown>): Weight => {
+  if (values.length < 2 || distribution.kind !== 'continuous' || (run.exact && isFlat(distribution)))
+    return productOver(run, values, (value) => likelihoodUnder(run, distribution, value))
+  // Adding logs makes one weight instead of one for each value.
+  let log = 0
+  for (const value of values)
+    log +=
+      typeof value === 'number'
+        ? Math.min(LOG_OF_INFINITE_DENSITY, distribution.logDensity(value))
+        : -Infinity
+  run.spend(values.length / 3)
+  return productOver(run, [log], () => Weight.fromLog(log, values.length))
+}
+
 const scoreWeight = (run: Run, log: number): Weight => {
   if (log === Infinity || Number.isNaN(log))
     throw run.unsupported(`score was given ${log}. Keep the log weight finite.`)
@@ -67,7 +84,7 @@ export const plainWeight = (run: Run, node: Node): Weight | undefined => {
   if (node.kind === 'observe') {
     const { source, values } = node
     if (source.kind !== 'primitive' || !values.every(isDecided)) return undefined
-    return productOver(run, values, (value) => likelihoodUnder(run, source.distribution, value))
+    return productUnder(run, source.distribution, values)
   }
   if (node.kind === 'score')
     return typeof node.logWeight === 'number' ? scoreWeight(run, node.logWeight) : undefined
@@ -136,8 +153,7 @@ export const evaluateObserve: Evaluator<NodeOf<'observe'>> = (
   let lost: Ledger
   const weigh = (): Weight => {
     lost = new Ledger(0)
-    const under = (distribution: Distribution): Weight =>
-      productOver(run, values, (value) => likelihoodUnder(run, distribution, value))
+    const under = (distribution: Distribution): Weight => productUnder(run, distribution, values)
     const evidence = source.kind === 'dependent' ? updateParameter(source, values, under) : undefined
     if (evidence) return evidence
     const likelihood = likelihoodOf(run, source, lost)

@@ -2,7 +2,7 @@ import { blend, type Piece } from '../../../laws/continuous/blend.js'
 import type { Question } from '../../../laws/discrete/folds.js'
 import * as R from '../../../measure/real.js'
 import type { Real } from '../../../measure/unknown.js'
-import type { Weight } from '../../../numeric/weight.js'
+import { Weight } from '../../../numeric/weight.js'
 import { Level, type Option } from '../level.js'
 import { newVariable } from '../reals/variable.js'
 import type { Run } from '../run.js'
@@ -32,6 +32,17 @@ const drawsFrom = (
   })
 ]
 
+/** Adds up the pieces that are one member of a closed family, and blends them all if some belong to none. */
+const pooled = (pieces: Piece[]): Piece[] => {
+  if (pieces.some(({ law }) => !law.shape)) return pieces.length > FEW_PIECES ? [blend(pieces)] : pieces
+  const members = new Map<string, Piece>()
+  for (const { law, weight } of pieces) {
+    const key = JSON.stringify(law.shape)
+    members.set(key, { law, weight: weight.add(members.get(key)?.weight ?? Weight.ZERO) })
+  }
+  return [...members.values()]
+}
+
 const joined = (run: Run, length: number, first: Parts, second: Parts, join: Join): Parts | undefined => {
   const size = ({ atoms, pieces }: Parts): number => atoms.values.length + pieces.length
   if (size(first) * size(second) > MAX_PAIRS) return undefined
@@ -52,7 +63,7 @@ const joined = (run: Run, length: number, first: Parts, second: Parts, join: Joi
     })
   )
   const parts = partsOf(run, results, 0)
-  const pooled = (pieces: Piece[]): Piece[] => (pieces.length > FEW_PIECES ? [blend(pieces)] : pieces)
+
   return parts && { ...parts, pieces: pooled(parts.pieces) }
 }
 
