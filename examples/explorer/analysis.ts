@@ -1,6 +1,6 @@
 // Everything that the page shows, as plain data. All of it comes from the library.
 import * as M from 'giry-ts'
-import { denot, leastIndex, pac, sampleIndex, successSet } from 'giry-ts/stump'
+import { denot, leastIndex, pac, sampleIndex, successCurve, successSet } from 'giry-ts/stump'
 import { type Complaints, type Problem, problemOf } from './problem.js'
 import { linear, type Point, type Range, roundUp } from './scale.js'
 import type { State } from './state.js'
@@ -78,8 +78,8 @@ const analyse = (problem: Problem, held: Extent | undefined): Analysis => {
   const theoremIndex = sampleIndex(epsilon, delta)
   const examples = M.law(mu, FLOATS)
   const learned = M.law(denot(mu, target, n), FLOATS)
-  const good = successSet(mu, target, epsilon)
-  const goodFrom = M.ratio(good.intervals[0].lo).toNumber()
+  const successAt = successCurve(mu, target, epsilon)
+  const goodFrom = M.ratio(successSet(mu, target, epsilon).intervals[0].lo).toNumber()
   const widest = Math.max(target, Math.min(examples.quantile(0.995), 1e12))
   const extent = held ?? {
     target: widest > 1e-12 ? roundUp(widest) : 1,
@@ -105,7 +105,7 @@ const analyse = (problem: Problem, held: Extent | undefined): Analysis => {
     extent,
     examples: shapeOf(examples, [0, extent.target]),
     learned: shapeOf(learned, [Math.max(0, target - 1.05 * reach), target + 0.08 * reach]),
-    curve: indices.map((index) => [index, M.probability(denot(mu, target, index), good, FLOATS).value])
+    curve: indices.map((index) => [index, successAt(index, FLOATS).value])
   }
 }
 

@@ -41,7 +41,7 @@ export const numeric = (value: number, error: number): Answer => ({
 })
 
 /** Keeps a probability and its interval within [0, 1]. */
-export const clamped = (answer: Answer): Answer => {
+const clamped = (answer: Answer): Answer => {
   const clamp = (x: number): number => Math.min(1, Math.max(0, x))
   return { ...answer, value: clamp(answer.value), lower: clamp(answer.lower), upper: clamp(answer.upper) }
 }

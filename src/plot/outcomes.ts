@@ -30,7 +30,7 @@ export const tally = <A>(values: ReadonlyArray<A>, weights?: ReadonlyArray<numbe
 }
 
 /** A bar for each outcome. Of too many, the likeliest are kept and the rest share one bar. */
-export const barsOf = (name: string, yLabel: string, entries: ReadonlyArray<Entry<unknown>>): Bars => {
+const barsOf = (name: string, yLabel: string, entries: ReadonlyArray<Entry<unknown>>): Bars => {
   const ranked =
     entries.length > MAX_BARS ? entries.toSorted((a, b) => b.probability - a.probability) : entries
   const kept = ranked.length > MAX_BARS ? ranked.slice(0, MAX_BARS - 1) : ranked
@@ -51,7 +51,7 @@ export const barsOf = (name: string, yLabel: string, entries: ReadonlyArray<Entr
 }
 
 /** A stem for each of some numbers. */
-export const stemsOf = (name: string, yLabel: string, entries: ReadonlyArray<Entry<number>>): Graph => {
+const stemsOf = (name: string, yLabel: string, entries: ReadonlyArray<Entry<number>>): Graph => {
   const points = entries.map(({ value, probability }): Point => [value, probability])
   return {
     type: 'graph',

@@ -19,7 +19,7 @@ const LEAST_PLAIN = 1e-150
 const MOST_PLAIN = 1e150
 
 /** A list of values with weights. */
-export class Categorical<A> extends Listed<A> {
+class Categorical<A> extends Listed<A> {
   protected fractions: Cache<A> | undefined = undefined
   protected floats: Cache<A> | undefined = undefined
   /** Doubles in the proportions of the weights: the weights themselves, where they are plain. */

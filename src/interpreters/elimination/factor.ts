@@ -36,7 +36,7 @@ const SMALL_TABLE = 256
 const MAX_REPEATS = 4
 
 /** The steps that any leaf reads. */
-export const parentsOf = (leaves: ReadonlyArray<Leaf>): number[] => {
+const parentsOf = (leaves: ReadonlyArray<Leaf>): number[] => {
   const parents: number[] = []
   let seen: Set<number> | undefined
   for (const { reads } of leaves)

@@ -46,3 +46,6 @@ export interface Sink {
 export class Pending {
   constructor(readonly real: Unknown) {}
 }
+
+/** Calling this through a level makes a plain number of a `Pending`. */
+export const asPlain = (value: unknown): unknown => value

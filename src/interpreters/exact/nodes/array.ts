@@ -4,7 +4,7 @@ import type { NodeOf } from '../../../measure/node.js'
 import { Weight } from '../../../numeric/weight.js'
 import { collect, type Evaluator, reachOf } from '../evaluate.js'
 import type { Level } from '../level.js'
-import { Pending, type Sink } from '../sink.js'
+import { asPlain, Pending, type Sink } from '../sink.js'
 import type { World } from '../world.js'
 import { smallSupport } from './primitive.js'
 
@@ -66,8 +66,6 @@ const emitProduct = (level: Level, factors: Factors, weight: Weight, world: Worl
   })
 }
 
-const itself = (value: unknown): unknown => value
-
 export const evaluateArray: Evaluator<NodeOf<'array'>> = (
   level,
   { count, item },
@@ -100,7 +98,7 @@ export const evaluateArray: Evaluator<NodeOf<'array'>> = (
         if (tally.isPlain && !values.some((value) => value instanceof Pending))
           return from(index + 1, extend(factors, tally), asked, learnt)
         level.forEach(values.length, (i) =>
-          level.call(itself, values[i], asked.mul(weights[i]), worlds[i], chosen)
+          level.call(asPlain, values[i], asked.mul(weights[i]), worlds[i], chosen)
         )
       })
     }

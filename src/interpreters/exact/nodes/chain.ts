@@ -3,13 +3,11 @@ import { nodeOf } from '../../../measure/measure.js'
 import { chainOf, type StepNode } from '../../../measure/node.js'
 import type { Weight } from '../../../numeric/weight.js'
 import { draw, type Evaluator } from '../evaluate.js'
-import { Pending, type Sink } from '../sink.js'
+import { asPlain, Pending, type Sink } from '../sink.js'
 import type { World } from '../world.js'
 import { copiedScopes, type Scopes, sharedScopes } from './scope.js'
 
 const LONG_CHAIN = 24
-
-const itself = (value: unknown): unknown => value
 
 /** Runs a `Do` chain one path at a time. */
 export const evaluateChain: Evaluator<StepNode> = (level, last, weight, world, sink, depth) => {
@@ -32,7 +30,7 @@ export const evaluateChain: Evaluator<StepNode> = (level, last, weight, world, s
   /** Makes a plain number of a continuous draw before it enters the scope. */
   const settle = (value: unknown, reached: Weight, known: World, take: Sink['take']): void =>
     value instanceof Pending
-      ? level.call(itself, value, reached, known, { ledger, take })
+      ? level.call(asPlain, value, reached, known, { ledger, take })
       : take(value, reached, known)
 
   const from = (index: number, scope: unknown, reached: Weight, known: World, deep: number): void => {

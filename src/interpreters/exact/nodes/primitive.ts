@@ -121,7 +121,7 @@ const resolve = (node: NodeOf<'dependent'>): Node => {
 }
 
 /** Evaluates the node that `make` builds, inside a call so that it may ask questions. */
-export const evaluateMade: Evaluator<() => Node> = (level, make, weight, world, sink, depth) =>
+const evaluateMade: Evaluator<() => Node> = (level, make, weight, world, sink, depth) =>
   level.call(make, undefined, weight, world, {
     ledger: sink.ledger,
     take: (node, reached, known) => evaluate(level, node as Node, reached, known, sink, depth)

@@ -62,7 +62,7 @@ export const isNegative = (real: Drawn): boolean => cut(real, ZERO) < 0
 export const absolute = (real: Drawn): Drawn => (isNegative(real) ? negate(real) : real)
 
 /** The error for an operation that has no value on part of a law. */
-export const outsideDomain = (call: string, problem: string): GiryError =>
+const outsideDomain = (call: string, problem: string): GiryError =>
   new GiryError(
     'invalid-parameter',
     `${call}: ${problem} with positive probability. Truncate the draw, or branch on R.gt(x, 0).`

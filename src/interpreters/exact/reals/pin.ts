@@ -9,7 +9,7 @@ import { type Cell, type State, stateIn, withState } from '../world.js'
 import { Drawn, Fixed, Free, unusable } from './variable.js'
 
 /** Numeric integration goes up to this many continuous draws on one path. */
-export const MAX_DIMENSIONS = 3
+const MAX_DIMENSIONS = 3
 
 /** Stands in each world for the count of its fixed draws. It is older than any cell, so it is never dropped. */
 const PINS: Cell = { birth: -1 }
