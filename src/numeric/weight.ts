@@ -222,6 +222,15 @@ export class Weight {
     return rational ? Weight.of(rational).withDensities(this.densities) : this
   }
 
+  /** Whether the two are written alike. */
+  equals(other: Weight): boolean {
+    const { exact, numerator, denominator, mantissa, exponent, densities } = this
+    if (exact !== other.exact || densities !== other.densities) return false
+    return exact
+      ? numerator === other.numerator && denominator === other.denominator
+      : mantissa === other.mantissa && exponent === other.exponent
+  }
+
   /** Orders by value, whatever the densities. */
   compare(other: Weight): number {
     return Math.sign(this.withDensities(0).sub(other.withDensities(0)).mantissa)

@@ -45,10 +45,12 @@ const emitProduct = (level: Level, factors: Factors, weight: Weight, world: Worl
       : undefined
   const current = tables.map(({ values }) => values[0])
   const wheels = tables.flatMap(({ values }, i) => (values.length > 1 ? [i] : []))
+  // A wheel whose outcomes are equally likely weighs the same wherever it stands.
+  const isEven = tables.map(({ weights }) =>
+    weights.every((each) => each === weights[0] || each.equals(weights[0]))
+  )
   const digits = wheels.map(() => 0)
-  const products = [
-    tables.reduce((all, { weights }) => (weights.length > 1 ? all : all.mul(weights[0])), weight)
-  ]
+  const products = [tables.reduce((all, { weights }, i) => (isEven[i] ? all.mul(weights[0]) : all), weight)]
   level.forEach(size, (index) => {
     let turned = 0
     if (index > 0) {
@@ -58,7 +60,9 @@ const emitProduct = (level: Level, factors: Factors, weight: Weight, world: Worl
     for (let wheel = turned; wheel < wheels.length; wheel++) {
       const { values, weights } = tables[wheels[wheel]]
       current[wheels[wheel]] = values[digits[wheel]]
-      products[wheel + 1] = products[wheel].mul(weights[digits[wheel]])
+      products[wheel + 1] = isEven[wheels[wheel]]
+        ? products[wheel]
+        : products[wheel].mul(weights[digits[wheel]])
     }
     run.spend(cost)
     if (takeUnique) takeUnique(current.slice(), products[wheels.length])
