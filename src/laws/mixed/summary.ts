@@ -65,7 +65,11 @@ export abstract class LawBase implements Law {
   }
 
   toString(): string {
-    const quantiles = this.toJSON().quantiles.map(({ p, x }) => `${100 * p}%: ${Number(x.toPrecision(6))}`)
+    // Printing should be quick, so a law that must integrate for each quantile shows rough ones.
+    const digits = this.kind === 'unknown' ? 3 : 6
+    const quantiles = QUARTILES.map(
+      (p) => `${100 * p}%: ${Number(this.roughQuantile(p).toPrecision(digits))}`
+    )
     return `Law (${this.kind}, ${this.method})  ${quantiles.join('  ')}`
   }
 

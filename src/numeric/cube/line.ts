@@ -53,6 +53,21 @@ const nodeAt = (f: Slice, upper: boolean, isLog: boolean, at: number): ReturnTyp
     : sample
 }
 
+/** The weights of a cell's rule and of its error, adjusted so that in a tail too a constant comes out exactly. */
+const rulesOf = (
+  isLog: boolean,
+  from: number,
+  to: number
+): readonly [ReadonlyArray<number>, ReadonlyArray<number>] => {
+  if (!isLog) return [BOOLE, DIFFERENCE]
+  const width = from - to
+  const ofConstant = (rule: ReadonlyArray<number>): number =>
+    rule.reduce((sum, weight, i) => sum + weight * Math.exp((-width * i) / 4), 0)
+  const found = ofConstant(BOOLE)
+  const [scale, drift] = [-Math.expm1(-width) / width / found, ofConstant(DIFFERENCE) / found]
+  return [BOOLE.map((weight) => weight * scale), DIFFERENCE.map((weight, i) => weight - drift * BOOLE[i])]
+}
+
 const cellOf = (
   upper: boolean,
   isLog: boolean,
@@ -61,11 +76,12 @@ const cellOf = (
   nodes: ReadonlyArray<Scaled>
 ): Cell => {
   const width = Math.abs(to - from)
-  const { log, values } = weightedSum(nodes, (i) => width * BOOLE[i])
-  const own = weightedSum(nodes, (i) => width * DIFFERENCE[i], undefined, log).values.map(Math.abs)
+  const [rule, difference] = rulesOf(isLog, from, to)
+  const { log, values } = weightedSum(nodes, (i) => width * rule[i])
+  const own = weightedSum(nodes, (i) => width * difference[i], undefined, log).values.map(Math.abs)
   const inherited = weightedSum(
     nodes,
-    (i) => width * BOOLE[i],
+    (i) => width * rule[i],
     ({ errors }) => errors,
     log
   ).values
