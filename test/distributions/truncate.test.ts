@@ -9,6 +9,25 @@ const from = (x: number) => ico(x, Infinity)
 const standard = M.normal(0, 1)
 
 describe('truncate', () => {
+  it('keeps nine digits up to its limit, and refuses beyond', () => {
+    const beyond = (z: number) => M.law(M.truncate(M.normal(-z, 1), from(0)))
+    // Mills' ratio, to a relative 1 / z^4.
+    const [z, x] = [1990, 2 ** -10]
+    expect(beyond(z).sf(x) / ((Math.exp(-z * x - (x * x) / 2) * z) / (z + x))).toBeCloseTo(1, 9)
+    expectRefusal(() => beyond(1e6).sf(1e-6), 'unsupported', 'exp(-2000000)')
+    expect(M.law(M.truncate(M.geometric(0.5), union(icc(0, 1), from(1e8)))).mean()).toBeCloseTo(1 / 3, 12)
+  })
+
+  it('calls other evidence beyond that limit numeric, or refuses it', () => {
+    const far = M.filter((x: M.Real) => M.R.gt(x, 0))(M.symbolic(M.normal(-1e5, 1)))
+    for (const m of [far, M.normalize(far)]) {
+      const { kind, lower, upper } = M.probability(m, from(1e-5))
+      expect([kind, lower < 1 / Math.E, 1 / Math.E < upper]).toEqual(['numeric', true, true])
+    }
+    const lower = M.tap(() => M.score(-1e308))
+    expectRefusal(() => M.enumerate(lower(lower(M.bernoulli(0.5)))), 'unsupported', 'too unlikely')
+  })
+
   it.each<[string, M.Measure<number>, M.BorelSet, number | undefined, number | undefined | null]>([
     ['a far interval', standard, icc(100, 115), 100.009998000999, null],
     ['a far tail', standard, from(35), 35.0285249705967, null],

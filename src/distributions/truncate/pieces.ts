@@ -12,6 +12,9 @@ export interface Piece {
 /** A difference of two tails is trusted if rounding in their logs moves it by less than this share. */
 const TRUSTED = 1e-12
 
+/** Tails are differences of logs, and below this one rounding in them passes 1e-9. */
+const LEAST_LOG_MASS = -2e6
+
 /** Below this mass, drawing from the whole law until a draw lands in the set is too slow. */
 export const LOG_REJECTION_LIMIT = -2
 
@@ -51,10 +54,10 @@ export class Pieces {
     }
     this.onward.reverse()
     this.logTotal = this.onward[0]
-    if (this.logTotal > -Infinity) return
+    if (this.logTotal > LEAST_LOG_MASS) return
     throw new GiryError(
       'unsupported',
-      `truncate: the set is so far into a tail of ${describe(base)} that even the log of its mass overflows. Rescale the variable.`
+      `truncate: the set is so far into a tail of ${describe(base)} that its mass is below exp(${LEAST_LOG_MASS}), the limit for nine right digits. Move the set or the law.`
     )
   }
 
@@ -109,8 +112,9 @@ export const pooled = (
   { logMasses, logTotal }: Pieces,
   of: (index: number) => readonly [mean: number, variance: number]
 ): Moments => {
+  // A piece beyond the limit has no moments of its own, and is left out where it cannot count.
   const parts = logMasses.flatMap((log, index) =>
-    log > -Infinity ? [[Math.exp(log - logTotal), ...of(index)]] : []
+    log > Math.min(LEAST_LOG_MASS, logTotal - 2000) ? [[Math.exp(log - logTotal), ...of(index)]] : []
   )
   const weigh = (share: number, x: number): number => (Number.isFinite(x) ? share * x : x)
   const total = parts.reduce((sum, [share]) => sum + share, 0)

@@ -65,6 +65,8 @@ export interface Notes {
   blame: string | undefined
   /** Chains that elimination failed on at one point of an integration, and need not see at the next. */
   readonly plainChains: WeakSet<Node>
+  /** Whether any pass met an `observe` or a `score`. */
+  weighted?: true
 }
 
 export const emptyNotes = (): Notes => ({
@@ -78,6 +80,12 @@ export const emptyNotes = (): Notes => ({
 const REMEDY =
   'For many independent draws use vec.iid with a fold (vec.sum, vec.max, vec.count); for a chain of states, ' +
   'iterate or loop; for a network, Do with a final map to the fields you need. Or use sample, or raise budget.'
+
+/** The error that rounding leaves in shares of a float total, where its log is too large to keep nine digits. */
+export const roundingOf = (total: Weight): number => {
+  const size = total.exact ? 0 : Math.abs(total.log())
+  return size < 2e6 ? 0 : size * Number.EPSILON
+}
 
 const countOf = (entries: number): string =>
   entries < 1e9 ? String(Math.round(entries)) : entries < Infinity ? entries.toPrecision(2) : 'over 1e308'

@@ -5,7 +5,7 @@ import type { Node } from '../../measure/node.js'
 import { impossible } from './nodes/normalize.js'
 import type { Request } from './options.js'
 import { type Collector, explore, withRestarts } from './pass.js'
-import { Restart, type Run } from './run.js'
+import { Restart, roundingOf, type Run } from './run.js'
 
 /** A numeric law's error may be at most this share of the evidence. */
 const MAX_ERROR = 1e-3
@@ -37,8 +37,8 @@ export const solveExactly = <C extends Collector>(
     )
   }
   const total = found.add(lost.withDensities(found.densities))
-  const error = 4 * run.errorOver(total)
-  if (error > MAX_ERROR)
+  const error = 4 * (run.errorOver(total) + roundingOf(total))
+  if (!(error <= MAX_ERROR))
     throw new GiryError(
       'unsupported',
       `${operation}: the evidence is too unlikely for a numeric law. Use infer.`

@@ -54,10 +54,16 @@ export class Forward extends Machine {
   densities: number = 0
   /** Whether any run has met an `observe` or a `score` outside a `normalize`. */
   weighted: boolean = false
-  /** Whether any has met one inside. Rejection would then be biased, so exact laws come first. */
-  exactFirst: boolean = false
+  /** Set when such a weight comes to light inside one too late: the runs so far may be biased. */
+  spoiled: boolean = false
+  /** Whether the caller starts again when they are. Otherwise the program is refused. */
+  restarts: boolean = false
   /** How many `normalize`s and `truncate`s are open. */
   protected normalizing: number = 0
+  /** Whether a weight was met inside one. Rejection would then be biased, so exact laws come first. */
+  private exactFirst: boolean = false
+  /** Whether one was sampled by rejection with no search for weights. */
+  private unsearched: boolean = false
   private retries: boolean = false
   private drawn: boolean = false
   private possible: boolean = false
@@ -117,7 +123,8 @@ export class Forward extends Machine {
       if (!has(normalizing.set, this.value)) return FAIL
     }
     if (attempt.latest < attempt.pilotEnd) return this.again(attempt)
-    if (normalizing !== undefined) this.normalizing--
+    if (normalizing !== undefined && --this.normalizing === 0 && attempt.pilotEnd === 0)
+      this.unsearched = true
     this.drawn = true
     this.finish(this.value)
     return undefined
@@ -194,7 +201,7 @@ export class Forward extends Machine {
     this.push(new Attempt(node.source, node, this.work, pilotEnd, this.logWeight, this.densities))
     this.normalizing++
     this.drawn = false
-    return node.source
+    return pilot && this.tables.findsWeight(node) ? this.solveInnermost() : node.source
   }
 
   private fail(): Node | undefined {
@@ -238,13 +245,15 @@ export class Forward extends Machine {
     let top = stack[stack.length - 1]
     for (; !(top instanceof Attempt) || top.normalizing === undefined; top = stack[stack.length - 1])
       stack.pop()
+    const late = this.unsearched && !this.exactFirst
+    this.spoiled ||= late
     this.exactFirst = true
-    const table = this.tables.solve(top.normalizing, true)
+    const table = late && !this.restarts ? undefined : this.tables.solve(top.normalizing, true)
     if (table !== undefined) return this.replace(top, table)
     throw new GiryError(
       'unsupported',
       `${this.operation}: a ${top.normalizing.kind} around observe or score needs the exact law of what it ` +
-        `holds. Run infer on that part, and use its toMeasure instead. (${this.tables.refusal?.message ?? ''})`
+        `holds, from the first run on. Run infer on that part, and use its toMeasure instead. ${this.tables.refusal?.message ?? ''}`
     )
   }
 

@@ -54,11 +54,15 @@ export const sample = <A>(m: Measure<A>, options: SampleOptions): ReadonlyArray<
   const machine = new Forward('sample', createRng(options.seed), 'reject', options.budget)
   const { onProgress } = options
   let draws: A[] = []
-  for (let count = 0, exactFirst = false; count < n;) {
+  machine.restarts = true
+  for (let count = 0; count < n;) {
     const value = machine.accepted(node) as A
     // Draws made before a nested weight came to light did not account for it.
-    if (machine.exactFirst !== exactFirst) count = 0
-    exactFirst = machine.exactFirst
+    if (machine.spoiled) {
+      machine.spoiled = false
+      count = 0
+      continue
+    }
     draws[count++] = value
     if (onProgress && count % Math.ceil(n / 100) === 0) onProgress(count / n)
     if (count !== 2) continue

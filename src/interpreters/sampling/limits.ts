@@ -6,7 +6,7 @@ export const DEFAULT_BUDGET = 30_000_000
 /** How many binds may wait for a result at once. */
 export const MAX_DEPTH = 2_500_000
 /** A waiting generator holds most of a kilobyte, so fewer of them fit. */
-export const MAX_GENERATOR_DEPTH = 1_100_000
+export const MAX_GENERATOR_DEPTH = 400_000
 /** The numbers, fields and elements that the kept draws may hold in all: about a gigabyte. */
 export const MAX_CELLS = 100_000_000
 /** What an array or a record costs before its members, in cells. */

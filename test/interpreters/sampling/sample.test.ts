@@ -81,6 +81,10 @@ describe('depth', () => {
     for (const m of [forever, M.loop(0, (x) => M.of(left(x)))] as M.Measure<unknown>[])
       expectRefusal(() => one(m, 100_000), 'budget-exceeded', 'steps')
     expectRefusal(() => one(deeper), 'budget-exceeded', 'deep')
+    const nested: M.Measure<number> = M.gen(function* () {
+      return 1 + (yield* nested)
+    })
+    expectRefusal(() => one(nested), 'budget-exceeded', '400000')
     expectRefusal(() => one(M.replicate(1e12, die)), 'budget-exceeded')
     expectRefusal(() => one(M.vec.iid(1e12, die)), 'budget-exceeded')
     expectRefusal(() => one(M.iterate(1e12, 0, M.of)), 'budget-exceeded')
@@ -140,6 +144,24 @@ describe('rejection', () => {
 
   it('draws from a far tail of a symbolic draw', () => {
     expect(one(M.truncate(M.symbolic(M.normal(0, 1)), M.sets.ico(35, Infinity)))).toBeGreaterThan(35)
+  })
+
+  it('finds a weight on a rare path of a normalize', () => {
+    const lifted = (p: number) =>
+      M.normalize(
+        M.tap((hit: boolean) => (hit ? M.score(Math.log((1 - p) / p)) : M.of(undefined)))(M.bernoulli(p))
+      )
+    const m = M.flatMap(() => lifted(1e-9))(coin)
+    expect(
+      fits(Array.from({ length: 1000 }, M.sampler(m, { seed: 1 })).filter(Boolean).length, 1000, 0.5)
+    ).toBe(true)
+    for (const method of ['importance', 'smc', 'mh'] as const)
+      expect(M.infer(m, { method, n: 1000, seed: 1 }).probability((hit) => hit).value).toBeCloseTo(0.5, 1)
+    const late = M.iterate(2000, 0, (hits, i) =>
+      M.map((hit: boolean) => hits + Number(hit))(i < 40 ? M.normalize(M.of(false)) : lifted(0.002))
+    )
+    expect(fits(one(late), 1960, 0.5)).toBe(true)
+    expectRefusal(M.sampler(late, { seed: 1 }), 'unsupported', 'from the first run')
   })
 
   it('keeps conditions inside normalize and truncate', () => {

@@ -6,6 +6,7 @@ import * as R from '../../../measure/real.js'
 import type { Real } from '../../../measure/unknown.js'
 import { Weight } from '../../../numeric/weight.js'
 import { collect, evaluateApart, type Evaluator } from '../evaluate.js'
+import { roundingOf } from '../run.js'
 import type { Tally } from '../tally.js'
 import { adopt, type World } from '../world.js'
 
@@ -34,6 +35,7 @@ export const evaluateNormalize: Evaluator<Node> = (level, source, weight, world,
         run.errorOver(total, run.exposed.sub(exposed)),
         exposed.add(reached.withDensities(0))
       ]
+    run.error = Math.max(run.error, roundingOf(total))
     const isUnit = total.exact && total.densities === 0 && total.numerator === total.denominator
     const share = (part: Weight): Weight => reached.mul(isUnit ? part : part.div(total))
     sink.ledger.absorb(ledger, reached.div(total.withDensities(0)))

@@ -47,6 +47,7 @@ const productOver = (
   likelihood: (value: unknown) => Weight
 ): Weight => {
   run.weighings++
+  run.notes.weighted = true
   run.spend(values.length)
   let product = Weight.ONE
   for (let i = 0; i < values.length && !product.isZero; i++) product = product.mul(likelihood(values[i]))
@@ -72,6 +73,7 @@ const scoreWeight = (run: Run, log: number): Weight => {
   if (log === Infinity || Number.isNaN(log))
     throw run.unsupported(`score was given ${log}. Keep the log weight finite.`)
   run.weighings++
+  run.notes.weighted = true
   if (log > 0) run.gains = true
   if (log > -Infinity) run.scores = true
   return log === 0 ? Weight.ONE : Weight.fromLog(log)
