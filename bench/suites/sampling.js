@@ -10,6 +10,7 @@ import { webppl } from '../lib/webppl.js'
 
 const N = 100_000
 const PEER_N = 30_000
+const ROUNDS = 21
 const mean = (xs) => xs.reduce((a, b) => a + b, 0) / xs.length
 
 // The loop gets the library's own ziggurat, which is quicker than the usual Box-Muller.
@@ -86,12 +87,16 @@ const workloads = [
 // Each workload runs in a process of its own, as WebPPL's do.
 if (process.argv[2] !== undefined) {
   const [, model, kind] = workloads[process.argv[2]]
-  const timed = (run) => {
-    const { ms, value } = time(run, { seconds: 1 })
-    return { ms, mean: mean(value) }
-  }
-  const loop = timed((seed) => byHand(loops[kind], seed))
-  console.log(JSON.stringify({ loop, ours: timed((seed) => M.sample(model, { n: N, seed })) }))
+  const sides = [(seed) => byHand(loops[kind], seed), (seed) => M.sample(model, { n: N, seed })]
+  // The two take turns, so that a slow spell of the machine falls on both.
+  const rounds = Array.from({ length: ROUNDS }, (_, seed) =>
+    sides.map((run) => time(() => run(seed), { leastRuns: 1, mostRuns: 1 }))
+  )
+  const [loop, ours] = sides.map((_, side) => ({
+    ms: rounds.map((round) => round[side].ms).toSorted((a, b) => a - b)[ROUNDS >> 1],
+    mean: mean(rounds[0][side].value)
+  }))
+  console.log(JSON.stringify({ loop, ours }))
   process.exit()
 }
 const inProcess = (index) =>
@@ -138,8 +143,12 @@ const onThreads = async (workers) => {
   const draws = await sampleParallel(model, { n: 4e6, seed: 1, workers })
   return { ms: performance.now() - start, mean: mean(draws) }
 }
-const [one, two] = [await onThreads(1), await onThreads(2)]
-assert.equal(one.mean, two.mean)
+const ratios = []
+for (let round = 0; round < 3; round++) {
+  const [one, two] = [await onThreads(1), await onThreads(2)]
+  assert.equal(one.mean, two.mean)
+  ratios.push(one.ms / two.ms)
+}
 console.log(
-  `parallel: two workers are ${figure(one.ms / two.ms)} times as fast as one (${figure(one.ms)} ms)`
+  `parallel: two workers are ${ratios.map(figure).join(', ')} times as fast as one, in three rounds`
 )
