@@ -197,3 +197,11 @@ export class OutcomeMap<V> {
     return (this.keys ??= new OutcomeKeys(this.final)).of(outcome)
   }
 }
+
+/** Whether a value has nothing in it that goes by reference, and so can hide nothing. */
+export const isPlainData = (value: unknown): boolean => {
+  if (typeof value !== 'object' || value === null) return typeof value !== 'function'
+  const keys = new OutcomeKeys(false)
+  keys.of(value)
+  return !keys.sawReference
+}

@@ -1,12 +1,8 @@
-import { EMPTY_SCOPE } from '../../measure/do.js'
 import { nodeOf } from '../../measure/measure.js'
 import { chainOf, type Node, type StepNode } from '../../measure/node.js'
 import type { Frame } from './frames.js'
-import { Layout, LongScope, type Scope, setField } from './long-scope.js'
+import { copyOf, Layout, LongScope, type Scope, setField } from '../scope.js'
 import type { Machine } from './machine.js'
-
-/** A chain with more fields than this never copies its scope, even for a step that may keep it. */
-const MAX_SHORT_FIELDS = 24
 
 /** What a step's function can do with the scope: nothing, read fields as it is called, or anything. */
 type Access = 'ignores' | 'reads' | 'keeps'
@@ -59,8 +55,7 @@ export class Plan {
       const store = name === '__proto__' ? setField : STORES[index % STORES.length]
       return { mode, name, f, store, access: 'keeps' }
     })
-    const fields = steps.length > MAX_SHORT_FIELDS ? steps.filter(({ mode }) => mode !== 'tap') : []
-    this.layout = fields.length > MAX_SHORT_FIELDS ? new Layout(fields.map(({ name }) => name)) : undefined
+    this.layout = Layout.of(steps)
   }
 
   static of(last: StepNode): Plan {
@@ -151,11 +146,3 @@ export class ChainFrame implements Frame {
     step.store(this.scope as Scope, step.name, value)
   }
 }
-
-// V8 adds fields to the result of a spread many times more slowly than to the result of `assign`.
-const copyOf = (scope: unknown): Scope =>
-  scope === EMPTY_SCOPE
-    ? {}
-    : Object.hasOwn(Object(scope) as Scope, '__proto__')
-      ? { ...(scope as Scope) }
-      : Object.assign({}, scope as Scope)

@@ -5,18 +5,26 @@ import type { Weight } from '../../../numeric/weight.js'
 import { draw, type Evaluator } from '../evaluate.js'
 import { asPlain, Pending, type Sink } from '../sink.js'
 import type { World } from '../world.js'
-import { copiedScopes, type Scopes, sharedScopes } from './scope.js'
-
-const LONG_CHAIN = 24
+import { copyOf, Layout, LongScope, setField } from '../../scope.js'
 
 /** Runs a `Do` chain one path at a time. */
 export const evaluateChain: Evaluator<StepNode> = (level, last, weight, world, sink, depth) => {
   const { run } = level
   const { ledger } = sink
   const { base, steps } = chainOf(last)
-  const scopes: Scopes<unknown> =
-    steps.length > LONG_CHAIN ? sharedScopes(steps, (units) => run.spend(units)) : copiedScopes(steps)
-  const copyCost = steps.length > LONG_CHAIN ? 4 : 1 + steps.length / 3
+  const layout = Layout.of(steps)
+  const copyCost = layout ? 4 : 1 + Math.min(steps.length, 24) / 3
+  const extended = (scope: unknown, index: number, value: unknown): unknown => {
+    if (layout) return (scope instanceof LongScope ? scope : new LongScope(layout, copyOf(scope))).add(value)
+    const copy = copyOf(scope)
+    setField(copy, steps[index].name, value)
+    return copy
+  }
+  const finished = (scope: unknown): unknown => {
+    if (!(scope instanceof LongScope)) return scope
+    run.spend(steps.length)
+    return scope.toRecord()
+  }
   run.spend(steps.length / 2)
 
   // The choices along the first path give the size of the joint table, roughly, for messages.
@@ -34,11 +42,11 @@ export const evaluateChain: Evaluator<StepNode> = (level, last, weight, world, s
       : take(value, reached, known)
 
   const from = (index: number, scope: unknown, reached: Weight, known: World, deep: number): void => {
-    if (index === steps.length) return level.emit(sink, scopes.finish(scope), reached, known)
+    if (index === steps.length) return level.emit(sink, finished(scope), reached, known)
     if (level.isTooDeep()) return level.later(() => from(index, scope, reached, known, deep))
     const { mode, f } = steps[index]
     const take: Sink['take'] = (result, asked, learnt) => {
-      if (mode === 'let') return from(index + 1, scopes.extend(scope, index, result), asked, learnt, deep)
+      if (mode === 'let') return from(index + 1, extended(scope, index, result), asked, learnt, deep)
       const here = learnt === known ? deep : depth + 1
       draw(level, nodeOf(result, mode), asked, learnt, ledger, here, (value, drawn, after, ways) => {
         const next = ways > 1 ? depth + 1 : here
@@ -46,16 +54,16 @@ export const evaluateChain: Evaluator<StepNode> = (level, last, weight, world, s
         run.spend(copyCost)
         if (index >= reachedIndex) estimate(index, ways)
         settle(value, drawn, after, (plain, settled, now) =>
-          from(index + 1, scopes.extend(scope, index, plain), settled, now, next)
+          from(index + 1, extended(scope, index, plain), settled, now, next)
         )
       })
     }
-    level.call(f, scopes.view(scope), reached, known, { ledger, take })
+    level.call(f, scope instanceof LongScope ? scope.view() : scope, reached, known, { ledger, take })
   }
 
   draw(level, base, weight, world, ledger, depth, (value, reached, known, ways) =>
     settle(value, reached, known, (plain, settled, now) =>
-      from(0, scopes.start(plain), settled, now, ways > 1 ? depth + 1 : depth)
+      from(0, plain, settled, now, ways > 1 ? depth + 1 : depth)
     )
   )
 }

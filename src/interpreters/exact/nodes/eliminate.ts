@@ -2,7 +2,7 @@ import { GiryError } from '../../../errors/giry-error.js'
 import type { Support } from '../../../measure/distribution.js'
 import { nodeOf } from '../../../measure/measure.js'
 import type { Node, NodeOf, StepNode } from '../../../measure/node.js'
-import { OutcomeKeys } from '../../../measure/outcome.js'
+import { isPlainData } from '../../../measure/outcome.js'
 import { Weight } from '../../../numeric/weight.js'
 import { Elimination } from '../../elimination/index.js'
 import type { Host } from '../../host.js'
@@ -31,13 +31,6 @@ const isUnweighted = (node: Node): boolean => {
   return inner.kind === 'primitive' || inner.kind === 'pure'
 }
 
-const isData = (value: unknown): boolean => {
-  if (typeof value !== 'object' || value === null) return typeof value !== 'function'
-  const keys = new OutcomeKeys(false)
-  keys.of(value)
-  return !keys.sawReference
-}
-
 const quickSupport = (run: Run, node: Node): Support<unknown> | undefined => {
   if (node.kind === 'pure') return { values: [node.value], weights: UNIT }
   if (node.kind === 'primitive') return smallSupport(run, node.distribution)
@@ -58,11 +51,11 @@ const hostFor = (run: Run): Host => ({
     try {
       const quick = quickSupport(run, node)
 
-      if (quick) return quick.values.every(isData) ? quick : 'opaque-unweighted'
+      if (quick) return quick.values.every(isPlainData) ? quick : 'opaque-unweighted'
       if (isUnweighted(node) && node.kind !== 'symbolic' && node.kind !== 'concrete')
         return 'opaque-unweighted'
       const tally = evaluateApart(run, node, 'sealed')
-      if (tally.isPlain && tally.ledger.isEmpty && tally.values.every(isData)) return tally
+      if (tally.isPlain && tally.ledger.isEmpty && tally.values.every(isPlainData)) return tally
       return isUnweighted(node) ? 'opaque-unweighted' : 'opaque'
     } catch (error) {
       if (error !== run.fatal || !(error instanceof GiryError)) throw error

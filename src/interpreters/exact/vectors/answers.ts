@@ -1,6 +1,6 @@
 import { foldLaw, inputLaw, type Question } from '../../../laws/discrete/folds.js'
 import { sharesOf } from '../../../laws/discrete/gather.js'
-import { OutcomeKeys } from '../../../measure/outcome.js'
+import { isPlainData } from '../../../measure/outcome.js'
 import { Weight } from '../../../numeric/weight.js'
 import type { Level, Option } from '../level.js'
 import { Drawn } from '../reals/variable.js'
@@ -37,12 +37,6 @@ export const repeatedAnswer = (
   return answered.find((fact) => isSameQuestion(fact.question, question) && hasSameInputs(fact))
 }
 
-const holdsReference = (value: unknown): boolean => {
-  const keys = new OutcomeKeys(false)
-  keys.of(value)
-  return keys.sawReference
-}
-
 /** The answers to a fold whose inputs are the last column of the state's kinds, given the earlier answers. */
 export const answersTo = (
   level: Level,
@@ -55,9 +49,7 @@ export const answersTo = (
   const { state, world } = closeRank(level, vector, asking)
   const { kinds, answered } = state
   const inputs = kinds.map(({ columns }) => columns[column])
-  const isUndecided = kinds.some(
-    (kind, i) => kind.world !== undefined && typeof inputs[i] !== 'number' && holdsReference(inputs[i])
-  )
+  const isUndecided = kinds.some((kind, i) => kind.world !== undefined && !isPlainData(inputs[i]))
   if (isUndecided) {
     if (question.kind === 'rank') return rankAnswers(vector, state, world, column, question.rank)
     const isFirst = answered.length === 0 && (question.kind === 'sum' || question.kind === 'monoid')

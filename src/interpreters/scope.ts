@@ -1,4 +1,6 @@
-import { INSPECT } from '../../errors/show.js'
+import { INSPECT } from '../errors/show.js'
+import { EMPTY_SCOPE } from '../measure/do.js'
+import type { StepNode } from '../measure/node.js'
 
 export type Scope = Record<string, unknown>
 
@@ -8,6 +10,17 @@ export const setField = (scope: Scope, name: string, value: unknown): void => {
     Object.defineProperty(scope, name, { value, writable: true, enumerable: true, configurable: true })
   else scope[name] = value
 }
+
+// V8 adds fields to the result of a spread many times more slowly than to the result of `assign`.
+export const copyOf = (scope: unknown): Scope =>
+  scope === EMPTY_SCOPE
+    ? {}
+    : Object.hasOwn(Object(scope) as Scope, '__proto__')
+      ? { ...(scope as Scope) }
+      : Object.assign({}, scope as Scope)
+
+/** A chain with more fields than this never copies its scope. */
+const MAX_SHORT_FIELDS = 24
 
 /** The names that a chain binds, in order, and the places at which it binds each. */
 export class Layout {
@@ -19,6 +32,12 @@ export class Layout {
       if (places === undefined) this.places.set(name, [index + 1])
       else places.push(index + 1)
     })
+  }
+
+  /** The layout of a long chain. A short one needs none. */
+  static of(steps: ReadonlyArray<StepNode>): Layout | undefined {
+    const fields = steps.length > MAX_SHORT_FIELDS ? steps.filter(({ mode }) => mode !== 'tap') : []
+    return fields.length > MAX_SHORT_FIELDS ? new Layout(fields.map(({ name }) => name)) : undefined
   }
 
   /** The last place of `name` among the first `size`, counted from 1; or 0. */
