@@ -76,8 +76,7 @@ export function* contract(schedule: Schedule, exact: boolean, context: Context):
   }
   const takeFull = (table: number): Cells => {
     if (table < 0 || table >= slices.length) return take(table)
-    const { variables, offsets } = slices[table]
-    const size = variables.reduce((cells, variable) => cells * sizes[variable], 1)
+    const { cells: size, offsets } = slices[table]
     const isFull = offsets.length === size && offsets.every((offset, cell) => offset === cell)
     return isFull ? take(table) : spread(take(table), offsets, size)
   }

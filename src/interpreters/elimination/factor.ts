@@ -1,4 +1,5 @@
 import { Weight } from '../../numeric/weight.js'
+import type { Pool } from './pool.js'
 
 /** Step `i` draws variable `2i`. Variable `2i + 1` is its selector, if it needs one. */
 export const variableOf = (step: number): number => 2 * step
@@ -23,10 +24,18 @@ export interface Leaf {
   readonly weights: ReadonlyArray<Weight>
 }
 
+/** Where the tables of one chain find their equal parts. */
+export interface Pools {
+  readonly values: Pool<unknown>
+  readonly numbers: Pool<number>
+  readonly weights: Pool<Weight>
+}
+
 /** The values of each earlier step, and the numbers of those that are still possible. */
 export interface Domains {
   readonly values: ReadonlyArray<ReadonlyArray<unknown>>
   readonly live: ReadonlyArray<ReadonlyArray<number>>
+  readonly pools: Pools
 }
 
 /** An array that grew by `push` keeps spare room, which in a long chain outweighs its contents. */
@@ -45,7 +54,7 @@ const parentsOf = (leaves: ReadonlyArray<Leaf>): number[] => {
       if (reads === leaves[0].reads) parents.push(reads[i])
       else if (!(seen ??= new Set(parents)).has(reads[i])) seen.add(parents[parents.push(reads[i]) - 1])
     }
-  return trimmed(parents)
+  return parents
 }
 
 /** The values that each parent may have at a leaf. */
@@ -78,7 +87,7 @@ export class Tree {
     private readonly leaves: ReadonlyArray<Leaf>,
     private readonly domains: Domains
   ) {
-    this.parents = parentsOf(leaves)
+    this.parents = domains.pools.numbers.share(parentsOf(leaves))
     let [rows, choices, cells] = [1, 0, 0]
     for (const parent of this.parents) {
       rows *= domains.live[parent].length
@@ -122,7 +131,13 @@ export class Tree {
       variables[i] = variableOf(parents[i])
       sizes[i] = domains.values[parents[i]].length
     }
-    return { variables, sizes, coordinates: trimmed(coordinates), weights: trimmed(weights) }
+    const { pools } = domains
+    return {
+      variables,
+      sizes: pools.numbers.share(sizes),
+      coordinates: pools.numbers.share(coordinates),
+      weights: pools.weights.share(weights)
+    }
   }
 
   /**

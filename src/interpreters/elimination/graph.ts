@@ -2,15 +2,16 @@ import { printable } from '../../errors/show.js'
 import { nodeOf } from '../../measure/measure.js'
 import { chainOf, type Node, type StepNode } from '../../measure/node.js'
 import { contract } from './contract.js'
-import { type Factor, type Leaf, stepOf, Tree, variableOf } from './factor.js'
+import { type Factor, type Leaf, type Pools, stepOf, Tree, variableOf } from './factor.js'
 import { inapplicable, type Meter, type Task, tooLarge } from './meter.js'
+import { isSameWeight, Pool } from './pool.js'
 import { schedule } from './schedule.js'
 import { ScopeWatcher } from './scope.js'
 import { type Prefix, type Step, type StepTable, Tabulator } from './tabulate.js'
 
 /** The tables of one chain hold at most this many numbers, about 500 MB. */
 const MAX_FOOTPRINT = 60_000_000
-/** Each step also takes about 2 kB, however small its table. */
+/** Each step also takes about 1 kB, however small its table. */
 const MAX_STEPS = 400_000
 const FIRST_NEIGHBOURHOOD = 8
 
@@ -22,6 +23,7 @@ export class FactorGraph implements Prefix {
   readonly values: ReadonlyArray<unknown>[] = []
   readonly live: ReadonlyArray<number>[] = []
   readonly watcher: ScopeWatcher
+  readonly pools: Pools = { values: new Pool(), numbers: new Pool(), weights: new Pool(isSameWeight) }
   room: number = MAX_FOOTPRINT
   private readonly tables: StepTable[] = []
   /** For each step, the later ones that read it and rule out some scope. */
@@ -66,14 +68,13 @@ export class FactorGraph implements Prefix {
     for (let index = 0; index < this.result; index++) {
       const node = this.steps[Math.max(0, index - 1)]
       const key = index === 0 ? baseKey : stepKey
-      let table = node.memo?.get(key) as StepTable | undefined
+      let table = node.memo?.[key] as StepTable | undefined
       if (table === undefined) {
         const role = index > 0 && node.mode === 'tap' ? 'weight' : 'draw'
         const program = index === 0 ? () => this.base : programOf(node)
         const made = yield* new Tabulator({ index, role, program }, this).table()
         // Later tables refer to values by number, so one that was stored meanwhile stands.
-        table = (node.memo?.get(key) as StepTable | undefined) ?? made
-        ;(node.memo ??= new Map()).set(key, table)
+        table = ((node.memo ??= {})[key] ??= made) as StepTable
       }
       if (!this.append(table)) return false
       if (index > 0 && node.mode !== 'tap') this.watcher.fields.set(node.name, index)

@@ -1,5 +1,6 @@
 import { Heap } from '../../numeric/heap.js'
 import type { Meter, Task } from './meter.js'
+import { Neighbours } from './neighbours.js'
 import type { Pruned } from './prune.js'
 
 /** The most cells in one table: 256 MB of floats. */
@@ -32,25 +33,26 @@ export function* greedyOrder(
   heuristic: Heuristic,
   meter: Meter
 ): Task<Ordering> {
-  const neighbours = sizes.map((size) => (size > 1 ? new Set<number>() : undefined)) as Array<Set<number>>
+  const neighbours = new Neighbours(sizes.length)
+  const { degrees } = neighbours
   for (const { variables } of slices)
-    for (const a of variables) for (const b of variables) if (a !== b) neighbours[a].add(b)
-  const cellsAround = (variable: number): number => {
+    for (const a of variables) for (const b of variables) if (a !== b) neighbours.add(a, b)
+  const cellsOf = (variables: ReadonlyArray<number>): number => {
     let cells = 1
-    for (const other of neighbours[variable]) cells *= sizes[other]
+    for (const variable of variables) cells *= sizes[variable]
     return cells
   }
 
   let work = 0
   const scoreOf = (variable: number): number => {
-    const around = neighbours[variable]
-    if (around.size > MAX_DEGREE) return BLOCKED * MAX_CELLS * around.size
-    const cells = cellsAround(variable)
+    if (degrees[variable] > MAX_DEGREE) return BLOCKED * MAX_CELLS * degrees[variable]
+    const around = neighbours.of(variable)
+    const cells = cellsOf(around)
     if (cells > MAX_CELLS) return BLOCKED * Math.log2(cells)
     let fill = 0
     for (const a of around)
-      for (const b of around) if (a < b && !neighbours[a].has(b)) fill += sizes[a] * sizes[b]
-    work += 1 + around.size ** 2 / 8
+      for (const b of around) if (a < b && !neighbours.has(a, b)) fill += sizes[a] * sizes[b]
+    work += 1 + around.length ** 2 / 8
     return heuristic(fill, cells, sizes[variable])
   }
   const scores = new Float64Array(sizes.length).fill(NaN)
@@ -67,23 +69,23 @@ export function* greedyOrder(
     const score = -queue.top
     const variable = queue.pop()
     if (score !== scores[variable]) continue
-    if (score >= BLOCKED) return { stuckAt: variable, cells: cellsAround(variable) }
+    const around = neighbours.of(variable)
+    if (score >= BLOCKED) return { stuckAt: variable, cells: cellsOf(around) }
     scores[variable] = NaN
     order.push(variable)
-    const around = neighbours[variable]
-    for (const other of around) neighbours[other].delete(variable)
-    let changed = around
+    for (const other of around) neighbours.delete(other, variable)
+    let changed: Set<number> | undefined
     for (const a of around)
       for (const b of around) {
-        if (a >= b || neighbours[a].has(b)) continue
-        if (changed === around) changed = new Set(around)
-        const [few, many] = neighbours[a].size < neighbours[b].size ? [a, b] : [b, a]
-        for (const common of neighbours[few]) if (neighbours[many].has(common)) changed.add(common)
-        work += neighbours[few].size / 4
-        neighbours[a].add(b)
-        neighbours[b].add(a)
+        if (a >= b || neighbours.has(a, b)) continue
+        changed ??= new Set(around)
+        const [few, many] = degrees[a] < degrees[b] ? [a, b] : [b, a]
+        for (const common of neighbours.of(few)) if (neighbours.has(many, common)) changed.add(common)
+        work += degrees[few] / 4
+        neighbours.add(a, b)
+        neighbours.add(b, a)
       }
-    for (const other of changed) rescore(other)
+    for (const other of changed ?? around) rescore(other)
     if (meter.spend(UNITS_PER_VARIABLE + work)) yield
     work = 0
   }

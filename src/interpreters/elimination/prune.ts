@@ -1,10 +1,18 @@
 import type { Weight } from '../../numeric/weight.js'
 import { type Factor, trimmed } from './factor.js'
 import type { Meter, Task } from './meter.js'
+import { Pool } from './pool.js'
+
+/** The outline of a table. Tables are numbered: first the slices, then the result of each product. */
+export interface Shape {
+  readonly variables: ReadonlyArray<number>
+  readonly cells: number
+  /** How many cells are stored, which for a slice is only those above zero. */
+  readonly stored: number
+}
 
 /** A factor over renumbered variables and values. The last variable varies fastest. */
-export interface Slice {
-  readonly variables: ReadonlyArray<number>
+export interface Slice extends Shape {
   /** Where each weight lies in the full table. */
   readonly offsets: ReadonlyArray<number>
   readonly weights: ReadonlyArray<Weight>
@@ -30,25 +38,25 @@ class Pruner {
   readonly sizes: number[] = []
   /** For each factor, its variables as they are numbered here. */
   readonly scopes: number[][]
-  readonly users: number[][] = []
   /** Where each variable's values start in `ranks`. */
   readonly starts: number[] = [0]
   /** For each value, its place among those of its variable that remain, or -1. */
   readonly ranks: Int32Array
   private readonly seenAt: Int32Array
+  private readonly pool: Pool<number> = new Pool()
+  private users: number[][] | undefined
   private visits: number = 0
 
   constructor(private readonly factors: ReadonlyArray<Factor>) {
     const numbers = new Map<number, number>()
-    this.scopes = factors.map(({ variables, sizes }, factor) =>
+    this.scopes = factors.map(({ variables, sizes }) =>
       variables.map((origin, axis) => {
         let variable = numbers.get(origin)
         if (variable === undefined) {
           numbers.set(origin, (variable = this.origins.push(origin) - 1))
           this.sizes.push(sizes[axis])
           this.starts.push(this.starts[variable] + sizes[axis])
-          this.users.push([factor])
-        } else this.users[variable].push(factor)
+        }
         return variable
       })
     )
@@ -57,6 +65,15 @@ class Pruner {
     this.sizes.forEach((size, variable) => {
       for (let value = 0; value < size; value++) this.ranks[this.starts[variable] + value] = value
     })
+  }
+
+  /** The factors that have a variable. They are listed on first need, since often no value is lost. */
+  usersOf(variable: number): ReadonlyArray<number> {
+    if (!this.users) {
+      const users: number[][] = (this.users = this.sizes.map(() => []))
+      this.scopes.forEach((scope, factor) => scope.forEach((used) => users[used].push(factor)))
+    }
+    return this.users[variable]
   }
 
   /** Removes the values that no remaining cell of a factor has, and reports each variable that lost some. */
@@ -99,7 +116,14 @@ class Pruner {
     }
     const varies = (variable: number): boolean => sizes[variable] > 1
     const variables = scope.every(varies) ? scope : trimmed(scope.filter(varies))
-    return { variables, offsets: trimmed(offsets), weights: weights.length < all.length ? weights : all }
+    const cells = variables.reduce((product, variable) => product * sizes[variable], 1)
+    return {
+      variables,
+      cells,
+      stored: weights.length,
+      offsets: this.pool.share(offsets),
+      weights: weights.length < all.length ? weights : all
+    }
   }
 
   survivors(variable: number): number[] {
@@ -116,7 +140,7 @@ export function* prune(factors: ReadonlyArray<Factor>, meter: Meter): Task<Prune
   const queue = factors.map((_, factor) => factors.length - 1 - factor)
   const isQueued = new Uint8Array(factors.length).fill(1)
   const requeue = (variable: number): void => {
-    for (const user of pruner.users[variable]) {
+    for (const user of pruner.usersOf(variable)) {
       if (isQueued[user] === 0) queue.push(user)
       isQueued[user] = 1
     }

@@ -1,20 +1,12 @@
 import { type Factor, stepOf, trimmed } from './factor.js'
 import { type Meter, type Task, tooLarge } from './meter.js'
 import { greedyOrder, HEURISTICS, MAX_CELLS } from './order.js'
-import { prune, type Pruned } from './prune.js'
+import { prune, type Pruned, type Shape } from './prune.js'
 
 /** What planning and contraction need of the chain. */
 export interface Context {
   readonly meter: Meter
   label(step: number): string
-}
-
-/** The outline of a table. Tables are numbered: first the slices, then the result of each product. */
-export interface Shape {
-  readonly variables: ReadonlyArray<number>
-  readonly cells: number
-  /** How many cells are stored, which for a slice is only those above zero. */
-  readonly stored: number
 }
 
 /** Multiplies two tables, and sums out any variable that it does not list. */
@@ -55,11 +47,7 @@ class Scheduler implements Schedule {
   private readonly shapes: Shape[]
 
   constructor(readonly pruned: Pruned) {
-    this.shapes = pruned.slices.map(({ variables, weights }) => ({
-      variables,
-      cells: this.cellsOf(variables),
-      stored: weights.length
-    }))
+    this.shapes = pruned.slices.slice()
   }
 
   /** Bucket elimination: a table waits for the first of its variables to go. */
@@ -73,7 +61,10 @@ class Scheduler implements Schedule {
       if (buckets[turn]?.push(table) === undefined) buckets[turn] = [table]
     }
     this.shapes.forEach((_, table) => place(table))
-    order.forEach((variable, turn) => place(this.merge(buckets[turn] ?? [], variable, variable)))
+    order.forEach((variable, turn) => {
+      place(this.merge(buckets[turn] ?? [], variable, variable))
+      buckets[turn] = undefined
+    })
     this.merge(buckets[order.length] ?? [], -1, Math.max(0, kept))
     return this
   }
@@ -150,8 +141,7 @@ export function* schedule(
   const { meter } = context
   const pruned = yield* prune(factors, meter)
   if (pruned === undefined) return undefined
-  for (const { variables } of pruned.slices) {
-    const cells = variables.reduce((product, variable) => product * pruned.sizes[variable], 1)
+  for (const { variables, cells } of pruned.slices) {
     if (cells > MAX_SLICE_CELLS)
       throw tooLarge(labelOf(variables[variables.length - 1], pruned, context), cells, MAX_SLICE_CELLS)
   }

@@ -3,7 +3,7 @@ import type { Support } from '../../measure/distribution.js'
 import type { Node } from '../../measure/node.js'
 import { OutcomeMap } from '../../measure/outcome.js'
 import { Weight } from '../../numeric/weight.js'
-import { type Domains, type Factor, type Leaf, Tree, trimmed } from './factor.js'
+import { type Domains, type Factor, type Leaf, Tree } from './factor.js'
 import { inapplicable, type Meter, type Task, tooLarge } from './meter.js'
 import { OPAQUE, type ScopeWatcher } from './scope.js'
 
@@ -96,7 +96,7 @@ export class Tabulator {
     if (this.faults.length > 1) yield* this.raise()
 
     const isPassed = step.role === 'weight' && leaves.some(({ outcomes }) => outcomes.length > 0)
-    const values = isPassed ? NO_OUTCOME : trimmed(this.values)
+    const values = isPassed ? NO_OUTCOME : prefix.pools.values.share(this.values)
     const tree = new Tree(step.index, step.role === 'weight' ? undefined : values.length, leaves, prefix)
     if (tree.footprint > prefix.room)
       throw tooLarge(prefix.label(step.index), tree.footprint / 3, prefix.room / 3)

@@ -59,8 +59,8 @@ export class Plan {
   }
 
   static of(last: StepNode): Plan {
-    let plan = last.memo?.get(Plan) as Plan | undefined
-    if (plan === undefined) (last.memo ??= new Map()).set(Plan, (plan = new Plan(last)))
+    let plan = last.memo?.plan as Plan | undefined
+    if (plan === undefined) (last.memo ??= {}).plan = plan = new Plan(last)
     return plan
   }
 
