@@ -1,7 +1,7 @@
 import { GiryError } from '../../../errors/giry-error.js'
 import type { Support } from '../../../measure/distribution.js'
 import { nodeOf } from '../../../measure/measure.js'
-import type { Node, NodeOf, StepNode } from '../../../measure/node.js'
+import { chainOf, type Node, type NodeOf, type StepNode } from '../../../measure/node.js'
 import { isPlainData } from '../../../measure/outcome.js'
 import { Weight } from '../../../numeric/weight.js'
 import { Elimination } from '../../elimination/index.js'
@@ -18,6 +18,7 @@ import { smallSupport } from './primitive.js'
 const LEAST_DRAWS = 3
 const MAX_HEIGHT = 12
 const FIRST_ALLOWANCE = 100_000
+const STEP_ALLOWANCE = 300
 /** Plain enumeration gets this share of each allowance, in case the true joint is small. */
 const PLAIN_SHARE = 1 / 16
 /** Elimination may spend this many budgets: arithmetic on typed arrays holds no objects. */
@@ -82,7 +83,9 @@ const race = (run: Run, node: NodeOf<'map' | 'flatMap'>, chain: StepNode): Suppo
   const elimination = new Elimination(chain, last, host)
   const total = BUDGETS * (run.limit - run.work)
   const start = run.work
-  for (let allowance = FIRST_ALLOWANCE; ; allowance *= 3) {
+  // Either method visits every step, so a long chain is given that much before they first take turns.
+  const first = FIRST_ALLOWANCE + STEP_ALLOWANCE * chainOf(chain).steps.length
+  for (let allowance = first; ; allowance *= 3) {
     const progress = elimination.advance(Math.min(allowance, total))
     const { plan } = elimination
     if (plan) run.noteTable(plan.largestTable, plan.costlyStep)
