@@ -31,3 +31,13 @@ export const attempt = <A>(compute: () => A): Either<GiryError, A> => {
 /** Whether one method gave up on a program that another method may still handle. */
 export const isRefusal = (error: unknown): error is GiryError =>
   error instanceof GiryError && (error.code === 'unsupported' || error.code === 'budget-exceeded')
+
+/** The result of `compute`, or nothing if it refuses. Any other error is thrown on. */
+export const unlessRefused = <A>(compute: () => A): A | undefined => {
+  try {
+    return compute()
+  } catch (error) {
+    if (isRefusal(error)) return undefined
+    throw error
+  }
+}

@@ -79,6 +79,11 @@ export class Weight {
     return this.mantissa === 0
   }
 
+  /** Whether it is exactly 1, so that dividing by it can be skipped. */
+  get isOne(): boolean {
+    return this.exact && this.densities === 0 && this.numerator === this.denominator
+  }
+
   /** The cost of arithmetic on this weight, where a float costs 1. */
   get cost(): number {
     return this.exact ? 1 + this.exponent / 1024 : 1

@@ -1,4 +1,4 @@
-import { isRefusal } from '../errors/giry-error.js'
+import { isRefusal, unlessRefused } from '../errors/giry-error.js'
 import {
   sampledExpectation,
   sampledProbability,
@@ -29,18 +29,21 @@ export interface QueryOptions extends ExactOptions {
 /** True bounds on a probability that are wider than this tell less than a sample does. */
 const WIDE = 0.02
 
+const drawsOf = <A>(m: Measure<A>, { n = 100_000, seed = 'giry' }: QueryOptions): WeightedDraws<A> =>
+  weightedDraws(m, { n, seed })
+
 const best = <A>(
   m: Measure<A>,
   options: QueryOptions,
   exactly: () => Answer,
   fromDraws: (draws: WeightedDraws<A>) => Answer
 ): Answer => {
-  const { sampling = true, n = 100_000, seed = 'giry' } = options
+  const { sampling = true } = options
   try {
     return exactly()
   } catch (error) {
     if (!sampling || !isRefusal(error)) throw error
-    return fromDraws(weightedDraws(m, { n, seed }))
+    return fromDraws(drawsOf(m, options))
   }
 }
 
@@ -64,12 +67,7 @@ export const probability = <A>(m: Measure<A>, event: Event<A>, options: QueryOpt
   const answer = best(m, options, exactly, fromDraws)
   if (answer.kind !== 'bounded' || answer.upper - answer.lower <= WIDE || options.sampling === false)
     return answer
-  try {
-    return fromDraws(weightedDraws(m, { n: options.n ?? 100_000, seed: options.seed ?? 'giry' }))
-  } catch (error) {
-    if (isRefusal(error)) return answer
-    throw error
-  }
+  return unlessRefused(() => fromDraws(drawsOf(m, options))) ?? answer
 }
 
 /**

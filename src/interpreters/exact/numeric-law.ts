@@ -1,4 +1,4 @@
-import { GiryError, isRefusal } from '../../errors/giry-error.js'
+import { GiryError, unlessRefused } from '../../errors/giry-error.js'
 import { numeric } from '../../laws/answer.js'
 import { finiteResult } from '../../laws/discrete/table.js'
 import { checkedLevel, checkedPoint, LawBase } from '../../laws/mixed/summary.js'
@@ -113,15 +113,12 @@ export class NumericLaw extends LawBase {
   }
 
   private sketch(): Cloud | undefined {
-    try {
-      return (this.cloud ??= this.integrating(
+    return (this.cloud ??= unlessRefused(() =>
+      this.integrating(
         (x) => x as number,
         (integration) => new Cloud(integration)
-      ))
-    } catch (error) {
-      if (isRefusal(error)) return undefined
-      throw error
-    }
+      )
+    ))
   }
 
   override roughQuantile(p: number): number {

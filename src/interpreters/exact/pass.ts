@@ -1,4 +1,4 @@
-import { GiryError, isRefusal } from '../../errors/giry-error.js'
+import { GiryError, isRefusal, unlessRefused } from '../../errors/giry-error.js'
 import { TooRough } from '../../laws/continuous/tabulated.js'
 import type { Node } from '../../measure/node.js'
 import { Weight } from '../../numeric/weight.js'
@@ -136,7 +136,8 @@ export const explore = <C extends Collector>(
   if (pass.run.settings.logFloor === undefined) return pass
   const isFinished = pass.run.heaviestPruned === -Infinity
   const budget = isFinished ? first.budget : Math.min(first.budget, COMPLETION_WORK)
-  const whole = withoutRestart(() =>
+  // What lies beyond the tolerance must not make a program fail.
+  const whole = unlessRefused(() =>
     attempt({
       ...pass.run.settings,
       logFloor: undefined,
@@ -147,14 +148,4 @@ export const explore = <C extends Collector>(
     })
   )
   return whole && shortfall(whole) <= shortfall(pass) ? whole : pass
-}
-
-/** What lies beyond the tolerance must not make a program fail. */
-const withoutRestart = <T>(attempt: () => T | undefined): T | undefined => {
-  try {
-    return attempt()
-  } catch (error) {
-    if (isRefusal(error)) return undefined
-    throw error
-  }
 }

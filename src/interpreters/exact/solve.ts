@@ -43,15 +43,14 @@ export const solveExactly = <C extends Collector>(
       'unsupported',
       `${operation}: the evidence is too unlikely for a numeric law. Use infer.`
     )
-  const isUnit = total.exact && total.densities === 0 && total.numerator === total.denominator
+  const { isOne } = total
   const unresolved = lost.isZero ? 0 : Math.max(Number.MIN_VALUE, lost.div(total).toNumber())
   return {
     collector,
     doubt: { unresolved, error, numeric: error > 0 || (run.gains && !unexplored.isZero) },
     logEvidence: (found.isZero ? total : found).log(),
     exact: run.exact,
-    share: (weight) =>
-      weight.densities > total.densities ? Weight.ZERO : isUnit ? weight : weight.div(total)
+    share: (weight) => (weight.densities > total.densities ? Weight.ZERO : isOne ? weight : weight.div(total))
   }
 }
 

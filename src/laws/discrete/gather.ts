@@ -35,6 +35,4 @@ export const overOneDenominator = (weights: ReadonlyArray<Weight>): ReadonlyArra
 
 /** The weights as shares of `total`. */
 export const sharesOf = (weights: ReadonlyArray<Weight>, total: Weight): ReadonlyArray<Weight> =>
-  total.exact && total.numerator === total.denominator && total.densities === 0
-    ? weights
-    : weights.map((weight) => weight.div(total))
+  total.isOne ? weights : weights.map((weight) => weight.div(total))

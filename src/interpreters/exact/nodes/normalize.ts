@@ -36,8 +36,8 @@ export const evaluateNormalize: Evaluator<Node> = (level, source, weight, world,
         exposed.add(reached.withDensities(0))
       ]
     run.error = Math.max(run.error, roundingOf(total))
-    const isUnit = total.exact && total.densities === 0 && total.numerator === total.denominator
-    const share = (part: Weight): Weight => reached.mul(isUnit ? part : part.div(total))
+    const { isOne } = total
+    const share = (part: Weight): Weight => reached.mul(isOne ? part : part.div(total))
     sink.ledger.absorb(ledger, reached.div(total.withDensities(0)))
     level.forEach(values.length, (i) => {
       if (weights[i].densities === total.densities)
