@@ -72,3 +72,7 @@ export const probabilityAnswer = (share: Weight, doubt: Doubt): Answer =>
 
 /** A weight of 0 that is a fraction only if the answer may be called exact. */
 export const zero = (exact: boolean): Weight => (exact ? Weight.ZERO : Weight.float(0))
+
+/** The answer with these notes after its own. Each is kept once. */
+export const withNotes = (answer: Answer, notes: ReadonlyArray<string>): Answer =>
+  notes.length === 0 ? answer : { ...answer, notes: [...new Set([...(answer.notes ?? []), ...notes])] }

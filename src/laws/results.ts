@@ -16,6 +16,8 @@ export interface Answer {
   readonly lower: number
   /** The other end of the interval that `lower` starts. */
   readonly upper: number
+  /** Why no better kind was reached, what to write instead, and what the interval cannot allow for. */
+  readonly notes?: ReadonlyArray<string>
 }
 
 /** One outcome of a table. */
