@@ -5,7 +5,7 @@ import { componentsOf } from '../inference/components.js'
 import { LawBase } from '../laws/mixed/summary.js'
 import { short } from '../plot/figure.js'
 import type { RunOptions } from './options.js'
-import { describeAnswer, type Output } from './output.js'
+import { describeAnswer, noteLines, type Output } from './output.js'
 import type { Progress } from './progress.js'
 
 const SAMPLES = 10_000
@@ -26,9 +26,10 @@ type Runner = (model: M.Measure<unknown>, options: RunOptions, progress: Progres
 const enumerated: Runner = (model) => {
   const table = M.enumerate(model)
   const hasMean = table.unresolved === 0 && table.entries.every(({ value }) => Number.isFinite(value))
+  const meanLines = (mean: M.Answer): string[] => [`Mean: ${describeAnswer(mean)}`, ...noteLines(mean)]
   const lines = (): string[] => [
     `Outcomes: ${table.entries.length}`,
-    ...(hasMean ? [`Mean: ${describeAnswer(table.expectation(Number))}`] : []),
+    ...(hasMean ? meanLines(table.expectation(Number)) : []),
     ...(Math.abs(table.logEvidence) > 1e-9 ? [`Log evidence: ${short(table.logEvidence, 10)}`] : [])
   ]
   return { json: () => table, lines, chart: () => table }

@@ -31,6 +31,9 @@ export const describeAnswer = ({ value, kind, rational, lower, upper }: Answer):
   return `${short(value, 10)} (${detail ? `${kind}, ${detail}` : kind})`
 }
 
+/** A line for each of an answer's notes. `render` makes them safe for a terminal, like every line. */
+export const noteLines = ({ notes = [] }: Answer): string[] => notes.map((text) => `Note: ${text}`)
+
 /** A remark that is no part of the result. */
 export const note = (message: string): void => void process.stderr.write(`giry: ${printable(message)}\n`)
 

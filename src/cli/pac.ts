@@ -9,7 +9,7 @@ import { leastIndex, pac, type PacProblem, type PacReport, sampleIndex } from '.
 import { condense } from './condense.js'
 import { readBytes } from './files.js'
 import type { PacOptions, Typed } from './options.js'
-import { describeAnswer, note, render } from './output.js'
+import { describeAnswer, note, noteLines, render } from './output.js'
 import { withProgress } from './progress.js'
 
 interface Examples {
@@ -62,7 +62,8 @@ const linesOf = (source: string, { mu, target, epsilon, delta }: PacProblem, rep
   `The theorem asks for     ${counted(sampleIndex(epsilon, delta))}, whatever the distribution.`,
   `This distribution needs  ${counted(leastIndex(mu, target, epsilon, delta))}.`,
   `Success with ${counted(report.n)} has probability ${describeAnswer(report.success)},`,
-  `which ${report.holds ? 'meets' : 'falls short of'} the bound ${report.bound}.`
+  `which ${report.holds ? 'meets' : 'falls short of'} the bound ${report.bound}.`,
+  ...noteLines(report.success)
 ]
 
 /** `giry pac`. */

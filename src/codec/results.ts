@@ -25,6 +25,8 @@ export interface AnswerJson {
   readonly lower: NumberJson
   /** The end of its interval. */
   readonly upper: NumberJson
+  /** The answer's notes, if it has any. */
+  readonly notes?: ReadonlyArray<string>
 }
 
 /** A `Table` in JSON, with outcomes written as `O`. */
@@ -80,28 +82,31 @@ const fractionFault = (kind: Kind, rational: Rational | undefined, value: number
 
 const answerCodec = (): t.Type<Answer, AnswerJson> => {
   const numbers = { value: NumberCodec, lower: NumberCodec, upper: NumberCodec }
-  const fields = t.type({ ...header(KINDS), ...numbers, rational: optional(RationalCodec) }, 'an object')
+  const extras = { rational: optional(RationalCodec), notes: optional(listOf(t.string, 'an array of texts')) }
+  const fields = t.type({ ...header(KINDS), ...numbers, ...extras }, 'an object')
   return new t.Type<Answer, AnswerJson>(
     'Answer',
     (value): value is Answer =>
-      t.UnknownRecord.is(value) && fields.is({ rational: undefined, ...value, version: VERSION }),
+      t.UnknownRecord.is(value) &&
+      fields.is({ rational: undefined, notes: undefined, ...value, version: VERSION }),
     (json, context) => {
       const result = fields.validate(json, context)
       if (result._tag === 'Left') return result
-      const { kind, value, rational, lower, upper } = result.right
+      const { kind, value, rational, lower, upper, notes } = result.right
       const fault = fractionFault(kind, rational, value)
       if (fault) return fail(rational, within(context, 'rational'), fault)
       if (!(lower <= value && value <= upper))
         return fail(value, within(context, 'value'), `a number from lower to upper, ${lower} to ${upper}`)
-      return t.success({ value, kind, ...(rational && { rational }), lower, upper })
+      return t.success({ value, kind, ...(rational && { rational }), lower, upper, ...(notes && { notes }) })
     },
-    ({ kind, value, rational, lower, upper }) => ({
+    ({ kind, value, rational, lower, upper, notes }) => ({
       version: VERSION,
       kind,
       value: NumberCodec.encode(value),
       ...(rational && { rational: String(rational) }),
       lower: NumberCodec.encode(lower),
-      upper: NumberCodec.encode(upper)
+      upper: NumberCodec.encode(upper),
+      ...(notes && { notes })
     })
   )
 }

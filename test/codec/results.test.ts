@@ -30,12 +30,23 @@ describe('AnswerCodec', () => {
     fc.assert(property, { seed: 1 })
   })
 
+  it('keeps notes, and adds none', () => {
+    const plain = { kind: 'sampled', value: 1, lower: 0, upper: 2 } as const
+    const noted = { ...plain, notes: ['Use R.add.', 'é\n\u001b'] }
+    for (const answer of [plain, noted]) {
+      expect(roundTrip(AnswerCodec, answer)).toStrictEqual(answer)
+      expect(AnswerCodec.is(answer)).toBe(true)
+    }
+  })
+
   const third = AnswerCodec.encode(M.probability(M.uniformInt(1, 3), (x) => x === 1))
   it.each([
     [{ version: 2 }, '$.version, found 2'],
     [{ kind: 'sure' }, "$.kind, found 'sure'"],
     [{ rational: '1/2' }, '$.rational, found 1/2'],
     [{ rational: undefined }, '$.rational, found nothing'],
+    [{ notes: 'why' }, "$.notes, found 'why'"],
+    [{ notes: [1] }, '$.notes[0], found 1'],
     [{ upper: 0 }, '$.value'],
     [{ lower: null }, '$.lower, found null']
   ])('refuses %j', (change, part) =>
