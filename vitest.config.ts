@@ -3,6 +3,22 @@ import { defineConfig } from 'vitest/config'
 
 const source = fileURLToPath(new URL('./src', import.meta.url))
 
+const EVERY_TEST = 'test/**/*.test.ts'
+
+/** Tests of the product as it is shipped: the build, the command, the manual and the examples. */
+const PRODUCT = ['test/*.test.ts', 'test/{examples,parallel}/**/*.test.ts', 'test/cli/command.test.ts']
+
+/** Tests that run many programs or draw many samples. A file's name is enough, so that it may move. */
+const SLOW = [
+  'test/{differential,faults}/**/*.test.ts',
+  'test/**/{calibration,generated,methods,pivot,posteriordb}.test.ts'
+]
+
+const project = (name: string, include: string[], exclude: string[]) => ({
+  extends: true as const,
+  test: { name, include, exclude: ['test/browser/**', ...exclude] }
+})
+
 export default defineConfig({
   resolve: {
     alias: [
@@ -11,8 +27,11 @@ export default defineConfig({
     ]
   },
   test: {
-    include: ['test/**/*.test.ts'],
-    exclude: ['test/browser/**'],
+    projects: [
+      project('unit', [EVERY_TEST], [...SLOW, ...PRODUCT]),
+      project('slow', SLOW, PRODUCT),
+      project('product', PRODUCT, [])
+    ],
     reporters: ['default', './test/support/count-reporter.ts'],
     testTimeout: 120_000,
     hookTimeout: 120_000
