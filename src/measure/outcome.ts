@@ -1,5 +1,6 @@
 import { GiryError } from '../errors/giry-error.js'
 import { Rational } from '../numeric/rational.js'
+import { containerKind } from './containers.js'
 import { ArrayVec } from './vector.js'
 
 /** An outcome with more parts than this is taken to contain itself. */
@@ -19,40 +20,40 @@ class End {
 }
 
 /** Whether a value is a plain `{ … }` record. */
-export const isRecord = (value: object): value is Record<string, unknown> => {
-  const prototype: unknown = Object.getPrototypeOf(value)
-  return (
-    (prototype === Object.prototype || prototype === null) && Object.getOwnPropertySymbols(value).length === 0
-  )
-}
+export const isRecord = (value: object): value is Record<string, unknown> => containerKind(value) === 'record'
 
 /** A container's label, its parts, and how many parts form one member if their order is incidental. */
 type Opened = readonly [label: string, parts: ArrayLike<unknown>, unordered: number]
 
 const open = (value: object): Opened | undefined => {
-  const prototype: unknown = Object.getPrototypeOf(value)
-  if (prototype === Array.prototype) return ['', value as unknown[], 0]
-  if (isRecord(value)) {
-    const parts: unknown[] = []
-    for (const name of Object.keys(value)) parts.push(name, value[name])
-    return ['r', parts, 2]
+  switch (containerKind(value)) {
+    case 'array':
+      return ['', value as unknown[], 0]
+    case 'record': {
+      const parts: unknown[] = []
+      for (const name of Object.keys(value)) parts.push(name, (value as Record<string, unknown>)[name])
+      return ['r', parts, 2]
+    }
+    case 'map':
+      return ['m', [...(value as Map<unknown, unknown>)].flat(), 2]
+    case 'set':
+      return ['s', [...(value as Set<unknown>)], 1]
+    case 'date':
+      return ['d', [(value as Date).getTime()], 0]
+    case 'typed array':
+      return [value.constructor.name, value as ArrayLike<unknown>, 0]
+    case undefined:
+      if (value instanceof ArrayVec) return ['v', value.items, 0]
+      return value instanceof Rational ? ['q', [value.numerator, value.denominator], 0] : undefined
   }
-  if (value instanceof ArrayVec) return ['v', value.items, 0]
-  if (value instanceof Rational) return ['q', [value.numerator, value.denominator], 0]
-  if (prototype === Map.prototype) return ['m', [...(value as Map<unknown, unknown>)].flat(), 2]
-  if (prototype === Set.prototype) return ['s', [...(value as Set<unknown>)], 1]
-  if (prototype === Date.prototype) return ['d', [(value as Date).getTime()], 0]
-  if (ArrayBuffer.isView(value) && 'length' in value)
-    return [value.constructor.name, value as unknown as ArrayLike<unknown>, 0]
-  return undefined
 }
 
 /**
  * Gives outcomes texts that are equal just when the outcomes are equal by structure. What has no structure
  * goes by reference, so keys of different instances cannot be compared.
  *
- * A `final` key ignores the order of keys and the sign of zero. One for mid-program does not, since the
- * program can see both.
+ * A `final` key ignores the order of keys, the sign of zero, and which realm made a container. One for
+ * mid-program does not, since the program can see them.
  */
 export class OutcomeKeys {
   /** Whether the last key met something that goes by reference, and so may hide anything. */
@@ -93,7 +94,7 @@ export class OutcomeKeys {
         if (this.parts > limit || ancestors?.has(value)) return this.reference(outcome)
         if (this.parts > MAX_PARTS) throw tooLarge()
         if (++depth > CYCLE_CHECK_DEPTH) (ancestors ??= new Set()).add(value)
-        work.push(new End(value, texts.length, unordered, label))
+        work.push(new End(value, texts.length, unordered, this.final ? label : label + this.origin(value)))
         for (let i = parts.length - 1; i >= 0; i--) work.push(parts[i])
       }
     }
@@ -102,8 +103,9 @@ export class OutcomeKeys {
 
   /** A quick key for the most common state: a short array or record with nothing nested. */
   private flat(outcome: object): string | undefined {
-    const isArray = Object.getPrototypeOf(outcome) === Array.prototype
-    if (!isArray && !isRecord(outcome)) return undefined
+    const prototype: unknown = Object.getPrototypeOf(outcome)
+    const isArray = prototype === Array.prototype
+    if (!isArray && !(prototype === Object.prototype && isRecord(outcome))) return undefined
     const parts = isArray ? (outcome as unknown[]) : Object.values(outcome)
     if (parts.length > FLAT_PARTS) return undefined
     const names = isArray ? undefined : Object.keys(outcome)
@@ -147,6 +149,16 @@ export class OutcomeKeys {
   private reference(value: unknown): string {
     this.sawReference = true
     this.onReference?.(value)
+    return this.numbered(value)
+  }
+
+  /** Tells containers apart by their prototypes, which differ between realms or may be missing. */
+  private origin(container: object): string {
+    const prototype: unknown = Object.getPrototypeOf(container)
+    return prototype === Array.prototype || prototype === Object.prototype ? '' : this.numbered(prototype)
+  }
+
+  private numbered(value: unknown): string {
     const references = (this.references ??= new Map<unknown, number>())
     if (!references.has(value)) references.set(value, references.size)
     return `#${String(references.get(value))}`
