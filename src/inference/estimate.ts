@@ -4,10 +4,12 @@ import type { Answer, Event } from '../laws/results.js'
 import type { Real } from '../measure/unknown.js'
 import { BorelSet, has } from '../sets/borel.js'
 import { type Chains, meanEss } from './diagnostics/chains.js'
+import { hasHeavyTail } from './tails.js'
 
 const Z_95 = 1.959963984540054
-/** A tail that falls more slowly than x^(-1/this) leaves the mean without a usable standard error. */
-const HEAVY_TAIL = 0.7
+
+/** The least and the greatest value of a function. */
+export type Range = readonly [number, number]
 
 /** How a set of draws is weighted, and how its draws depend on each other. */
 export interface Design {
@@ -60,7 +62,13 @@ export const asChains = (xs: Float64Array, chains: number): Chains => {
   return Array.from({ length: chains }, (_, index) => xs.subarray(index * length, (index + 1) * length))
 }
 
-/** `f` of each outcome, which must be a number. Only a quantile can bear an infinite one. */
+/** Checks a number that was read from a draw. Only a quantile can bear an infinite one. */
+export const checkedNumber = (operation: string, x: unknown, mayBeInfinite: boolean = false): number => {
+  if (typeof x === 'number' && (mayBeInfinite ? !Number.isNaN(x) : Number.isFinite(x))) return x
+  throw invalid(operation, 'the value at a draw', x, 'a finite number')
+}
+
+/** `f` of each outcome, which must be a finite number. */
 export const numbersOf = <A>(
   operation: string,
   values: ReadonlyArray<A>,
@@ -68,12 +76,7 @@ export const numbersOf = <A>(
 ): Float64Array => {
   if (typeof f !== 'function') throw invalid(operation, 'f', f, 'a function from outcomes to numbers')
   const xs = new Float64Array(values.length)
-  for (let i = 0; i < xs.length; i++) {
-    const x = f(values[i])
-    if (typeof x !== 'number' || (operation === 'quantile' ? Number.isNaN(x) : !Number.isFinite(x)))
-      throw invalid(operation, 'the value at a draw', x, 'a finite number')
-    xs[i] = x
-  }
+  for (let i = 0; i < xs.length; i++) xs[i] = checkedNumber(operation, f(values[i]))
   return xs
 }
 
@@ -104,55 +107,81 @@ export const estimate = (xs: Float64Array, design: Design): Estimate => {
   return { mean, sd: spread * unit, mcse: error * unit, ess: error > 0 ? (spread / error) ** 2 : design.ess }
 }
 
+/** What an interval for a mean is made from. */
+export interface MeanEvidence extends Estimate {
+  /** The effective size of the draws as a whole. */
+  readonly size: number
+  /** How many independent pieces the error was estimated from. */
+  readonly pieces: number
+  /** Whether every draw is 0 or 1. */
+  readonly isProportion: boolean
+  readonly heavyTail: boolean
+}
+
+const piecesOf = ({ ess, weights, families }: Design): number =>
+  families ? kishSize(familySums(weights, families)) : ess
+
 /** Student's 97.5% point, by the first terms of its expansion about the normal one. */
-const critical = ({ ess, weights, families }: Design): number => {
-  const freedom = Math.max((families ? kishSize(familySums(weights, families)) : ess) - 1, 1)
+const critical = (pieces: number): number => {
+  const freedom = Math.max(pieces - 1, 1)
   return Z_95 + 2.3723 / freedom + 2.8225 / freedom ** 2 + 5.55 / freedom ** 3
 }
 
+export const evidenceOf = (xs: Float64Array, design: Design): MeanEvidence => {
+  const found = estimate(xs, design)
+  const isProportion = xs.every((x) => x === 0 || x === 1)
+  const isChain = design.chains !== undefined
+  return {
+    ...found,
+    ess: isChain ? found.ess : Math.min(found.ess, design.ess),
+    size: design.ess,
+    pieces: piecesOf(design),
+    isProportion,
+    heavyTail: !isProportion && hasHeavyTail(xs, design.weights, isChain ? xs.length : design.ess)
+  }
+}
+
 /** Wilson's interval, which has width even when no draw, or every draw, meets the event. */
-const proportion = (xs: Float64Array, design: Design): Answer => {
-  const { mean, ess } = estimate(xs, design)
+const proportionInterval = ({ mean, ess, pieces }: MeanEvidence): Answer => {
   const p = Math.min(mean, 1)
-  const size = design.chains === undefined ? Math.min(ess, design.ess) : ess
-  const pull = critical(design) ** 2 / size
+  const pull = critical(pieces) ** 2 / ess
   const half = Math.sqrt(pull * p * (1 - p) + (pull * pull) / 4)
   const end = (offset: number): number => Math.min(Math.max((p + pull / 2 + offset) / (1 + pull), 0), 1)
   return sampledAnswer(p, Math.min(end(-half), p), Math.max(end(half), p))
 }
 
-export const probabilityOf = <A>(values: ReadonlyArray<A>, design: Design, event: Event<A>): Answer => {
-  if (typeof event !== 'function' && !(event instanceof BorelSet))
-    throw invalid('probability', 'the event', event, 'a predicate or a set')
-  const holds = (value: A): boolean => {
-    if (typeof event === 'function') return event(value)
-    if (typeof value === 'number') return has(event, value)
-    throw invalid('probability', 'an outcome', value, 'a number, since the event is a set')
-  }
-  return proportion(
-    numbersOf('probability', values, (value) => (holds(value) ? 1 : 0)),
-    design
+/** A 95% interval. With a `range`, it allows for a share of unmet runs that lie at either end of it. */
+export const meanInterval = (evidence: MeanEvidence, range: Range = [-Infinity, Infinity]): Answer => {
+  const { mean, sd, mcse, size, pieces, isProportion, heavyTail } = evidence
+  const unmet = Math.min(Z_95 ** 2 / size, 1)
+  // Draws that all agree say only that other values are rare. One of their own size is allowed for.
+  const half = sd === 0 ? Math.abs(mean) * unmet : critical(pieces) * mcse
+  const met = isProportion ? proportionInterval(evidence) : sampledAnswer(mean, mean - half, mean + half)
+  const widened = (end: number, limit: number): number =>
+    Number.isFinite(limit) ? end + unmet * (limit - end) : heavyTail ? limit : end
+  const [least, most] = range
+  return sampledAnswer(
+    met.value,
+    Math.max(widened(met.lower, least), least),
+    Math.min(widened(met.upper, most), most)
   )
 }
 
-/** Judges by two stretches of the tail, so that one rare large value does not pass for a power law. */
-const hasHeavyTail = (xs: Float64Array, weights: Float64Array): boolean => {
-  if (xs.length < 1000) return false
-  const centre = xs.slice(0, 999).sort()[499]
-  const sizes = xs.map((x, i) => weights[i] * Math.abs(x - centre)).sort()
-  const count = Math.min(xs.length / 5, 4 * Math.sqrt(xs.length))
-  const [near, middle, far] = [1, 4, 16].map((part) => sizes[xs.length - Math.ceil(count / part)])
-  return near > 0 && Math.min(middle / near, far / middle) > 4 ** HEAVY_TAIL
+/** The function that is 1 on the event, and 0 elsewhere. */
+export const indicatorOf = <A>(event: Event<A>): ((value: A) => number) => {
+  if (typeof event === 'function') return (value) => (event(value) ? 1 : 0)
+  if (!(event instanceof BorelSet)) throw invalid('probability', 'the event', event, 'a predicate or a set')
+  return (value) => {
+    if (typeof value === 'number') return has(event, value) ? 1 : 0
+    throw invalid('probability', 'an outcome', value, 'a number, since the event is a set')
+  }
 }
 
-export const expectationOf = (xs: Float64Array, design: Design): Answer => {
-  if (xs.every((x) => x === 0 || x === 1)) return proportion(xs, design)
-  const { mean, sd, mcse } = estimate(xs, design)
-  // Draws that all agree say only that other values are rare. One of their own size is allowed for.
-  const half = sd === 0 ? (Math.abs(mean) * Z_95 ** 2) / design.ess : critical(design) * mcse
-  const reach = isEven(design.weights) && hasHeavyTail(xs, design.weights) ? Infinity : half
-  return sampledAnswer(mean, mean - reach, mean + reach)
-}
+export const probabilityOf = <A>(values: ReadonlyArray<A>, design: Design, event: Event<A>): Answer =>
+  expectationOf(numbersOf('probability', values, indicatorOf(event)), design)
+
+export const expectationOf = (xs: Float64Array, design: Design): Answer =>
+  meanInterval(evidenceOf(xs, design))
 
 /** The least draw at which the weight up to it reaches p, as a function of p. */
 export const quantilesOf = (xs: Float64Array, weights: Float64Array): ((p: number) => number) => {
@@ -171,6 +200,6 @@ export const quantileOf = (xs: Float64Array, design: Design, p: number): Answer 
   const value = at(p)
   const below = xs.map((x) => (x <= value ? 1 : 0))
   const size = Math.min(design.ess, estimate(below, design).ess)
-  const half = critical(design) * Math.sqrt((p * (1 - p)) / size) + 1 / size
+  const half = critical(piecesOf(design)) * Math.sqrt((p * (1 - p)) / size) + 1 / size
   return sampledAnswer(value, p > half ? at(p - half) : -Infinity, p + half < 1 ? at(p + half) : Infinity)
 }

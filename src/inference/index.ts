@@ -1,10 +1,3 @@
-export {
-  sampledExpectation,
-  sampledProbability,
-  sampledQuantile,
-  type WeightedDraws,
-  weightedDraws
-} from './draws.js'
 export type { Component } from './components.js'
 export { type AsyncInferOptions, countParts, infer, inferAsync, inferPart, mergeParts } from './infer.js'
 export type { ChainReport, Findings, Part } from './part.js'

@@ -1,5 +1,6 @@
 import { invalid, wholeNumber } from '../errors/checks.js'
 import { checkOptions } from '../interpreters/sampling/index.js'
+import { checkedDensityRule } from '../interpreters/sampling/likelihood.js'
 import { DEFAULT_BUDGET } from '../interpreters/sampling/limits.js'
 import { createRng, type Seed } from '../numeric/random.js'
 
@@ -28,12 +29,17 @@ export interface InferOptions {
   readonly targetAcceptance?: number
   /** The steps that one run of the program may take, 30 million by default. */
   readonly budget?: number
+  /** By default, runs that need fewer densities outrank the rest. With 'multiply', all densities are multiplied. */
+  readonly densities?: 'fewest' | 'multiply'
   /** Called with the share of the work that is done, rising to 1. For `smc` it is a guess until the end. */
   readonly onProgress?: (fraction: number) => void
 }
 
 /** The options that decide a result, checked and with their defaults. */
-export type Settings = Required<Omit<InferOptions, 'onProgress'>>
+export type Settings = Required<Omit<InferOptions, 'onProgress' | 'densities'>> & {
+  /** Absent by default, so that stored parts, which hold their settings as text, still match. */
+  readonly densities?: 'multiply'
+}
 
 export const isMarkov = (method: Method): boolean => method === 'mh' || method === 'nuts'
 
@@ -57,6 +63,7 @@ export const settle = (options: InferOptions): Settings => {
     targetAcceptance,
     n: wholeNumber('infer', 'n', options.n ?? (method === 'importance' ? 10_000 : 1000), 1, most),
     warmup: wholeNumber('infer', 'warmup', options.warmup ?? 1000, 0, MAX_DRAWS),
-    budget: wholeNumber('infer', 'budget', options.budget ?? DEFAULT_BUDGET, 1)
+    budget: wholeNumber('infer', 'budget', options.budget ?? DEFAULT_BUDGET, 1),
+    ...(checkedDensityRule('infer', options.densities) === 'multiply' && { densities: 'multiply' })
   }
 }

@@ -1,11 +1,5 @@
 import { isRefusal, unlessRefused } from '../errors/giry-error.js'
-import {
-  sampledExpectation,
-  sampledProbability,
-  sampledQuantile,
-  type WeightedDraws,
-  weightedDraws
-} from '../inference/draws.js'
+import { sampledExpectation, sampledProbability, sampledQuantile } from '../inference/draws.js'
 import { type ExactOptions, lawOf, requestOf, tableOf } from '../interpreters/exact/index.js'
 import { finiteResult, predicateOf } from '../laws/discrete/table.js'
 import { checkedLevel } from '../laws/mixed/summary.js'
@@ -20,7 +14,7 @@ import { BorelSet } from '../sets/borel.js'
 export interface QueryOptions extends ExactOptions {
   /** With `false`, a program that no exact method can handle is refused instead of sampled. */
   readonly sampling?: boolean
-  /** The number of runs, if it comes to sampling. 100,000. */
+  /** The number of runs, if it comes to sampling. By default 100,000, or fewer if they are long. */
   readonly n?: number
   /** The seed, if it comes to sampling. It is fixed by default. */
   readonly seed?: Seed
@@ -29,21 +23,13 @@ export interface QueryOptions extends ExactOptions {
 /** True bounds on a probability that are wider than this tell less than a sample does. */
 const WIDE = 0.02
 
-const drawsOf = <A>(m: Measure<A>, { n = 100_000, seed = 'giry' }: QueryOptions): WeightedDraws<A> =>
-  weightedDraws(m, { n, seed })
-
-const best = <A>(
-  m: Measure<A>,
-  options: QueryOptions,
-  exactly: () => Answer,
-  fromDraws: (draws: WeightedDraws<A>) => Answer
-): Answer => {
+const best = (options: QueryOptions, exactly: () => Answer, fromDraws: () => Answer): Answer => {
   const { sampling = true } = options
   try {
     return exactly()
   } catch (error) {
     if (!sampling || !isRefusal(error)) throw error
-    return fromDraws(drawsOf(m, options))
+    return fromDraws()
   }
 }
 
@@ -63,11 +49,11 @@ export const probability = <A>(m: Measure<A>, event: Event<A>, options: QueryOpt
     const decided = map((a: A) => (holds(a) ? true : false))(m)
     return tableOf(decided.node, request).probability((is) => is === true)
   }
-  const fromDraws = (draws: WeightedDraws<A>): Answer => sampledProbability(draws, event)
-  const answer = best(m, options, exactly, fromDraws)
+  const fromDraws = (): Answer => sampledProbability(m, event, options)
+  const answer = best(options, exactly, fromDraws)
   if (answer.kind !== 'bounded' || answer.upper - answer.lower <= WIDE || options.sampling === false)
     return answer
-  return unlessRefused(() => fromDraws(drawsOf(m, options))) ?? answer
+  return unlessRefused(fromDraws) ?? answer
 }
 
 /**
@@ -86,7 +72,7 @@ export const expectation = <A>(
   }
   const exactly = (): Answer =>
     lawOf(map(checked)(m).node, requestOf('expectation', options)).meanAnswer(options.range)
-  return best(m, options, exactly, (draws) => sampledExpectation(draws, checked))
+  return best(options, exactly, () => sampledExpectation(m, checked, options))
 }
 
 /**
@@ -97,5 +83,5 @@ export const expectation = <A>(
 export const quantile = (m: Measure<Real>, p: number, options: QueryOptions = {}): Answer => {
   checkedLevel(p)
   const exactly = (): Answer => lawOf(nodeOf(m, 'quantile'), requestOf('quantile', options)).quantileAnswer(p)
-  return best(m, options, exactly, (draws) => sampledQuantile(draws, p))
+  return best(options, exactly, () => sampledQuantile(m, p, options))
 }

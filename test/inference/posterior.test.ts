@@ -6,8 +6,8 @@ import {
   sampledExpectation,
   sampledProbability,
   sampledQuantile,
-  weightedDraws
-} from '../../src/inference/index.js'
+  type SampledOptions
+} from '../../src/inference/draws.js'
 import { expectRefusal } from '../support/errors.js'
 import { fits } from '../support/frequency.js'
 import { quickly } from '../support/posterior.js'
@@ -79,46 +79,45 @@ describe('a posterior', () => {
 
 describe('weighted draws', () => {
   it('give intervals that cover 95% of the time', () => {
-    const runs = seeds(400).map((seed) => weightedDraws(conjugate, { n: 600, seed }))
-    const rate = (answer: (draws: (typeof runs)[0]) => M.Answer, truth: number) =>
-      runs.filter((draws) => covers(answer(draws), truth)).length
+    const runs = seeds(400).map((seed) => ({ n: 600, seed }))
+    const rate = (answer: (options: SampledOptions) => M.Answer, truth: number) =>
+      runs.filter((options) => covers(answer(options), truth)).length
     expect(
       fits(
-        rate((draws) => sampledExpectation(draws, (x) => x), 2),
+        rate((options) => sampledExpectation(conjugate, (x) => x, options), 2),
         400,
         0.95
       )
     ).toBe(true)
     expect(
       fits(
-        rate((draws) => sampledProbability(draws, (x) => x > 2), 0.5),
+        rate((options) => sampledProbability(conjugate, (x) => x > 2, options), 0.5),
         400,
         0.95
       )
     ).toBe(true)
-    expect(rate((draws) => sampledQuantile(draws, 0.5), 2)).toBeGreaterThan(350)
+    expect(rate((options) => sampledQuantile(conjugate, 0.5, options), 2)).toBeGreaterThan(350)
   })
 
   it('leave room for what no draw met', () => {
-    const draws = weightedDraws(M.normal(0, 1), { n: 1000, seed: 1 })
-    expect(sampledProbability(draws, (x) => x > 9)).toMatchObject({ value: 0, lower: 0, kind: 'sampled' })
-    expect(sampledProbability(draws, (x) => x > 9).upper).toBeGreaterThan(3 / 1000)
-    expect(sampledQuantile(draws, 0.9999).upper).toBe(Infinity)
+    const [m, options] = [M.normal(0, 1), { n: 1000, seed: 1 }]
+    expect(sampledProbability(m, (x) => x > 9, options)).toMatchObject({
+      value: 0,
+      lower: 0,
+      kind: 'sampled'
+    })
+    expect(sampledProbability(m, (x) => x > 9, options).upper).toBeGreaterThan(3 / 1000)
+    expect(sampledQuantile(m, 0.9999, options).upper).toBe(Infinity)
   })
 
   it('put no bounds on a mean that does not exist', () => {
-    const meanOf = (m: M.Measure<number>) =>
-      sampledExpectation(weightedDraws(m, { n: 50_000, seed: 1 }), (x) => x)
+    const meanOf = (m: M.Measure<number>) => sampledExpectation(m, (x) => x, { n: 50_000, seed: 1 })
     expect(meanOf(M.cauchy(0, 1)).upper).toBe(Infinity)
     expect(meanOf(M.logNormal(0, 1)).upper).toBeLessThan(1.75)
   })
 
   it('refuse a low effective size, and name infer', () => {
     const sharp = M.tap((x: number) => M.observe(M.normal(x, 1e-4), 1))(M.normal(0, 1))
-    expectRefusal(
-      () => sampledExpectation(weightedDraws(sharp, { n: 1000, seed: 1 }), (x) => x),
-      'budget-exceeded',
-      'infer'
-    )
+    expectRefusal(() => sampledExpectation(sharp, (x) => x, { n: 1000, seed: 1 }), 'budget-exceeded', 'infer')
   })
 })

@@ -5,7 +5,7 @@ import type { Rng } from '../../numeric/random.js'
 import { has } from '../../sets/borel.js'
 import { cumulative, pick, plainWeights, strayReal } from './choice.js'
 import type { Frame } from './frames.js'
-import { infiniteWeight, PlainLikelihood } from './likelihood.js'
+import { type DensityRule, infiniteWeight, PlainLikelihood } from './likelihood.js'
 import { type Effect, Machine } from './machine.js'
 import { type DrawTable, Tables } from './tables.js'
 import { asPrimitive } from './truncation.js'
@@ -33,7 +33,8 @@ class Attempt implements Frame {
     readonly start: number,
     readonly pilotEnd: number,
     readonly logWeight: number,
-    readonly densities: number
+    readonly densities: number,
+    readonly observations: number
   ) {
     this.latest = start
   }
@@ -52,6 +53,8 @@ export class Forward extends Machine {
   /** The weight of the last run. */
   logWeight: number = 0
   densities: number = 0
+  /** How many values the last run observed. */
+  observations: number = 0
   /** Whether any run has met an `observe` or a `score` outside a `normalize`. */
   weighted: boolean = false
   /** Set when such a weight comes to light inside one too late: the runs so far may be biased. */
@@ -80,10 +83,11 @@ export class Forward extends Machine {
     operation: string,
     public rng: Rng,
     private readonly mode: 'reject' | 'weigh' | 'relative',
-    budget?: number
+    budget?: number,
+    densityRule?: DensityRule
   ) {
     super(operation, budget)
-    this.likelihood = new PlainLikelihood(operation)
+    this.likelihood = new PlainLikelihood(operation, densityRule)
   }
 
   /** One run. Returns whether its weight is above 0; its outcome is then `value`. */
@@ -104,13 +108,15 @@ export class Forward extends Machine {
 
   draw(node: NodeOf<'primitive'>): unknown {
     this.drawn = true
-    return node.distribution.draw(this.rng)
+    const value = node.distribution.draw(this.rng)
+    if (Array.isArray(value)) this.work += value.length
+    return value
   }
 
   override retry(node: Node): Node | undefined {
     const table = this.tables.known(node)
     if (table !== undefined) return this.drawFrom(table)
-    this.push(new Attempt(node, undefined, this.work, 0, this.logWeight, this.densities))
+    this.push(new Attempt(node, undefined, this.work, 0, this.logWeight, this.densities, this.observations))
     this.drawn = false
     return node
   }
@@ -136,7 +142,7 @@ export class Forward extends Machine {
 
   protected override reset(): void {
     super.reset()
-    this.logWeight = this.densities = this.normalizing = 0
+    this.logWeight = this.densities = this.observations = this.normalizing = 0
     this.drawn = false
   }
 
@@ -185,6 +191,7 @@ export class Forward extends Machine {
       this.spend(node.values.length)
       this.logWeight += this.likelihood.ofAll(node.source, node.values)
       this.densities += this.likelihood.densities
+      this.observations += node.values.length
     } else if (typeof node.logWeight === 'number') this.logWeight += node.logWeight
     else throw strayReal(this.operation)
     if (this.logWeight === Infinity) throw infiniteWeight(this.operation)
@@ -198,7 +205,9 @@ export class Forward extends Machine {
     const pilot = this.normalizing === 0 && this.pilots < PILOTS
     const pilotEnd = pilot ? this.work + Math.min(PILOT_STEPS, this.budget / 100) : 0
     if (pilot) this.pilots++
-    this.push(new Attempt(node.source, node, this.work, pilotEnd, this.logWeight, this.densities))
+    this.push(
+      new Attempt(node.source, node, this.work, pilotEnd, this.logWeight, this.densities, this.observations)
+    )
     this.normalizing++
     this.drawn = false
     return pilot && this.tables.findsWeight(node) ? this.solveInnermost() : node.source
@@ -235,6 +244,7 @@ export class Forward extends Machine {
     attempt.latest = this.work
     this.logWeight = attempt.logWeight
     this.densities = attempt.densities
+    this.observations = attempt.observations
     this.drawn = false
     return attempt.node
   }

@@ -1,3 +1,4 @@
+import { invalid } from '../../errors/checks.js'
 import { GiryError } from '../../errors/giry-error.js'
 import { show } from '../../errors/show.js'
 import type { Distribution } from '../../measure/distribution.js'
@@ -13,6 +14,14 @@ import { asPrimitive } from './truncation.js'
 
 /** Mixtures and arrays nested deeper than this go to the exact interpreter, which has its own stack. */
 const MAX_NESTING = 200
+
+/** Whether runs with fewer densities outrank the rest, or densities are multiplied in as if they were masses. */
+export type DensityRule = 'fewest' | 'multiply'
+
+export const checkedDensityRule = (operation: string, rule: unknown = 'fewest'): DensityRule => {
+  if (rule === 'fewest' || rule === 'multiply') return rule
+  throw invalid(operation, 'densities', rule, "'fewest' or 'multiply'")
+}
 
 export const infiniteWeight = (operation: string): GiryError =>
   new GiryError('invalid-parameter', `${operation}: the weight of a run is infinite. Check its scores.`)
@@ -126,21 +135,34 @@ export abstract class Likelihood<W extends Real> {
 export class PlainLikelihood extends Likelihood<number> {
   private mixture: Node | undefined = undefined
   private shares: ReadonlyArray<number> = []
+  /** Why the last density that was given as NaN cannot weigh a run. */
+  private unusable: GiryError | undefined = undefined
 
-  constructor(private readonly operation: string) {
+  constructor(
+    private readonly operation: string,
+    private readonly rule: DensityRule = 'fewest'
+  ) {
     super()
   }
 
   protected leaf(node: NodeOf<'primitive' | 'dependent'>, value: unknown): number {
     if (node.kind === 'dependent' || value instanceof Unknown) throw strayReal(this.operation)
     const log = logDensityAt(node.distribution, value)
-    this.densities = densitiesOf(node.distribution)
+    this.densities = this.rule === 'fewest' ? densitiesOf(node.distribution) : 0
     if (log < Infinity) return log
-    throw new GiryError(
+    this.unusable = new GiryError(
       'invalid-parameter',
       `observe: the density of ${describe(node.distribution)} at ${show(value)} is ` +
         `${log > 0 ? 'infinite' : 'NaN'}, so it cannot weigh a run. Observe a value inside its support.`
     )
+    return NaN
+  }
+
+  /** An infinite density is an error only if it reaches the total: an atom beside it outranks it. */
+  override ofAll(source: Node, values: ArrayLike<unknown>, depth: number = 0): number {
+    const total = super.ofAll(source, values, depth)
+    if (depth === 0 && Number.isNaN(total)) throw this.unusable ?? infiniteWeight(this.operation)
+    return total
   }
 
   protected logShares(node: NodeOf<'mixture'>): ReadonlyArray<number> {
@@ -166,7 +188,7 @@ export class PlainLikelihood extends Likelihood<number> {
     const primitive = node.kind === 'truncate' ? asPrimitive(node) : undefined
     if (primitive?.kind === 'primitive') return this.leaf(primitive, value)
     const weight = exactLikelihood(node, value)
-    this.densities = weight.densities
+    this.densities = this.rule === 'fewest' ? weight.densities : 0
     return weight.isZero ? -Infinity : weight.log()
   }
 }

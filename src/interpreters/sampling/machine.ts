@@ -50,6 +50,11 @@ export abstract class Machine {
     this.limit = wholeNumber(operation, 'budget', budget, 1)
   }
 
+  /** The steps of the last run. */
+  get steps(): number {
+    return this.work
+  }
+
   abstract draw(node: NodeOf<'primitive'>): unknown
 
   /** Returns what to run in place of `node`, or nothing after setting `value` or `halted`. */
