@@ -36,3 +36,13 @@ it('gives no NaN for constant, stuck or tiny chains', () => {
   for (const length of [1, 2, 4, 5])
     expect(Object.values(summaryOf([[3, 1, 4, 1, 5].slice(0, length)]))).not.toContain(NaN)
 })
+
+it.each([
+  [8, 16],
+  [9, 16],
+  [10, 20],
+  [11, 20]
+])("counts four chains of %d draws as %d, as R's posterior does", (length, ess) => {
+  for (const { chains } of cases.filter(({ chains }) => chains.length === 4))
+    expect(summaryOf(chains.map((chain) => chain.slice(0, length))).ess).toBe(ess)
+})

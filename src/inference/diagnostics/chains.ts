@@ -7,6 +7,8 @@ export type Chains = ReadonlyArray<Float64Array>
 
 /** Shorter chains cannot be diagnosed, and count as one draw each. */
 const LEAST_LENGTH = 4
+/** A half of a chain needs this many draws for its correlations to be estimated. */
+const LEAST_SUMMED_LENGTH = 6
 
 const meanOf = (xs: ArrayLike<number>): number => {
   let sum = 0
@@ -83,6 +85,8 @@ const effectiveSize = (chains: Chains): number => {
   let even = 1
   let pair = even + correlation(1)
   let least = Infinity
+  // With no pair of correlations to sum, two draws count as one, as in R's posterior.
+  if (length < LEAST_SUMMED_LENGTH || pair <= 0) return total / 2
   let time = -1
   for (let lag = 2; lag < length - 2 && pair > 0; lag += 2) {
     least = Math.min(least, pair)
