@@ -1,4 +1,5 @@
 import { GiryError } from '../../errors/giry-error.js'
+import { markOverflow } from '../../errors/overflow.js'
 import type { Univariate } from '../../measure/distribution.js'
 import { logAdd, logComplement } from '../../numeric/special/logs.js'
 import { describe } from '../../measure/measure.js'
@@ -55,9 +56,11 @@ export class Pieces {
     this.onward.reverse()
     this.logTotal = this.onward[0]
     if (this.logTotal > LEAST_LOG_MASS) return
-    throw new GiryError(
-      'unsupported',
-      `truncate: the set is so far into a tail of ${describe(base)} that its mass is below exp(${LEAST_LOG_MASS}), the limit for nine right digits. Move the set or the law.`
+    throw markOverflow(
+      new GiryError(
+        'unsupported',
+        `truncate: the set is so far into a tail of ${describe(base)} that its mass is below exp(${LEAST_LOG_MASS}), the limit for nine right digits. Move the set or the law.`
+      )
     )
   }
 

@@ -1,37 +1,15 @@
-import { GiryError } from '../../errors/giry-error.js'
 import type { Node } from '../../measure/node.js'
 import type { Rng } from '../../numeric/random.js'
 import type { Findings, Task } from '../part.js'
 import { Particles } from '../particles.js'
 import type { Settings } from '../settings.js'
 import { Moves } from './moves.js'
-import { Trace, Tracer } from './trace.js'
+import { findStart } from './start.js'
+import { type Trace, Tracer } from './trace.js'
 
 /** The bounds on the single-site moves between kept draws. Within them there is one for each site. */
 const LEAST_MOVES = 3
 const MOST_MOVES = 50
-const MAX_START_ATTEMPTS = 300_000
-const ATTEMPTS_PER_RESTART = 2000
-
-/** Searches for a run of positive weight, keeping the beginning of whichever run has got furthest. */
-function* findStart(tracer: Tracer, rng: Rng, budget: number): Task<Trace> {
-  let best = new Trace()
-  let attempt = 0
-  for (let stalled = 0; attempt < MAX_START_ATTEMPTS && tracer.totalWork < budget / 3; attempt++) {
-    const count = best.sites.length
-    const first = rng.unit() < 0.3 ? 0 : count - Math.ceil(count ** rng.unit())
-    const next = tracer.rerun(best, (site) => site.index >= first)
-    if (next.logWeight > -Infinity) return next
-    stalled = next.sites.length > count ? 0 : stalled + 1
-    if (next.sites.length >= count || stalled % ATTEMPTS_PER_RESTART === 0) best = next
-    yield 0
-  }
-  throw new GiryError(
-    'impossible-evidence',
-    `infer: 'mh' found no start, since all ${attempt} runs had weight zero. The evidence is impossible, or ` +
-      'too rare: use observe in place of a condition on equality.'
-  )
-}
 
 const logJoint = ({ sites, logWeight }: Trace): number =>
   sites.reduce((sum, { logDensity }) => (Number.isFinite(logDensity) ? sum + logDensity : sum), logWeight)

@@ -1,5 +1,7 @@
 import { drawNormal } from '../../distributions/draws/normal.js'
 import type { Rng } from '../../numeric/random.js'
+import { isFault } from '../faults.js'
+import { investigate } from './inquest.js'
 import { areAlike, logDensityOf, type Site, type Trace, type Tracer } from './trace.js'
 import { canWalk, walk, wholeStep } from './walks.js'
 
@@ -112,17 +114,27 @@ export class Moves {
   }
 
   private decide(next: Trace, logCorrection: number): boolean {
-    const { current } = this
-    const logRatio = next.logWeight - current.logWeight + this.tracer.logRatio + logCorrection
     const accepted =
-      next.densities === current.densities
-        ? logRatio >= 0 || Math.log(this.rng.unit()) < logRatio
-        : next.densities < current.densities && next.logWeight > -Infinity
+      next.fault === undefined ? this.accepts(next, logCorrection) : this.excuse(next, next.fault)
     if (accepted) this.current = next
     if (!this.adapting) {
       this.proposals++
       this.accepted += Number(accepted)
     }
     return accepted
+  }
+
+  /** In warm-up the chain may itself be far out, so only a run that was too long to repeat often is looked into. */
+  private excuse(next: Trace, fault: Error): false {
+    if (!this.adapting || !isFault(fault)) investigate(this.tracer, this.current, next, fault)
+    return false
+  }
+
+  private accepts(next: Trace, logCorrection: number): boolean {
+    const { current } = this
+    const logRatio = next.logWeight - current.logWeight + this.tracer.logRatio + logCorrection
+    return next.densities === current.densities
+      ? logRatio >= 0 || Math.log(this.rng.unit()) < logRatio
+      : next.densities < current.densities && next.logWeight > -Infinity
   }
 }

@@ -5,6 +5,7 @@ import { logDensityAt } from '../../interpreters/sampling/likelihood.js'
 import type { Distribution } from '../../measure/distribution.js'
 import type { Node, NodeOf } from '../../measure/node.js'
 import { createRng, type Rng } from '../../numeric/random.js'
+import { isFault } from '../faults.js'
 
 /** Addresses tell apart this many depths of the stack. */
 const LANES = 64
@@ -44,7 +45,20 @@ export class Trace {
   /** -Infinity if a condition failed. */
   logWeight: number = -Infinity
   densities: number = 0
+  /** The error that ended the run, if other values might have avoided it. The weight is then 0. */
+  fault: Error | undefined = undefined
+
+  at(lane: number, place: number): Site | undefined {
+    return this.lanes[lane]?.[place]
+  }
 }
+
+/** The value that a run is to take for the choice at an address, or nothing to draw it. */
+export type Dictation = (choice: Choice, lane: number, place: number) => unknown
+
+/** A wild count can make one run too long, as a wild scale can make it overflow. */
+const isTooLong = (error: unknown): error is GiryError =>
+  error instanceof GiryError && error.code === 'budget-exceeded'
 
 export const logDensityOf = (choice: Choice, value: unknown): number =>
   choice.kind === 'auxiliary' ? choice.logDensity(value as number) : logDensityAt(choice, value)
@@ -68,11 +82,12 @@ export class Tracer extends Forward {
   /** How many proposed values the last run took up, and how many of those at their old index. */
   taken: number = 0
   takenInOrder: number = 0
-  /** The steps of all runs. */
+  /** The steps of all runs, without those that the budget refused. */
   totalWork: number = 0
   private before: Trace = new Trace()
   private trace: Trace = new Trace()
   private redraws: ((site: Site) => boolean) | undefined = undefined
+  private dictation: Dictation | undefined = undefined
   private readonly nested: Forward
 
   constructor(
@@ -90,13 +105,30 @@ export class Tracer extends Forward {
     this.before = before
     this.redraws = redraws
     this.logRatio = this.taken = this.takenInOrder = 0
-    if (this.run(this.program)) {
-      trace.outcome = this.value
-      trace.logWeight = this.logWeight
-      trace.densities = this.densities
+    try {
+      if (this.run(this.program)) {
+        trace.outcome = this.value
+        trace.logWeight = this.logWeight
+        trace.densities = this.densities
+      }
+    } catch (error) {
+      if (!isFault(error) && !isTooLong(error)) throw error
+      trace.fault = error
     }
-    this.totalWork += this.work
     return trace
+  }
+
+  /** A run that takes each dictated value that its choice can give, and draws the rest. It is no proposal. */
+  runWith(dictation: Dictation): Trace {
+    this.dictation = dictation
+    const trace = this.rerun(new Trace())
+    this.dictation = undefined
+    return trace
+  }
+
+  override spend(steps: number): void {
+    super.spend(steps)
+    this.totalWork += steps
   }
 
   override draw(node: NodeOf<'primitive'>): unknown {
@@ -125,7 +157,7 @@ export class Tracer extends Forward {
     const { sites, lanes } = this.trace
     const lane = this.stack.length % LANES
     const mates = (lanes[lane] ??= [])
-    const old = this.before.lanes[lane]?.[mates.length]
+    const old = this.before.at(lane, mates.length)
     const comparable = old !== undefined && areAlike(old.choice, choice) && this.redraws?.(old) !== true
     let value: unknown
     let logDensity = -Infinity
@@ -139,9 +171,12 @@ export class Tracer extends Forward {
         this.taken++
         if (old.index === sites.length) this.takenInOrder++
       }
+    } else if (this.dictation !== undefined) {
+      value = this.dictation(choice, lane, mates.length)
+      if (value !== undefined) logDensity = logDensityOf(choice, value)
     }
-    if (comparable && logDensity > -Infinity) {
-      if (logDensity !== old.logDensity) this.logRatio += logDensity - old.logDensity
+    if (logDensity > -Infinity) {
+      if (comparable && logDensity !== old.logDensity) this.logRatio += logDensity - old.logDensity
     } else {
       value = choice.draw(this.rng)
       logDensity = logDensityOf(choice, value)

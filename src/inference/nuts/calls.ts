@@ -1,5 +1,5 @@
-import { GiryError } from '../../errors/giry-error.js'
 import type { ContinuousDistribution, Family } from '../../measure/distribution.js'
+import { isFault } from '../faults.js'
 import type { Call } from './tape.js'
 
 const RELATIVE_STEP = 1e-6
@@ -27,12 +27,12 @@ export class FamilyCall implements Call {
   }
 }
 
-/** `compute`, with NaN in place of a complaint about a parameter. */
+/** `compute`, with NaN in place of a fault. */
 export const orNaN = <A>(compute: (input: A) => number, input: A): number => {
   try {
     return compute(input)
   } catch (error) {
-    if (error instanceof GiryError && error.code === 'invalid-parameter') return NaN
+    if (isFault(error)) return NaN
     throw error
   }
 }

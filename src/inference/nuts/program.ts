@@ -33,16 +33,28 @@ export const hiddenChoice = ({ kind }: NodeOf<'mixture' | 'normalize' | 'truncat
       : `the density of a draw from this ${kind} is not known`
   )
 
+/** Makes up the coordinates of a start. */
+export interface Starter {
+  /** `draw` gives one from the prior, or NaN where it cannot. */
+  coordinate(draw: () => number): number
+}
+
+interface Starting {
+  readonly rng: Rng
+  readonly starter: Starter
+}
+
 /** Runs a program on plain numbers, as a function of one point in space: a coordinate for each draw. */
 export class Program extends Machine {
   /** Of the last run. */
   densities: number = 0
+  /** The steps and observed values of all runs. */
+  totalWork: number = 0
   private logDensity: number = 0
   private point: Float64Array | number[] = []
   private cursor: number = 0
   private weighs: boolean = true
-  private starting: { readonly rng: Rng; readonly fromPrior: boolean; readonly radius: number } | undefined =
-    undefined
+  private starting: Starting | undefined = undefined
   private readonly likelihood: PlainLikelihood = new PlainLikelihood('infer')
 
   constructor(
@@ -52,19 +64,16 @@ export class Program extends Machine {
     super('infer', budget)
   }
 
-  /** A random point, from the prior or within `radius` of the origin, with its log density. */
-  start(
-    rng: Rng,
-    fromPrior: boolean,
-    radius: number
-  ): { readonly point: Float64Array; readonly logDensity: number } {
+  /** A random point, with its log density. */
+  start(rng: Rng, starter: Starter): { readonly point: Float64Array; readonly logDensity: number } {
     const point: number[] = []
-    this.starting = { rng, fromPrior, radius }
+    this.starting = { rng, starter }
     try {
       const logDensity = this.at(point, true)
       return { point: Float64Array.from(point), logDensity }
     } finally {
       this.starting = undefined
+      this.totalWork += this.work
     }
   }
 
@@ -100,6 +109,7 @@ export class Program extends Machine {
         return undefined
       case 'observe':
         if (!this.weighs) return undefined
+        this.totalWork += node.values.length
         this.logDensity += this.likelihood.ofAll(node.source, node.values)
         this.densities += this.likelihood.densities
         return undefined
@@ -130,8 +140,7 @@ export class Program extends Machine {
 
   private number(distribution: ContinuousDistribution): number {
     const { lo, hi } = distribution
-    const { starting } = this
-    const q = this.coordinate(starting?.fromPrior ? toLine(distribution.draw(starting.rng), lo, hi) : NaN)
+    const q = this.starting ? this.madeUp((rng) => toLine(distribution.draw(rng), lo, hi)) : this.coordinate()
     if (lo === -Infinity && hi === Infinity) return q
     const { value, logJacobian } = onInterval(q, lo, hi)
     this.logDensity += logJacobian as number
@@ -140,24 +149,32 @@ export class Program extends Machine {
 
   private vector(distribution: VectorDistribution): ReadonlyArray<number> {
     const { length, domain } = distribution
+    const { starting } = this
     if (domain === 'real') {
-      const drawn = this.starting?.fromPrior ? distribution.draw(this.starting.rng) : undefined
-      return Array.from({ length }, (_, i) => this.coordinate(drawn?.[i] ?? NaN))
+      if (starting === undefined) return Array.from({ length }, () => this.coordinate())
+      // The coordinates share their draws, so that they keep the prior's correlations.
+      const draws: Array<ReadonlyArray<number>> = []
+      return Array.from({ length }, (_, i) => {
+        let used = 0
+        return this.madeUp((rng) => (draws[used++] ??= distribution.draw(rng))[i])
+      })
     }
-    const { value, logJacobian } = onSimplex(Array.from({ length: length - 1 }, () => this.coordinate(NaN)))
+    const { value, logJacobian } = onSimplex(
+      Array.from({ length: length - 1 }, () => (starting ? this.madeUp(() => NaN) : this.coordinate()))
+    )
     this.logDensity += logJacobian as number
     return value as number[]
   }
 
-  /** The next coordinate. While starting it is made up, and is `suggested` if that is finite. */
-  private coordinate(suggested: number): number {
-    const { point, starting } = this
-    if (starting !== undefined) {
-      if (this.cursor === MAX_DIMENSION) throw needsMh(`the program makes more than ${MAX_DIMENSION} draws`)
-      point[this.cursor] = Number.isFinite(suggested)
-        ? suggested
-        : starting.radius * (2 * starting.rng.unit() - 1)
-    } else if (this.cursor === point.length) throw changingDraws()
-    return point[this.cursor++]
+  private coordinate(): number {
+    if (this.cursor === this.point.length) throw changingDraws()
+    return this.point[this.cursor++]
+  }
+
+  /** The next coordinate of a start. */
+  private madeUp(fromPrior: (rng: Rng) => number): number {
+    const { rng, starter } = this.starting as Starting
+    if (this.cursor === MAX_DIMENSION) throw needsMh(`the program makes more than ${MAX_DIMENSION} draws`)
+    return (this.point[this.cursor++] = starter.coordinate(() => fromPrior(rng)))
   }
 }

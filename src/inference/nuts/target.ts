@@ -1,18 +1,16 @@
-import { GiryError } from '../../errors/giry-error.js'
 import type { Node } from '../../measure/node.js'
 import type { Rng } from '../../numeric/random.js'
+import { NEGLIGIBLE } from '../faults.js'
 import { orNaN, slope } from './calls.js'
 import type { Builder } from './outcome.js'
 import { changingDraws, needsMh, Program } from './program.js'
 import { Recorder } from './recorder.js'
+import { findStarts, type Start } from './starts.js'
 import type { Tape } from './tape.js'
 
-const MAX_START_ATTEMPTS = 2000
-const START_RADII: ReadonlyArray<number> = [2, 2, 2, 2, 0.5, 0.1, 0.01, 0.001]
-const LEAST_START_ATTEMPTS = 16
-const MAX_INVESTIGATIONS = 50
-/** A density this far below the chain's, in log, is as good as 0. */
-const NEGLIGIBLE = 30
+/** The first faults are all looked into, and later ones at intervals, since each look takes many runs. */
+const FIRST_INVESTIGATIONS = 50
+const LATER_INTERVAL = 10
 
 /** A program as a log density on all of space, with its gradient. */
 export class Target {
@@ -33,7 +31,7 @@ export class Target {
     private readonly budget: number
   ) {
     this.program = new Program(node, budget)
-    this.starts = this.findStarts(rng)
+    this.starts = this.chooseStarts(findStarts(this.program, rng, budget))
     const [start] = this.starts
     this.steps = start.map((x) => 1e-6 * Math.max(1, 1e-3 * Math.abs(x)))
     const gradient = new Float64Array(start.length)
@@ -62,7 +60,8 @@ export class Target {
    * is only an overflow far out in a tail, where a trajectory has diverged.
    */
   investigate(good: Float64Array, bad: Float64Array): void {
-    if (this.investigations++ >= MAX_INVESTIGATIONS || !bad.every(Number.isFinite)) return
+    const isDue = ++this.investigations <= FIRST_INVESTIGATIONS || this.investigations % LATER_INTERVAL === 0
+    if (!isDue || !bad.every(Number.isFinite)) return
     const floor = this.plain(good) - NEGLIGIBLE
     let [inside, outside] = [good, bad]
     for (let i = 0; i < 40; i++) {
@@ -75,33 +74,14 @@ export class Target {
     this.program.logDensityAt(outside)
   }
 
-  /** Points near the origin and points from the prior: either kind alone can be hopelessly far out. */
-  private findStarts(rng: Rng): Float64Array[] {
-    const found: Array<{ point: Float64Array; logDensity: number; densities: number }> = []
-    let complaint: GiryError | undefined
-    for (let i = 0; i < (found.length > 0 ? LEAST_START_ATTEMPTS : MAX_START_ATTEMPTS); i++)
-      try {
-        const start = this.program.start(rng, i % 2 === 1, START_RADII[(i >> 1) % START_RADII.length])
-        if (start.logDensity > -Infinity) found.push({ ...start, densities: this.program.densities })
-      } catch (error) {
-        if (!(error instanceof GiryError) || error.code !== 'invalid-parameter') throw error
-        complaint ??= error
-      }
-    if (found.length === 0)
-      throw (
-        complaint ??
-        new GiryError(
-          'impossible-evidence',
-          `infer: 'nuts' found no start, since all ${MAX_START_ATTEMPTS} runs had weight zero. Check that each ` +
-            'observed value is one that its measure can give, and use truncate in place of a rare condition.'
-        )
-      )
+  /** The best start among the first two, among the next four, and among the rest. */
+  private chooseStarts(found: ReadonlyArray<Start>): Float64Array[] {
     this.densities = found[0].densities
     for (const { point, densities } of found) {
       if (point.length !== found[0].point.length) throw changingDraws()
       this.checkDensities(densities)
     }
-    const best = (from: number, to: number): typeof found =>
+    const best = (from: number, to: number): Start[] =>
       found
         .slice(from, to)
         .sort((a, b) => b.logDensity - a.logDensity)

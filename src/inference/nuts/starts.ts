@@ -1,0 +1,67 @@
+import { GiryError } from '../../errors/giry-error.js'
+import type { Rng } from '../../numeric/random.js'
+import { isFault } from '../faults.js'
+import { Scatter, SCATTERED_ATTEMPTS } from '../scatter.js'
+import type { Program, Starter } from './program.js'
+
+const LEAST_ATTEMPTS = 16
+const MAX_NEAR_ATTEMPTS = 2000
+const RADII: ReadonlyArray<number> = [2, 2, 2, 2, 0.5, 0.1, 0.01, 0.001]
+/** After the first scattered start is found, this many more attempts look for a better one. */
+const FURTHER_ATTEMPTS = 500
+
+/** A point of positive density. */
+export interface Start {
+  readonly point: Float64Array
+  readonly logDensity: number
+  readonly densities: number
+}
+
+/** Near the origin and from the prior, in turn: either kind alone can be hopelessly far out. */
+const near = (rng: Rng, attempt: number): Starter => ({
+  coordinate: (draw) => {
+    const drawn = attempt % 2 === 1 ? draw() : NaN
+    return Number.isFinite(drawn) ? drawn : RADII[(attempt >> 1) % RADII.length] * (2 * rng.unit() - 1)
+  }
+})
+
+/** At least one point to start from. */
+export const findStarts = (program: Program, rng: Rng, budget: number): Start[] => {
+  const found: Start[] = []
+  /** Returns the fault of the run, if it has one. */
+  const attempt = (starter: Starter): Error | undefined => {
+    try {
+      const start = program.start(rng, starter)
+      if (start.logDensity > -Infinity) found.push({ ...start, densities: program.densities })
+      return undefined
+    } catch (error) {
+      if (isFault(error)) return error
+      throw error
+    }
+  }
+
+  let firstFault: Error | undefined
+  for (let i = 0; i < (found.length > 0 ? LEAST_ATTEMPTS : MAX_NEAR_ATTEMPTS); i++) {
+    const fault = attempt(near(rng, i))
+    firstFault ??= fault
+  }
+  if (found.length > 0) return found
+
+  // Here a fault says nothing about the program, whose prior might never come so far.
+  const workLimit = program.totalWork + budget / 3
+  let scattered = 0
+  for (let end = SCATTERED_ATTEMPTS; scattered < end && program.totalWork < workLimit; scattered++) {
+    attempt(new Scatter(rng, scattered))
+    if (found.length > 0) end = Math.min(end, scattered + FURTHER_ATTEMPTS)
+  }
+  if (found.length > 0) return [found.reduce((a, b) => (b.logDensity > a.logDensity ? b : a))]
+  throw (
+    firstFault ??
+    new GiryError(
+      'impossible-evidence',
+      `infer: 'nuts' found no start, since all ${MAX_NEAR_ATTEMPTS + scattered} runs had weight zero. The ` +
+        'evidence is impossible, or too rare to find. Check that each observed value is one that its measure ' +
+        'can give, and use truncate in place of a rare condition.'
+    )
+  )
+}
