@@ -60,7 +60,7 @@ class Stepper extends Forward {
     this.limit = this.budget
     this.logWeight = this.densities = 0
     this.value = undefined
-    const ended = this.execute(start)
+    const ended = this.proceed(start)
     particle.running = this.paused
     this.paused = false
     particle.densities += this.densities

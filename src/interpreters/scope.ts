@@ -19,6 +19,10 @@ export const copyOf = (scope: unknown): Scope =>
       ? { ...(scope as Scope) }
       : Object.assign({}, scope as Scope)
 
+/** Whether this is what `structuredClone` throws. It cannot copy the proxy that stands for a long scope. */
+export const isCloneFailure = (error: unknown): boolean =>
+  error instanceof DOMException && error.name === 'DataCloneError'
+
 /** A chain with more fields than this never copies its scope. */
 const MAX_SHORT_FIELDS = 24
 

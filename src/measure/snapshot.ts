@@ -37,6 +37,16 @@ export class Snapshot {
     return this
   }
 
+  /** Saves what a later snapshot saved of the objects that this one has not. */
+  absorb(later: Snapshot): this {
+    for (const [target, saved] of later.saved)
+      if (!this.saved.has(target)) {
+        this.saved.set(target, saved)
+        this.size += saved.parts.length + 1
+      }
+    return this
+  }
+
   has(target: object): boolean {
     return this.saved.has(target)
   }

@@ -1,85 +1,26 @@
+import { isObject } from '../../measure/containers.js'
+import { EMPTY_SCOPE } from '../../measure/do.js'
 import { nodeOf } from '../../measure/measure.js'
-import { chainOf, type Node, type StepNode } from '../../measure/node.js'
+import type { Node } from '../../measure/node.js'
+import { copyOf, isCloneFailure, LongScope, type Scope } from '../scope.js'
 import type { Frame } from './frames.js'
-import { copyOf, Layout, LongScope, type Scope, setField } from '../scope.js'
 import type { Machine } from './machine.js'
+import type { Plan, PlannedStep } from './plan.js'
+import { ScopeWatch } from './scope-watch.js'
 
-/** What a step's function can do with the scope: nothing, read fields as it is called, or anything. */
-type Access = 'ignores' | 'reads' | 'keeps'
+/** These have mass 1, or end in the same way at every try. */
+const NOT_RETRIED: ReadonlyArray<Node['kind']> = ['primitive', 'pure', 'fail', 'observe', 'score', 'normalize']
 
-type Store = (scope: Scope, name: string, value: unknown) => unknown
-
-// V8 specialises each assignment in the source to the one name that it has seen, and is several times slower
-// once it has seen two. So the fields of a chain each get an assignment of their own.
-const STORES: ReadonlyArray<Store> = [
-  (scope, name, value) => (scope[name] = value),
-  (scope, name, value) => (scope[name] = value),
-  (scope, name, value) => (scope[name] = value),
-  (scope, name, value) => (scope[name] = value),
-  (scope, name, value) => (scope[name] = value),
-  (scope, name, value) => (scope[name] = value),
-  (scope, name, value) => (scope[name] = value),
-  (scope, name, value) => (scope[name] = value),
-  (scope, name, value) => (scope[name] = value),
-  (scope, name, value) => (scope[name] = value),
-  (scope, name, value) => (scope[name] = value),
-  (scope, name, value) => (scope[name] = value)
-]
-
-interface Step {
-  readonly mode: StepNode['mode']
-  readonly name: string
-  readonly f: StepNode['f']
-  readonly store: Store
-  access: Access
-}
-
-/** Only an arrow function's text starts with a bracket, and an arrow has no `arguments` to leak through. */
-const accessOf = (f: StepNode['f']): Access => {
-  const opening = /^\(\s*([{)])/.exec(Function.prototype.toString.call(f))?.[1]
-  return opening === ')' ? 'ignores' : opening === '{' ? 'reads' : 'keeps'
-}
-
-/** A `Do` chain laid out for running. */
-export class Plan {
-  readonly base: Node
-  readonly steps: ReadonlyArray<Step>
-  /** Present for a long chain. */
-  readonly layout: Layout | undefined
-  private runs: number = 0
-
-  private constructor(last: StepNode) {
-    const { base, steps } = chainOf(last)
-    this.base = base
-    this.steps = steps.map(({ mode, name, f }, index) => {
-      const store = name === '__proto__' ? setField : STORES[index % STORES.length]
-      return { mode, name, f, store, access: 'keeps' }
-    })
-    this.layout = Layout.of(steps)
-  }
-
-  static of(last: StepNode): Plan {
-    let plan = last.memo?.plan as Plan | undefined
-    if (plan === undefined) (last.memo ??= {}).plan = plan = new Plan(last)
-    return plan
-  }
-
-  /** Counts a run. Reading the functions' text does not pay for a chain that is built afresh each time. */
-  begin(): void {
-    if (this.runs < 2 && ++this.runs === 2) for (const step of this.steps) step.access = accessOf(step.f)
-  }
-}
-
-/**
- * Runs the steps of a chain. A short chain fills one record in place, and copies it only before writing to
- * one that a step may have kept.
- */
+/** Runs the steps of a chain. A step may keep its scope, so no field is added to one that has been handed out. */
 export class ChainFrame implements Frame {
   /** The step whose outcome is awaited; -1 for the base. */
   private index: number = -1
   private scope: unknown = undefined
-  private shared: boolean = true
+  /** Whether the scope is a record that this frame made, rather than the outcome of the base. */
+  private isOwn: boolean = false
   private long: LongScope | undefined = undefined
+  /** On the scope of the step that was called last. */
+  private watch: ScopeWatch | undefined = undefined
 
   /** `fixed` is as for `Machine.isFixed`. */
   constructor(
@@ -90,6 +31,8 @@ export class ChainFrame implements Frame {
   /** Takes the outcome of the base, and runs until a step needs the machine. */
   start(machine: Machine, scope: unknown): Node | undefined {
     this.scope = scope
+    this.isOwn = scope === EMPTY_SCOPE
+    if (!this.isOwn) machine.held(scope)
     machine.spend(this.plan.steps.length)
     return this.proceed(machine)
   }
@@ -101,48 +44,66 @@ export class ChainFrame implements Frame {
     return this.proceed(machine)
   }
 
-  private proceed(machine: Machine): Node | undefined {
-    const { steps } = this.plan
-    for (let index = this.index + 1; index < steps.length; index++) {
-      const step = steps[index]
-      if (step.access === 'keeps') this.shared = true
-      const { f, mode } = step
-      const result = f(this.long === undefined ? this.scope : this.long.view())
-      if (mode === 'let') {
-        this.add(step, result)
-        continue
-      }
-      const node = nodeOf(result, mode)
-      if (node.kind !== 'primitive') {
-        this.index = index
-        return this.fixed && accessOf(f) === 'ignores' ? machine.retry(node) : node
-      }
-      const value = machine.draw(node)
-      if (mode === 'bind') this.add(step, value)
-    }
-    machine.finish(this.long === undefined ? this.scope : this.long.toRecord())
-    return undefined
-  }
-
   fork(): Frame {
     const copy = new ChainFrame(this.plan, this.fixed)
     copy.index = this.index
-    copy.scope = this.scope
+    copy.isOwn = this.isOwn
+    copy.scope = this.isOwn ? copyOf(this.scope) : this.scope
     copy.long = this.long
-    this.shared = true
     return copy
   }
 
-  private add(step: Step, value: unknown): void {
-    const { layout } = this.plan
-    if (layout !== undefined) {
-      this.long = (this.long ?? new LongScope(layout, { ...(this.scope as Scope) })).add(value)
-      return
+  private proceed(machine: Machine): Node | undefined {
+    const { plan, fixed } = this
+    const { steps } = plan
+    for (let index = this.index + 1; index < steps.length; index++) {
+      const step = steps[index]
+      const { f, mode } = step
+      if (mode === 'let') {
+        this.add(step, machine.computed(this.long === undefined ? f(this.scope) : this.call(machine, f)))
+        continue
+      }
+      const isWatched = fixed && step.mayRetryAlone
+      const reads = machine.earlierDrawsRead
+      const isPlain = !isWatched && this.long === undefined
+      const node = nodeOf(isPlain ? f(this.scope) : this.call(machine, f, isWatched), mode)
+      if (isWatched) step.mayRetryAlone = this.watch?.wasRead !== true && !NOT_RETRIED.includes(node.kind)
+      if (node.kind !== 'primitive') {
+        this.index = index
+        if (!isWatched || !step.mayRetryAlone || reads !== machine.earlierDrawsRead) return node
+        return this.watch !== undefined || machine.isFixed() ? machine.retry(node, this.watch) : node
+      }
+      const value = machine.drawn(node)
+      if (mode === 'bind') this.add(step, value)
     }
-    if (this.shared) {
-      this.scope = copyOf(this.scope)
-      this.shared = false
+    if (this.long === undefined) plan.finished(this.scope)
+    machine.finish(machine.assembled(this.long === undefined ? this.scope : this.long.toRecord()))
+    return undefined
+  }
+
+  /** Calls a step with a proxy for its scope, or with a plain record where a proxy will not do. */
+  private call(machine: Machine, f: PlannedStep['f'], isWatched: boolean = false): unknown {
+    const { plans } = machine
+    if (!plans.needsRecords) {
+      const view = this.long?.view() ?? this.scope
+      this.watch = isWatched && this.isOwn && isObject(view) ? new ScopeWatch() : undefined
+      try {
+        return f(this.watch === undefined ? view : new Proxy(view as Scope, this.watch))
+      } catch (error) {
+        if (!isCloneFailure(error)) throw error
+        plans.needsRecords = true
+      }
     }
-    step.store(this.scope as Scope, step.name, value)
+    this.watch = undefined
+    if (this.long === undefined) return f(this.scope)
+    machine.spend(this.index + 2)
+    return f(this.long.toRecord())
+  }
+
+  private add(step: PlannedStep, value: unknown): void {
+    const { layout, names } = this.plan
+    this.isOwn = true
+    if (layout === undefined) step.store((this.scope = step.copy(this.scope as Scope, names)), step.name, value)
+    else this.long = (this.long ?? new LongScope(layout, { ...(this.scope as Scope) })).add(value)
   }
 }

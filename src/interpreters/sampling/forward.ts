@@ -3,50 +3,26 @@ import { GiryError } from '../../errors/giry-error.js'
 import type { Node, NodeOf } from '../../measure/node.js'
 import type { Rng } from '../../numeric/random.js'
 import { has } from '../../sets/borel.js'
+import { isCloneFailure } from '../scope.js'
+import { Attempt } from './attempts.js'
 import { cumulative, pick, plainWeights, strayReal } from './choice.js'
-import type { Frame } from './frames.js'
 import { type DensityRule, infiniteWeight, PlainLikelihood } from './likelihood.js'
 import { type Effect, Machine } from './machine.js'
+import type { ScopeWatch } from './scope-watch.js'
 import { type DrawTable, Tables } from './tables.js'
 import { asPrimitive } from './truncation.js'
+import { WeightSearch } from './weight-search.js'
 
 /** After this many rejections in a row, the exact interpreter is asked for the law. */
 const HOPELESS = 20_000
 /** Rejected attempts may take this many budgets in all, once the evidence is known to be possible. */
 const PATIENCE = 10
-/** The first few `normalize`s are tried out for some steps, to see whether any path in them is weighted. */
-const PILOTS = 32
-const PILOT_STEPS = 500
+/** The first few `normalize`s are searched for a weight on any path in them. */
+const SEARCHED = 32
 const LEAST_CACHED_MIXTURE = 16
 const FAIL: Node = { kind: 'fail' }
 
-/** A part of the program that is run again until its conditions hold. */
-class Attempt implements Frame {
-  failures: number = 0
-  /** The work done before the latest try. */
-  latest: number
-
-  /** A try that begins before `pilotEnd` is only a pilot. */
-  constructor(
-    readonly node: Node,
-    readonly normalizing: NodeOf<'normalize' | 'truncate'> | undefined,
-    readonly start: number,
-    readonly pilotEnd: number,
-    readonly logWeight: number,
-    readonly densities: number,
-    readonly observations: number
-  ) {
-    this.latest = start
-  }
-
-  resume(machine: Forward): Node | undefined {
-    return machine.conclude(this)
-  }
-
-  fork(): Frame {
-    return this
-  }
-}
+const isIndependent = (attempt: Attempt): boolean => !attempt.isDependent
 
 /** Runs a program forward, drawing from its priors. */
 export class Forward extends Machine {
@@ -68,9 +44,13 @@ export class Forward extends Machine {
   /** Whether one was sampled by rejection with no search for weights. */
   private unsearched: boolean = false
   private retries: boolean = false
-  private drawn: boolean = false
+  private hasDrawn: boolean = false
   private possible: boolean = false
-  private pilots: number = 0
+  /** How many outermost `normalize`s have begun. */
+  private normalizations: number = 0
+  private search: WeightSearch | undefined = undefined
+  /** The innermost that is open. */
+  private attempt: Attempt | undefined = undefined
   private readonly tables: Tables = new Tables()
   private readonly likelihood: PlainLikelihood
   private mixtures: WeakMap<Node, number[]> | undefined = undefined
@@ -92,32 +72,33 @@ export class Forward extends Machine {
 
   /** One run. Returns whether its weight is above 0; its outcome is then `value`. */
   run(node: Node): boolean {
-    this.reset()
-    return this.execute(node)
+    return this.start(node, false)
   }
 
   /** The outcome of the first run whose conditions hold. */
   accepted(node: Node): unknown {
-    if (this.retries || !this.run(node)) {
-      this.reset()
-      this.execute(this.retry(node))
-    }
+    if (this.retries || !this.run(node)) this.start(node, true)
     this.possible = true
     return this.value
   }
 
   draw(node: NodeOf<'primitive'>): unknown {
-    this.drawn = true
+    this.hasDrawn = true
     const value = node.distribution.draw(this.rng)
     if (Array.isArray(value)) this.work += value.length
     return value
   }
 
-  override retry(node: Node): Node | undefined {
+  override retry(node: Node, watch?: ScopeWatch): Node | undefined {
     const table = this.tables.known(node)
     if (table !== undefined) return this.drawFrom(table)
-    this.push(new Attempt(node, undefined, this.work, 0, this.logWeight, this.densities, this.observations))
-    this.drawn = false
+    const attempt = this.open(node, undefined)
+    if (watch !== undefined)
+      watch.onRead = () => {
+        if (!attempt.readFrom(this.attempt)) return
+        this.hasDrawn = true
+        this.earlierDrawsRead++
+      }
     return node
   }
 
@@ -128,22 +109,24 @@ export class Forward extends Machine {
       if (typeof this.value !== 'number') throw invalid('truncate', 'an outcome', this.value, 'a number')
       if (!has(normalizing.set, this.value)) return FAIL
     }
-    if (attempt.latest < attempt.pilotEnd) return this.again(attempt)
-    if (normalizing !== undefined && --this.normalizing === 0 && attempt.pilotEnd === 0)
+    if (normalizing !== undefined && --this.normalizing === 0 && this.normalizations > SEARCHED)
       this.unsearched = true
-    this.drawn = true
+    this.hasDrawn = true
+    this.guard.keepTry(attempt.start.mark)
+    this.attempt = attempt.outer
     this.finish(this.value)
     return undefined
   }
 
-  protected override isFixed(): boolean {
-    return this.retries && !this.drawn
+  override isFixed(): boolean {
+    return this.retries && !this.hasDrawn
   }
 
   protected override reset(): void {
     super.reset()
     this.logWeight = this.densities = this.observations = this.normalizing = 0
-    this.drawn = false
+    this.attempt = undefined
+    this.hasDrawn = false
   }
 
   protected perform(node: Effect): Node | undefined {
@@ -175,7 +158,12 @@ export class Forward extends Machine {
       totals = cumulative(plainWeights(this.operation, node))
       cache?.set(node, totals)
     }
-    this.drawn = true
+    return this.pick(totals)
+  }
+
+  /** An index, by these running totals of weights. */
+  protected pick(totals: ReadonlyArray<number>): number {
+    this.hasDrawn = true
     return pick(totals, this.rng.unit())
   }
 
@@ -202,32 +190,57 @@ export class Forward extends Machine {
   protected normalize(node: NodeOf<'normalize' | 'truncate'>): Node | undefined {
     const table = this.exactFirst ? this.tables.solve(node, false) : this.tables.known(node)
     if (table !== undefined) return this.drawFrom(table)
-    const pilot = this.normalizing === 0 && this.pilots < PILOTS
-    const pilotEnd = pilot ? this.work + Math.min(PILOT_STEPS, this.budget / 100) : 0
-    if (pilot) this.pilots++
-    this.push(
-      new Attempt(node.source, node, this.work, pilotEnd, this.logWeight, this.densities, this.observations)
-    )
+    const isSearched = this.normalizing === 0 && ++this.normalizations <= SEARCHED
+    this.open(node.source, node)
     this.normalizing++
-    this.drawn = false
-    return pilot && this.tables.findsWeight(node) ? this.solveInnermost() : node.source
+    const isWeighted = isSearched && (this.search ??= new WeightSearch(this.operation, this.budget)).finds(node)
+    return isWeighted ? this.solveInnermost() : node.source
+  }
+
+  private start(node: Node, isRetried: boolean): boolean {
+    this.reset()
+    try {
+      return this.execute(isRetried ? this.retry(node) : node)
+    } catch (error) {
+      // A closure has handed the proxy for a step's scope to `structuredClone`.
+      if (this.plans.needsRecords || !isCloneFailure(error)) throw error
+      this.plans.needsRecords = true
+      return this.start(node, isRetried)
+    }
+  }
+
+  private open(node: Node, normalizing: Attempt['normalizing']): Attempt {
+    const { work, logWeight, densities, observations } = this
+    const start = { work, logWeight, densities, observations, mark: this.guard.beginTry() }
+    this.push((this.attempt = new Attempt(node, normalizing, start, this.attempt)))
+    this.hasDrawn = false
+    return this.attempt
+  }
+
+  /** Drops all that waits within the innermost attempt that passes the test, and undoes its changes. */
+  private backTo(test: (attempt: Attempt) => boolean): Attempt | undefined {
+    let { attempt } = this
+    while (attempt !== undefined && !test(attempt)) attempt = attempt.outer
+    while (this.stack.length > 0 && this.stack[this.stack.length - 1] !== attempt) this.stack.pop()
+    if (attempt !== undefined) this.guard.undoTry(attempt.start.mark)
+    return (this.attempt = attempt)
   }
 
   private fail(): Node | undefined {
-    const { stack } = this
     this.retries = this.mode !== 'weigh'
-    while (stack.length > 0 && !(stack[stack.length - 1] instanceof Attempt)) stack.pop()
-    const attempt = stack.at(-1)
-    if (!(attempt instanceof Attempt)) {
+    const attempt = this.backTo(isIndependent)
+    if (attempt === undefined) {
       this.halted = true
       return undefined
     }
     if (++attempt.failures === HOPELESS && (this.mode === 'reject' || this.normalizing > 0)) {
       const table = this.tables.rescue(attempt.normalizing ?? attempt.node)
+      // The exact interpreter may have taken a path that reads an earlier draw.
+      if (attempt.isDependent) return this.fail()
       if (table !== undefined) return this.replace(attempt, table)
     }
     if (
-      this.work - attempt.start > this.budget * (this.possible ? PATIENCE - 1 : 0.5) &&
+      this.work - attempt.start.work > this.budget * (this.possible ? PATIENCE - 1 : 0.5) &&
       attempt.failures > 9
     )
       throw new GiryError(
@@ -242,39 +255,38 @@ export class Forward extends Machine {
   private again(attempt: Attempt): Node {
     this.limit = Math.min(this.limit + this.work - attempt.latest, this.budget * PATIENCE)
     attempt.latest = this.work
-    this.logWeight = attempt.logWeight
-    this.densities = attempt.densities
-    this.observations = attempt.observations
-    this.drawn = false
+    this.logWeight = attempt.start.logWeight
+    this.densities = attempt.start.densities
+    this.observations = attempt.start.observations
+    this.hasDrawn = false
     return attempt.node
   }
 
   /** Gives up on running the innermost `normalize`, which has turned out to be weighted. */
   private solveInnermost(): Node {
-    const { stack } = this
-    let top = stack[stack.length - 1]
-    for (; !(top instanceof Attempt) || top.normalizing === undefined; top = stack[stack.length - 1])
-      stack.pop()
+    const top = this.backTo(({ normalizing }) => normalizing !== undefined) as Attempt
+    const node = top.normalizing as Node
     const late = this.unsearched && !this.exactFirst
     this.spoiled ||= late
     this.exactFirst = true
-    const table = late && !this.restarts ? undefined : this.tables.solve(top.normalizing, true)
+    const table = late && !this.restarts ? undefined : this.tables.solve(node, true)
     if (table !== undefined) return this.replace(top, table)
     throw new GiryError(
       'unsupported',
-      `${this.operation}: a ${top.normalizing.kind} around observe or score needs the exact law of what it ` +
+      `${this.operation}: a ${node.kind} around observe or score needs the exact law of what it ` +
         `holds, from the first run on. Run infer on that part, and use its toMeasure instead. ${this.tables.refusal?.message ?? ''}`
     )
   }
 
   private replace(attempt: Attempt, table: DrawTable): Node {
     this.stack.pop()
+    this.guard.keepTry(attempt.start.mark)
+    this.attempt = attempt.outer
     if (attempt.normalizing !== undefined) this.normalizing--
     return this.drawFrom(table)
   }
 
   private drawFrom({ values, totals }: DrawTable): Node {
-    this.drawn = true
-    return { kind: 'pure', value: values[pick(totals, this.rng.unit())] }
+    return { kind: 'pure', value: values[this.pick(totals)] }
   }
 }

@@ -27,7 +27,7 @@ export class MapFrame implements Frame {
 
   resume(machine: Machine): undefined {
     const { f } = this
-    machine.finish(f(machine.value))
+    machine.finish(machine.computed(f(machine.value)))
   }
 
   fork(): Frame {
@@ -111,13 +111,13 @@ export class GenFrame implements Frame {
       if (machine.forks) this.history = { value, before: this.history }
       const next = generator.next(value)
       if (next.done === true) {
-        machine.finish(next.value)
+        machine.finish(machine.computed(next.value))
         return undefined
       }
       const node = nodeOf(next.value, 'gen')
       if (node.kind !== 'primitive') return node
       machine.spend(1)
-      value = machine.draw(node)
+      value = machine.drawn(node)
     }
   }
 
@@ -151,12 +151,13 @@ export class ArrayFrame implements Frame {
     const { node } = this
     if (this.index >= 0) this.add(machine, machine.value)
     while (++this.index < node.count) {
+      const reads = machine.earlierDrawsRead
       const item = node.kind === 'iid' ? node.source : nodeOf(node.item(this.index), 'traverseArray')
-      if (item.kind !== 'primitive') return this.fixed ? machine.retry(item) : item
-      this.add(machine, machine.draw(item))
+      if (item.kind !== 'primitive') return this.fixed && reads === machine.earlierDrawsRead ? machine.retry(item) : item
+      this.add(machine, machine.drawn(item))
     }
     const items = machine.forks ? inOrder(this.history) : this.items
-    machine.finish(node.kind === 'iid' ? new ArrayVec(items) : items)
+    machine.finish(machine.assembled(node.kind === 'iid' ? new ArrayVec(items) : items))
     return undefined
   }
 

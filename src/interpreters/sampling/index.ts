@@ -1,8 +1,10 @@
 import { invalid, wholeNumber } from '../../errors/checks.js'
 import { type Measure, nodeOf } from '../../measure/measure.js'
+import type { Node } from '../../measure/node.js'
 import { createRng, type Seed } from '../../numeric/random.js'
 import { Forward } from './forward.js'
 import { checkRoom } from './limits.js'
+import { inBatch } from './lookout.js'
 
 /** Options of `sampler`. */
 export interface SamplerOptions {
@@ -51,8 +53,14 @@ export const sample = <A>(m: Measure<A>, options: SampleOptions): ReadonlyArray<
   const node = nodeOf(m, 'sample')
   checkOptions('sample', options, '{ n: 1000, seed: 1 }')
   const n = wholeNumber('sample', 'n', options.n)
-  const machine = new Forward('sample', createRng(options.seed), 'reject', options.budget)
-  const { onProgress } = options
+  return inBatch((guard) => {
+    const machine = new Forward('sample', createRng(options.seed), 'reject', options.budget)
+    machine.guard = guard
+    return drawAll<A>(machine, node, n, options)
+  })
+}
+
+const drawAll = <A>(machine: Forward, node: Node, n: number, { onProgress }: SampleOptions): A[] => {
   let draws: A[] = []
   machine.restarts = true
   for (let count = 0; count < n;) {

@@ -1,8 +1,9 @@
 import { wholeNumber } from '../../errors/checks.js'
+import { isObject } from '../../measure/containers.js'
 import { nodeOf } from '../../measure/measure.js'
 import type { Node, NodeOf } from '../../measure/node.js'
 import { ArrayVec } from '../../measure/vector.js'
-import { ChainFrame, Plan } from './chain.js'
+import { ChainFrame } from './chain.js'
 import {
   ArrayFrame,
   ConstantFrame,
@@ -13,7 +14,11 @@ import {
   LoopFrame,
   MapFrame
 } from './frames.js'
+import type { Guard } from './guard.js'
 import { DEFAULT_BUDGET, MAX_DEPTH, MAX_GENERATOR_DEPTH, tooDeep, tooLong } from './limits.js'
+import { Plans } from './plan.js'
+import { Rollback } from './rollback.js'
+import type { ScopeWatch } from './scope-watch.js'
 
 /** A typed array costs more to allocate than a short plain one, and less to collect than a long one. */
 const LEAST_TYPED_LENGTH = 512
@@ -32,15 +37,17 @@ export abstract class Machine {
   value: unknown = undefined
   /** Whether frames must be ready to fork. */
   forks: boolean = false
+  /** Undoes what the runs change. */
+  guard: Guard = new Rollback()
+  plans: Plans = new Plans()
+  /** Counts the looks at a watched scope. A program that was built with one is not the same in every attempt. */
+  earlierDrawsRead: number = 0
   protected stack: Frame[] = []
   /** Set by a subclass to leave `execute` before the program ends. */
   protected halted: boolean = false
   /** The steps of this run so far, and how many it may take. */
   protected work: number = 0
   protected limit: number
-  /** The chain met last, and its plan. */
-  private chain: Node | undefined = undefined
-  private plan: Plan | undefined = undefined
 
   /** `operation` names the caller in messages. */
   constructor(
@@ -60,7 +67,33 @@ export abstract class Machine {
   /** Returns what to run in place of `node`, or nothing after setting `value` or `halted`. */
   protected abstract perform(node: Effect): Node | undefined
 
-  /** Lets a machine that rejects run `node` again by itself when it fails. See `isFixed`. */
+  /** `draw`, for a value that the program is about to get. */
+  drawn(node: NodeOf<'primitive'>): unknown {
+    return this.held(this.draw(node))
+  }
+
+  /** Shows the guard a value that a node holds, or a draw gave. */
+  held(value: unknown): unknown {
+    if (isObject(value)) this.guard.held(value)
+    return value
+  }
+
+  /** Shows the guard a value that one of the user's functions gave. */
+  computed(value: unknown): unknown {
+    if (isObject(value)) this.guard.computed(value)
+    return value
+  }
+
+  /** Shows the guard an array or a record that the machine made, if forks may come to share it. */
+  assembled(value: unknown): unknown {
+    return this.forks ? this.held(value) : value
+  }
+
+  /**
+   * Lets a machine that rejects run `node` again by itself when it fails, for as long as the scope under
+   * `watch` is not read. See `isFixed`.
+   */
+  retry(node: Node, watch?: ScopeWatch): Node | undefined
   retry(node: Node): Node | undefined {
     return node
   }
@@ -69,7 +102,7 @@ export abstract class Machine {
    * Whether what starts now is the same in every attempt, as nothing has been drawn. The mass of its
    * independent parts is then a constant, so that each may be retried alone.
    */
-  protected isFixed(): boolean {
+  isFixed(): boolean {
     return false
   }
 
@@ -95,8 +128,18 @@ export abstract class Machine {
     this.limit = this.budget
   }
 
-  /** Runs `start` and then all that waits on the stack. Returns whether it reached the end. */
+  /** Makes a whole run, and undoes what it changed. Returns whether it reached the end. */
   protected execute(start: Node | undefined): boolean {
+    let ended = false
+    try {
+      return (ended = this.proceed(start))
+    } finally {
+      this.value = this.guard.endRun(ended ? this.value : undefined, this.work)
+    }
+  }
+
+  /** Runs `start` and then all that waits on the stack. Returns whether it reached the end. */
+  protected proceed(start: Node | undefined): boolean {
     const { stack } = this
     this.halted = false
     for (let node = start; ; node = stack[stack.length - 1].resume(this)) {
@@ -115,30 +158,29 @@ export abstract class Machine {
     this.spend(1)
     switch (node.kind) {
       case 'primitive':
-        this.value = this.draw(node)
+        this.value = this.drawn(node)
         return undefined
       case 'pure':
-        this.value = node.value
+        this.value = this.held(node.value)
         return undefined
       case 'map':
         this.push(new MapFrame(node.f))
         return node.source
       case 'flatMap': {
         const { source, f } = node
-        if (source.kind === 'primitive') return nodeOf(f(this.draw(source)), 'flatMap')
+        if (source.kind === 'primitive') return nodeOf(f(this.drawn(source)), 'flatMap')
         this.push(new FlatMapFrame(f))
         return source
       }
       case 'step': {
         const { source, f } = node
         if (node.mode === 'tap' && source.kind === 'primitive') {
-          const value = this.draw(source)
+          const value = this.drawn(source)
           this.push(new ConstantFrame(value))
           return nodeOf(f(value), 'tap')
         }
-        const plan = node === this.chain ? (this.plan as Plan) : (this.plan = Plan.of((this.chain = node)))
+        const plan = this.plans.of(node)
         const frame = new ChainFrame(plan, this.isFixed())
-        plan.begin()
         this.push(frame)
         return plan.base.kind === 'pure' ? frame.start(this, plan.base.value) : plan.base
       }
@@ -162,11 +204,17 @@ export abstract class Machine {
       case 'iterate':
         if (node.steps > this.budget) throw tooLong(this.operation, this.budget)
         this.push(new IterateFrame(node, 0))
-        this.value = node.initial
+        this.value = this.held(node.initial)
         return undefined
       case 'loop':
         this.push(new LoopFrame(node.step))
-        return nodeOf(node.step(node.initial), 'loop')
+        return nodeOf(node.step(this.held(node.initial)), 'loop')
+      case 'normalize':
+      case 'truncate': {
+        const next = this.perform(node)
+        if (next === undefined) this.held(this.value)
+        return next
+      }
       default:
         return this.perform(node)
     }

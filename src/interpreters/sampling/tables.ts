@@ -7,9 +7,6 @@ import { exactSupport, requestOf, tableOf } from '../exact/index.js'
 /** After this many refusals, each of which may be slow, only a program that needs a table asks for one. */
 const MAX_REFUSALS = 2
 
-/** The work of a search for weights. */
-const SEARCH_BUDGET = 20_000
-
 /** A normalised law, ready for `pick`. */
 export interface DrawTable {
   readonly values: ReadonlyArray<unknown>
@@ -21,6 +18,16 @@ const drawTable = ({ values, weights }: Support<unknown>): DrawTable => ({
   totals: cumulative(weights.map((weight) => weight.toNumber()))
 })
 
+/** The work of a search for weights. */
+const SEARCH_BUDGET = 20_000
+
+/** Whether a short exact evaluation meets a weight. It takes every path of a small program, however rare. */
+export const meetsWeight = (node: Node): boolean => {
+  const request = requestOf('sample', { weights: 'float', budget: SEARCH_BUDGET })
+  attempt(() => tableOf(node, request))
+  return request.notes.weighted === true
+}
+
 /** The exact laws of the parts of a program that rejection cannot sample. */
 export class Tables {
   /** Why the exact interpreter last refused. */
@@ -31,13 +38,6 @@ export class Tables {
 
   known(node: Node): DrawTable | undefined {
     return this.found?.get(node)
-  }
-
-  /** Whether a short exact evaluation meets a weight. Unlike a run, it takes rare paths too. */
-  findsWeight(node: Node): boolean {
-    const request = requestOf('sample', { weights: 'float', budget: SEARCH_BUDGET })
-    attempt(() => tableOf(node, request))
-    return request.notes.weighted === true
   }
 
   /** The law of `node`, if the exact interpreter finds it. Impossible evidence is thrown on. */

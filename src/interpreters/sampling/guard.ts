@@ -1,0 +1,24 @@
+/**
+ * Keeps runs from changing the program. A model may change the values that it draws, and some of those are
+ * objects that outlive the run, such as the items of `uniformFrom`. The machine shows a guard each object
+ * before the program gets it.
+ */
+export interface Guard {
+  /** An object that a node holds, or a draw gave. It may well outlive the run. */
+  held(value: object): void
+  /** An object that one of the user's functions gave. Most are new, and go with the run. */
+  computed(value: object): void
+  /** Begins a try that may be undone. Returns its mark. */
+  beginTry(): number
+  /** Undoes the changes since the try with this mark began. That try goes on, and those within it end. */
+  undoTry(mark: number): void
+  /** Ends the try with this mark, and keeps its changes. */
+  keepTry(mark: number): void
+  /** Undoes the changes of a run that took `steps`. Returns its outcome as it was before that. */
+  endRun(outcome: unknown, steps: number): unknown
+}
+
+/** Recording costs more than a step does, so a guard earns the right to one part for this many steps. */
+export const STEPS_PER_PART = 100
+/** The parts that it may record before it has earned any. */
+export const FIRST_PARTS = 10_000

@@ -1,0 +1,104 @@
+import { Snapshot } from '../../measure/snapshot.js'
+import { FIRST_PARTS, type Guard, STEPS_PER_PART } from './guard.js'
+import { Rollback } from './rollback.js'
+
+/** It looks after each of this many runs and tries, and then ever more rarely. */
+const EARLY_LOOKS = 32
+/** What is recorded is checked and dropped once it has this many parts more than its first object. */
+const MAX_PARTS = 300_000
+/** After this many held objects in a row that were all new, the rest are taken for computed ones. */
+const MAX_NEW_IN_A_ROW = 20_000
+
+/** Ends a batch whose runs have changed an object. */
+class ChangeSeen extends Error {}
+
+/**
+ * A guard for a batch of runs that can be made again. It costs almost nothing, as it records each object once
+ * and undoes nothing. If an object turns out to have changed, the batch is void.
+ */
+class Lookout implements Guard {
+  private readonly snapshot: Snapshot = new Snapshot()
+  private credit: number = FIRST_PARTS
+  private newInARow: number = 0
+  private largest: number = 0
+  private ends: number = 0
+  private nextLook: number = 1
+
+  held(value: object): void {
+    if (this.newInARow > MAX_NEW_IN_A_ROW && this.credit <= 0) return
+    if (this.snapshot.has(value)) this.newInARow = 0
+    else if (++this.newInARow > MAX_NEW_IN_A_ROW) this.computed(value)
+    else this.record(value)
+  }
+
+  computed(value: object): void {
+    if (this.credit > 0) this.credit -= this.record(value)
+  }
+
+  beginTry(): number {
+    return 0
+  }
+
+  undoTry(): void {
+    if (++this.ends < this.nextLook) return
+    this.nextLook = this.ends < EARLY_LOOKS ? this.ends + 1 : 4 * this.ends
+    this.look()
+  }
+
+  keepTry(): void {
+    // Nothing is kept for a try.
+  }
+
+  endRun(outcome: unknown, steps: number): unknown {
+    this.credit += steps / STEPS_PER_PART
+    this.undoTry()
+    return outcome
+  }
+
+  look(): void {
+    if (this.snapshot.changed().length > 0) throw new ChangeSeen()
+  }
+
+  /** Puts back all that has changed, and returns whether anything had. */
+  restore(): boolean {
+    return this.snapshot.restore()
+  }
+
+  private record(value: object): number {
+    const { snapshot } = this
+    if (snapshot.size > MAX_PARTS + this.largest) {
+      this.look()
+      snapshot.clear()
+    }
+    const before = snapshot.size
+    const added = snapshot.record(value).size - before
+    this.largest = Math.max(this.largest, added)
+    return added
+  }
+}
+
+/** Work that can be paused, and can be started again from nothing. */
+type Batch<A> = (guard: Guard) => Generator<number, A, undefined>
+
+/** Runs `batch` in the hope that the program changes no object, and if it does, runs `careful` from the start. */
+export function* hopefully<A>(batch: Batch<A>, careful: Batch<A> = batch): Generator<number, A, undefined> {
+  const lookout = new Lookout()
+  try {
+    const result = yield* batch(lookout)
+    lookout.look()
+    return result
+  } catch (error) {
+    // Any error may come from a change, such as a deck that earlier runs have emptied.
+    if (!lookout.restore()) throw error
+  } finally {
+    lookout.restore()
+  }
+  return yield* careful(new Rollback(true))
+}
+
+/** As `hopefully`, for work that is never paused. */
+export const inBatch = <A>(batch: (guard: Guard) => A): A =>
+  // eslint-disable-next-line require-yield -- it has no pause
+  hopefully(function* (guard) {
+    return batch(guard)
+  }).next().value as A
