@@ -9,7 +9,14 @@ import type { Plan, PlannedStep } from './plan.js'
 import { ScopeWatch } from './scope-watch.js'
 
 /** These have mass 1, or end in the same way at every try. */
-const NOT_RETRIED: ReadonlyArray<Node['kind']> = ['primitive', 'pure', 'fail', 'observe', 'score', 'normalize']
+const NOT_RETRIED: ReadonlyArray<Node['kind']> = [
+  'primitive',
+  'pure',
+  'fail',
+  'observe',
+  'score',
+  'normalize'
+]
 
 /** Runs the steps of a chain. A step may keep its scope, so no field is added to one that has been handed out. */
 export class ChainFrame implements Frame {
@@ -103,7 +110,8 @@ export class ChainFrame implements Frame {
   private add(step: PlannedStep, value: unknown): void {
     const { layout, names } = this.plan
     this.isOwn = true
-    if (layout === undefined) step.store((this.scope = step.copy(this.scope as Scope, names)), step.name, value)
+    if (layout === undefined)
+      step.store((this.scope = step.copy(this.scope as Scope, names)), step.name, value)
     else this.long = (this.long ?? new LongScope(layout, { ...(this.scope as Scope) })).add(value)
   }
 }

@@ -64,7 +64,7 @@ export const COPIERS: ReadonlyArray<Copier> = [
     to[names[5]] = from[names[5]]
     to[names[6]] = from[names[6]]
     return to
-  },
+  }
 ]
 
 export const STORES: ReadonlyArray<Store> = [
@@ -79,5 +79,5 @@ export const STORES: ReadonlyArray<Store> = [
   (scope, name, value) => (scope[name] = value),
   (scope, name, value) => (scope[name] = value),
   (scope, name, value) => (scope[name] = value),
-  (scope, name, value) => (scope[name] = value),
+  (scope, name, value) => (scope[name] = value)
 ]

@@ -193,7 +193,8 @@ export class Forward extends Machine {
     const isSearched = this.normalizing === 0 && ++this.normalizations <= SEARCHED
     this.open(node.source, node)
     this.normalizing++
-    const isWeighted = isSearched && (this.search ??= new WeightSearch(this.operation, this.budget)).finds(node)
+    const isWeighted =
+      isSearched && (this.search ??= new WeightSearch(this.operation, this.budget)).finds(node)
     return isWeighted ? this.solveInnermost() : node.source
   }
 

@@ -153,7 +153,8 @@ export class ArrayFrame implements Frame {
     while (++this.index < node.count) {
       const reads = machine.earlierDrawsRead
       const item = node.kind === 'iid' ? node.source : nodeOf(node.item(this.index), 'traverseArray')
-      if (item.kind !== 'primitive') return this.fixed && reads === machine.earlierDrawsRead ? machine.retry(item) : item
+      if (item.kind !== 'primitive')
+        return this.fixed && reads === machine.earlierDrawsRead ? machine.retry(item) : item
       this.add(machine, machine.drawn(item))
     }
     const items = machine.forks ? inOrder(this.history) : this.items

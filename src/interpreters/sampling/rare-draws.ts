@@ -104,7 +104,8 @@ export class RareDraws {
     const isForced = this.isEven ? isEarly : this.rng.unit() < rate
     const u = this.rng.unit()
     const index = isForced ? possible[Math.floor(u * possible.length)] : pick(totals, u)
-    const logGain = Math.log((totals[totals.length - 1] * largest) / possible.length) - Math.log(weights[index])
+    const logGain =
+      Math.log((totals[totals.length - 1] * largest) / possible.length) - Math.log(weights[index])
     this.logSparse += logAdd(Math.log1p(-rate), Math.log(rate) + logGain)
     if (isEarly) this.logEven += logGain
     this.extraSteps += QUANTILE_STEPS + weights.length
