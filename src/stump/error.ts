@@ -3,6 +3,10 @@ import { invalid } from '../errors/checks.js'
 import * as M from '../index.js'
 import { leastWhere } from '../numeric/roots.js'
 import { threshold } from './learner.js'
+import { compareMass, isAtom, nextMass, undecidedThreshold } from './ties.js'
+
+/** A step, in ratio, that is well past the rounding of a threshold. */
+const GAP_PROBE = 1e-7
 
 /** Refuses an ε or a δ outside (0, 1). */
 export const proportion = (name: string, value: M.Scalar): M.Rational => {
@@ -39,8 +43,7 @@ export const error = (mu: M.Measure<number>, target: number, h: number): M.Answe
 const leastThreshold = (law: M.Law, target: number, epsilon: M.Rational, allowTie: boolean): M.Scalar => {
   const errorAt = (h: M.Scalar): M.Answer => law.measure(M.sets.ioc(h, target))
   const found = leastWhere((h) => compareAnswer(errorAt(h), epsilon) < (allowTie ? 1 : 0), 0, target)
-  const isAtom = (x: number): boolean => law.kind !== 'unknown' && law.mass(x) > 0
-  if (law.method !== 'exact' || found === 0 || isAtom(found)) return found
+  if (law.method !== 'exact' || found === 0 || isAtom(law, found)) return found
   // Within a uniform piece the error is linear, so two fractions on one side of the crossing locate it.
   for (const side of [1, -1]) {
     const [near, far] = [1e-9, 2e-9].map((offset) =>
@@ -58,10 +61,16 @@ const leastThreshold = (law: M.Law, target: number, epsilon: M.Rational, allowTi
 /** `theta`, from the law of μ. */
 export const thetaOf = (law: M.Law, target: number, epsilon: M.Scalar): Option<number> => {
   const level = proportion('epsilon', epsilon)
-  if (compareAnswer(law.measure(M.sets.icc(0, threshold('the target', target))), level) < 0)
+  if (compareMass(law.measure(M.sets.icc(0, threshold('the target', target))), level) < 0)
     return { _tag: 'None' }
+  const isTied = (h: number): boolean => compareMass(law.measure(M.sets.ioc(h, target)), level) === 0
+  if (isTied(0)) return { _tag: 'Some', value: nextMass(law, 0, target) }
   const found = leastThreshold(law, target, level, false)
-  return { _tag: 'Some', value: typeof found === 'number' ? found : found.toNumber() }
+  if (typeof found !== 'number') return { _tag: 'Some', value: found.toNumber() }
+  // Where the error stays at ε across a gap in μ, rounding may stop the search at the near side of the gap.
+  const beyond = Math.min(found * (1 + GAP_PROBE), target)
+  const next = isTied(beyond) ? nextMass(law, beyond, target) : found
+  return { _tag: 'Some', value: next > beyond * (1 + GAP_PROBE) ? next : found }
 }
 
 /** θ = sup {d ≥ 0 : μ[d, target] ≥ ε}. There is none if μ[0, target] < ε. */
@@ -69,9 +78,17 @@ export const theta = (mu: M.Measure<number>, target: number, epsilon: M.Scalar):
   thetaOf(lawOfExamples(mu), target, epsilon)
 
 /** The least hypothesis whose error is at most ε. */
-export const leastGood = (law: M.Law, target: number, epsilon: M.Scalar): M.Scalar => {
+export interface LeastGood {
+  readonly least: M.Scalar
+  /** Whether its error is so near ε that floats cannot tell if it succeeds. It is counted as a tie, which does. */
+  readonly isUndecided: boolean
+}
+
+export const leastGood = (law: M.Law, target: number, epsilon: M.Scalar): LeastGood => {
   const level = proportion('epsilon', epsilon)
-  const least = leastThreshold(law, threshold('the target', target), level, true)
+  const undecided = undecidedThreshold(law, threshold('the target', target), level)
+  if (undecided !== undefined) return { least: undecided, isUndecided: true }
+  const least = leastThreshold(law, target, level, true)
   if (typeof least === 'number' && least > 0 && law.kind !== 'unknown') {
     // The true end lies between this double and the one before, so the mass between them must not matter.
     const before = least - Math.max(Number.MIN_VALUE, (least * Number.EPSILON) / 2)
@@ -82,9 +99,9 @@ export const leastGood = (law: M.Law, target: number, epsilon: M.Scalar): M.Scal
           'Rescale mu, or give that mass as an atom with dirac.'
       )
   }
-  return least
+  return { least, isUndecided: false }
 }
 
 /** The hypotheses up to the target whose error is at most ε: Lean's `error_measurable` says it is an interval. */
 export const successSet = (mu: M.Measure<number>, target: number, epsilon: M.Scalar): M.BorelSet =>
-  M.sets.icc(leastGood(lawOfExamples(mu), target, epsilon), target)
+  M.sets.icc(leastGood(lawOfExamples(mu), target, epsilon).least, target)
