@@ -7,33 +7,9 @@ import { LOG_ROOT_TWO_PI } from '../../numeric/special/logs.js'
 import { dependent, isUnknown, primitive } from '../core/build.js'
 import { checkList } from '../core/parameters.js'
 import { drawNormal } from '../draws/normal.js'
+import { badCovariance, checkSymmetry, cholesky, singularFactor } from './covariance.js'
 
 const NAME = 'multivariateNormal'
-
-/** Mirrored entries may differ by this share of the two standard deviations' product: rounding. */
-const SYMMETRY_TOLERANCE = 1e-9
-
-const notCovariance = (params: ReadonlyArray<number>, size: number, rule: string): Error => {
-  const rows = Array.from({ length: size }, (_, i) => params.slice(size * (i + 1), size * (i + 2)))
-  return invalid(NAME, 'covariance', rows, rule)
-}
-
-/** The lower triangle L with L Lᵀ = covariance, row after row. It is also the test of the covariance. */
-const cholesky = (params: ReadonlyArray<number>, size: number): number[] => {
-  const at = (i: number, j: number): number => params[size * (i + 1) + j]
-  const factor: number[] = []
-  for (let i = 0, row = 0; i < size; row += ++i)
-    for (let j = 0, other = 0; j <= i; other += ++j) {
-      if (Math.abs(at(i, j) - at(j, i)) > SYMMETRY_TOLERANCE * Math.sqrt(at(i, i) * at(j, j)))
-        throw notCovariance(params, size, 'symmetric')
-      let rest = at(i, j)
-      for (let k = 0; k < j; k++) rest -= factor[row + k] * factor[other + k]
-      if (j === i && !(rest > Number.EPSILON * size * Math.abs(at(i, i))))
-        throw notCovariance(params, size, 'positive definite')
-      factor.push(j === i ? Math.sqrt(rest) : rest / factor[other + j])
-    }
-  return factor
-}
 
 const checkEntries = (params: ReadonlyArray<Real>, size: number): void => {
   const at = params.findIndex((param) => !Number.isFinite(param) && !isUnknown(param))
@@ -44,14 +20,19 @@ const checkEntries = (params: ReadonlyArray<Real>, size: number): void => {
 
 class MultivariateNormal implements VectorDistribution {
   readonly length: number
-  private readonly factor: ReadonlyArray<number>
+  /** Cholesky's factor. A singular covariance has none, and has `columns` instead. */
+  private readonly factor: ReadonlyArray<number> | undefined
+  private readonly columns: ReadonlyArray<ReadonlyArray<number>>
   private logPeak: number | undefined = undefined
 
   /** It keeps the array, which holds the mean and then the rows of the covariance. */
   constructor(readonly params: ReadonlyArray<number>) {
-    this.length = Math.floor(Math.sqrt(params.length))
-    checkEntries(params, this.length)
-    this.factor = cholesky(params, this.length)
+    const size = (this.length = Math.floor(Math.sqrt(params.length)))
+    const at = (i: number, j: number): number => params[size * (i + 1) + j]
+    checkEntries(params, size)
+    checkSymmetry(at, size)
+    this.factor = cholesky(at, size)
+    this.columns = this.factor ? [] : singularFactor(at, size)
   }
 
   get kind(): 'vector' {
@@ -68,6 +49,7 @@ class MultivariateNormal implements VectorDistribution {
 
   draw(rng: Rng): ReadonlyArray<number> {
     const { factor, length, params } = this
+    if (factor === undefined) return this.drawSingular(rng)
     const x: number[] = []
     for (let i = 0; i < length; i++) x.push(drawNormal(rng))
     for (let i = length - 1; i >= 0; i--) {
@@ -80,6 +62,12 @@ class MultivariateNormal implements VectorDistribution {
 
   logDensity(x: ReadonlyArray<number>): number {
     const { factor, length, params } = this
+    if (factor === undefined)
+      throw badCovariance(
+        length,
+        'is singular to within rounding, so it gives draws but has no density to observe or to infer with. Add a ' +
+          'small number to its diagonal, such as a millionth of each variance, to make it positive definite.'
+      )
     if ((x as ReadonlyArray<number> | null)?.length !== length) return -Infinity
     const z: number[] = []
     let squares = 0
@@ -89,12 +77,21 @@ class MultivariateNormal implements VectorDistribution {
       z.push(rest / factor[row + i])
       squares += z[i] * z[i]
     }
-    return squares < Infinity ? (this.logPeak ??= this.peak()) - squares / 2 : -Infinity
+    return squares < Infinity ? (this.logPeak ??= this.peak(factor)) - squares / 2 : -Infinity
   }
 
-  private peak(): number {
+  private drawSingular(rng: Rng): number[] {
+    const x = this.params.slice(0, this.length)
+    for (const column of this.columns) {
+      const z = drawNormal(rng)
+      for (let i = 0; i < x.length; i++) x[i] += z * column[i]
+    }
+    return x
+  }
+
+  private peak(factor: ReadonlyArray<number>): number {
     let log = -this.length * LOG_ROOT_TWO_PI
-    for (let i = 0; i < this.length; i++) log -= Math.log(this.factor[(i * (i + 3)) / 2])
+    for (let i = 0; i < this.length; i++) log -= Math.log(factor[(i * (i + 3)) / 2])
     return log
   }
 }
@@ -104,7 +101,10 @@ const family: Family<ReadonlyArray<number>> = {
   make: (params) => new MultivariateNormal(params.slice())
 }
 
-/** The normal law on vectors. `covariance` is a symmetric, positive definite matrix, given as its rows. */
+/**
+ * The normal law on vectors. `covariance` is a symmetric, positive semi-definite matrix, given as its rows. A
+ * singular one gives draws, but has no density.
+ */
 export const multivariateNormal = (
   mean: ReadonlyArray<Real>,
   covariance: ReadonlyArray<ReadonlyArray<Real>>
@@ -116,7 +116,12 @@ export const multivariateNormal = (
   for (const row of covariance) {
     checkList(NAME, 'a row of covariance', row)
     if (row.length !== size || covariance.length !== size)
-      throw invalid(NAME, 'covariance', covariance, `${size} by ${size}, to match the mean`)
+      throw invalid(
+        NAME,
+        'the shape of covariance',
+        [covariance.length, row.length],
+        `${size} by ${size}, to match the mean`
+      )
     for (const entry of row) params.push(entry)
   }
   if (!params.some(isUnknown)) return primitive(new MultivariateNormal(params as number[]), family)
