@@ -9,6 +9,7 @@ import { settle } from '../inference/settings.js'
 import { checkOptions, type SampleOptions } from '../interpreters/sampling/index.js'
 import { checkRoom } from '../interpreters/sampling/limits.js'
 import { createRng, splitSeed } from '../numeric/random.js'
+import { packArguments } from './arguments.js'
 import type { Source, Work } from './job.js'
 import { type PoolOptions, runJobs } from './pool.js'
 import { unpack } from './transport.js'
@@ -24,7 +25,7 @@ export interface ModelReference {
   readonly module: string | URL
   /** The export that is the model, or a function that returns it. By default, the default export. */
   readonly export?: string
-  /** Plain data for that function. */
+  /** The arguments of that function: plain data, which may hold a `Rational`, a `Vec` or a set of numbers. */
   readonly args?: ReadonlyArray<unknown>
 }
 
@@ -39,11 +40,9 @@ const sourceOf = (operation: string, model: ModelReference): Source => {
     )
   const url =
     module instanceof URL || module.startsWith('file:') ? String(module) : pathToFileURL(module).href
-  try {
-    return { url, name: model.export ?? 'default', args: structuredClone(model.args) }
-  } catch {
-    throw invalid(operation, 'args', model.args, 'plain data, which can cross threads')
-  }
+  const args: unknown = model.args ?? []
+  if (!Array.isArray(args)) throw invalid(operation, 'args', args, 'an array')
+  return { url, name: model.export ?? 'default', args: packArguments(operation, args) }
 }
 
 /**

@@ -2,13 +2,14 @@ import type { ErrorCode } from '../errors/giry-error.js'
 import type { Part } from '../inference/part.js'
 import type { Settings } from '../inference/settings.js'
 import type { SampleOptions } from '../interpreters/sampling/index.js'
+import type { Arguments } from './arguments.js'
 import type { Packed } from './transport.js'
 
 /** Where a worker finds the model. */
 export interface Source {
   readonly url: string
   readonly name: string
-  readonly args: ReadonlyArray<unknown> | undefined
+  readonly args: Arguments
 }
 
 /** A block of draws out of `total`, or a part of an inference. */

@@ -6,6 +6,7 @@ import { inferPart } from '../inference/index.js'
 import { sample } from '../interpreters/sampling/index.js'
 import { checkRoom } from '../interpreters/sampling/limits.js'
 import { isMeasure, type Measure } from '../measure/measure.js'
+import { unpackArguments } from './arguments.js'
 import type { Done, Job, Progress, Reply, Source } from './job.js'
 import { pack } from './transport.js'
 
@@ -18,7 +19,9 @@ const importModule = async (url: string): Promise<Record<string, unknown>> => {
 const load = async ({ url, name, args }: Source): Promise<Measure<unknown>> => {
   const exported = (await importModule(url))[name]
   const model: unknown =
-    typeof exported === 'function' ? await Reflect.apply(exported, undefined, args ?? []) : exported
+    typeof exported === 'function'
+      ? await Reflect.apply(exported, undefined, unpackArguments(args))
+      : exported
   if (isMeasure(model)) return model
   throw new GiryError(
     'invalid-input',

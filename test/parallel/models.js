@@ -8,3 +8,12 @@ export const three = 3
 export const throws = M.map(() => JSON.parse('{'))(M.of(0))
 export const exits = M.map(() => process.exit(3))(M.of(0))
 export const hangs = M.map(() => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0))(M.of(0))
+export const echo = ({ p, inside: [map], set, v, self, pattern }) =>
+  M.of([
+    String(p.add(1)),
+    map.get('p') === p,
+    M.sets.has(set, 0.5),
+    M.vec.sum(v),
+    self.p === p,
+    pattern.test('a')
+  ])

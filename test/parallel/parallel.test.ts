@@ -36,6 +36,34 @@ describe('sampleParallel', () => {
     expect([M.vec.sum(v), String(share.get('a'))]).toEqual([8, '1/3'])
   })
 
+  it('gives the model its arguments whole', async () => {
+    const p = M.ratio(1, 3)
+    const data = {
+      p,
+      inside: [new Map([['p', p]])],
+      set: M.sets.icc(p, 1),
+      v: M.vec.fromArray([1, 2]),
+      pattern: /a/
+    }
+    const args = [Object.assign(data, { self: data })]
+    expect(await sampleParallel({ module, export: 'echo', args }, { n: 1, seed: 1 })).toEqual([
+      ['4/3', true, true, 3, true, true]
+    ])
+  })
+
+  class Deck {
+    size = 52
+  }
+  it.each([
+    [[new Deck()], 'args[0] is an instance of the class Deck'],
+    [[1, { decks: new Set([new Deck()]) }], "args[1]['decks'][0] is an instance of the class Deck"],
+    [[new (class Hand extends Array {})()], 'the class Hand'],
+    [[M.normal(0, 1)], 'the class Measure'],
+    [[{ f: () => 1 }], "args[0]['f'] is a function"]
+  ])('refuses by name an argument that would not arrive whole: %#', (args, text) =>
+    expect(sampleParallel({ module, export: 'die', args }, few)).rejects.toThrow(text)
+  )
+
   it('loads TypeScript', async () => {
     const typed = { module: 'test/parallel/typed-model.ts', export: 'seven' }
     expect(await sampleParallel(typed, { ...few, workers: 1 })).toEqual([7, 7, 7, 7])
