@@ -21,8 +21,20 @@ class Stream implements Rng {
   }
 }
 
-/** The seed of the independent stream that `label` names under `seed`. */
-export const splitSeed = (seed: Seed, label: Seed): string => JSON.stringify([seed, label])
+/** Each split escapes the quotes of the last, which doubles them. A seed longer than this is hashed. */
+const MAX_SPLIT_LENGTH = 256
+
+/** 128 bits of a text's own stream, in hexadecimal. */
+const digest = (text: string): string => {
+  const { int32 } = tychei(`digest ${text}`)
+  return Array.from({ length: 4 }, () => (int32() >>> 0).toString(16).padStart(8, '0')).join('')
+}
+
+/** The seed of the independent stream that `label` names under `seed`. It has at most 256 characters. */
+export const splitSeed = (seed: Seed, label: Seed): string => {
+  const path = JSON.stringify([seed, label])
+  return path.length <= MAX_SPLIT_LENGTH ? path : `#${digest(path)}`
+}
 
 /** The stream of a seed. */
 export const createRng = (seed: Seed): Rng => {
