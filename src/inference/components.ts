@@ -3,9 +3,10 @@ import { isRecord } from '../measure/outcome.js'
 import { ArrayVec } from '../measure/vector.js'
 import { Rational } from '../numeric/rational.js'
 
-/** The most components that are listed, and so diagnosed. */
+/** The most components that are listed. */
 const MAX_COMPONENTS = 200
-const MAX_CATEGORIES = 12
+/** The most texts at one path that each count as a number. */
+export const MAX_CATEGORIES = 12
 const MAX_NESTING = 6
 
 /** A number that every outcome holds. */
@@ -23,7 +24,8 @@ const membersOf = (value: unknown): Readonly<Record<string, unknown>> | ArrayLik
   return isRecord(value) ? value : undefined
 }
 
-const asNumber = (value: unknown): number => {
+/** NaN for a value that is no number. */
+export const asNumber = (value: unknown): number => {
   if (typeof value === 'number' || typeof value === 'boolean' || typeof value === 'bigint')
     return Number(value)
   return value instanceof Rational ? value.toNumber() : NaN

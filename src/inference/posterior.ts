@@ -11,7 +11,7 @@ import { probabilityOf } from './estimate.js'
 import type { ChainReport, Findings } from './part.js'
 import { allWeightsZero } from './particles.js'
 import { isMarkov, type Method, type Settings } from './settings.js'
-import { type NamedSummary, summarize, type Summary, summaryTable } from './summary.js'
+import { everySummary, type NamedSummary, summarize, type Summary, summaryTable } from './summary.js'
 import { chainWarnings, particleWarnings } from './warnings.js'
 
 const MAX_PRINTED_ROWS = 40
@@ -118,7 +118,10 @@ export class Pooled<A> implements Posterior<A> {
     return (this.#warnings ??= isMarkov(this.method)
       ? chainWarnings(
           this.#all,
-          [...this.#named(), ['the log density', summarize(this.#logDensities(), this.#design)]],
+          everySummary(this.draws, this.#design, [
+            ...this.#named(),
+            ['the log density', summarize(this.#logDensities(), this.#design)]
+          ]),
           this.#all.length - this.chains.length
         )
       : particleWarnings(this.#all, this.ess))

@@ -1,5 +1,6 @@
 import { INSPECT } from '../errors/show.js'
 import { bulkEss, rhat, tailEss } from './diagnostics/chains.js'
+import { varyingColumns } from './diagnostics/columns.js'
 import { asChains, type Design, estimate, quantilesOf } from './estimate.js'
 
 /** The posterior of one number. */
@@ -32,6 +33,17 @@ export const summarize = (xs: Float64Array, design: Design): Summary => {
   let quantiles: ((p: number) => number) | undefined
   const quantile = (p: number): number => (quantiles ??= quantilesOf(xs, design.weights))(p)
   return Object.defineProperty({ ...figures, quantile }, INSPECT, { value: () => figures })
+}
+
+/** The summaries of every number in the draws: those already `known`, and then the rest, one at a time. */
+export function* everySummary(
+  draws: ReadonlyArray<unknown>,
+  design: Design,
+  known: ReadonlyArray<NamedSummary>
+): Generator<NamedSummary> {
+  yield* known
+  const names = new Set(known.map(([name]) => name))
+  for (const [name, xs] of varyingColumns(draws)) if (!names.has(name)) yield [name, summarize(xs, design)]
 }
 
 /** To four figures, or as many more as it takes to show a spread of `sd`. */

@@ -13,25 +13,29 @@ const total = <A>(
   count: (part: Findings<A>) => number | undefined
 ): number => parts.reduce((sum, part) => sum + (count(part) ?? 0), 0)
 
-const worst = (
-  summaries: ReadonlyArray<NamedSummary>,
-  badness: (s: NamedSummary[1]) => number
-): [string, number] =>
-  summaries
-    .map(([name, summary]): [string, number] => [name, badness(summary)])
-    .reduce((a, b) => (b[1] > a[1] ? b : a), ['', -Infinity])
+/** The largest R-hat and the least effective size, each with the name of its number. */
+const worstOf = (
+  summaries: Iterable<NamedSummary>
+): { disputed: string; rhat: number; slowest: string; ess: number } => {
+  const worst = { disputed: '', rhat: -Infinity, slowest: '', ess: Infinity }
+  for (const [name, { rhat = 1, ess: bulkEss, tailEss = bulkEss }] of summaries) {
+    const ess = Math.min(bulkEss, tailEss)
+    if (rhat > worst.rhat) Object.assign(worst, { disputed: name, rhat })
+    if (ess < worst.ess) Object.assign(worst, { slowest: name, ess })
+  }
+  return worst
+}
 
 /** What is wrong with Markov chains. `outranked` chains were left out for needing more densities. */
 export const chainWarnings = <A>(
   parts: ReadonlyArray<Findings<A>>,
-  summaries: ReadonlyArray<NamedSummary>,
+  summaries: Iterable<NamedSummary>,
   outranked: number
 ): string[] => {
   const draws = total(parts, ({ runs }) => runs)
   const divergences = total(parts, ({ report }) => report?.divergences)
   const saturations = total(parts, ({ report }) => report?.saturations)
-  const [disputed, rhat] = worst(summaries, (summary) => summary.rhat ?? 1)
-  const [slowest, lack] = worst(summaries, ({ ess, tailEss }) => -Math.min(ess, tailEss ?? ess))
+  const { disputed, rhat, slowest, ess } = worstOf(summaries)
   return [
     divergences > 0 &&
       `${divergences} of ${draws} trajectories diverged, so part of the posterior may have been missed. Raise ` +
@@ -40,8 +44,8 @@ export const chainWarnings = <A>(
     rhat > MAX_RHAT &&
       `The chains disagree: R-hat is ${rhat.toFixed(3)} for ${disputed}, and should be under ${MAX_RHAT}. ` +
         'Raise n and warmup. If it stays high, the posterior may have several modes.',
-    -lack < Math.max(LEAST_ESS, LEAST_ESS_PER_CHAIN * parts.length) &&
-      `The effective sample size is only ${(-lack).toFixed(0)} for ${slowest}, so its errors are unreliable. ` +
+    ess < Math.max(LEAST_ESS, LEAST_ESS_PER_CHAIN * parts.length) &&
+      `The effective sample size is only ${ess.toFixed(0)} for ${slowest}, so its errors are unreliable. ` +
         "Raise n; and if every draw is continuous, use 'nuts'.",
     parts.some(({ report }) => report !== undefined && report.acceptance < 0.01) &&
       'A chain is stuck: it accepts almost no move. Raise warmup, or soften a hard condition with observe.',

@@ -25,8 +25,9 @@ const sweep = (moves: Moves, singles: number, rng: Rng): void => {
 }
 
 /** One chain of Metropolis-Hastings on traces. */
-export function* mh<A>(node: Node, { n, warmup, chains, budget }: Settings, rng: Rng): Task<Findings<A>> {
-  const tracer = new Tracer(node, rng, budget)
+export function* mh<A>(node: Node, settings: Settings, rng: Rng): Task<Findings<A>> {
+  const { n, warmup, chains, budget } = settings
+  const tracer = new Tracer(node, rng, budget, settings.densities)
   const moves = new Moves(yield* findStart(tracer, rng, budget), tracer, rng)
   const kept = new Particles<A>('infer', n * chains)
   let meanSites = moves.current.sites.length

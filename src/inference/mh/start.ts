@@ -58,7 +58,8 @@ export function* findStart(tracer: Tracer, rng: Rng, budget: number): Task<Trace
   }
 
   // Here a fault says nothing about the program, whose prior might never come so far.
-  for (let i = 0; i < SCATTERED_ATTEMPTS && tracer.totalWork < (2 * budget) / 3; i++, attempts++) {
+  const workLimit = tracer.totalWork + budget / 3
+  for (let i = 0; i < SCATTERED_ATTEMPTS && tracer.totalWork < workLimit; i++, attempts++) {
     const scatter = new Scatter(rng, i)
     const share = rng.unit() < 0.5 ? 1 : rng.unit()
     const next = tracer.runWith((choice) =>

@@ -1,7 +1,7 @@
 import { GiryError } from '../../errors/giry-error.js'
 import { cumulative, pick, plainWeights } from '../../interpreters/sampling/choice.js'
 import { Forward } from '../../interpreters/sampling/forward.js'
-import { logDensityAt } from '../../interpreters/sampling/likelihood.js'
+import { type DensityRule, logDensityAt } from '../../interpreters/sampling/likelihood.js'
 import type { Distribution } from '../../measure/distribution.js'
 import type { Node, NodeOf } from '../../measure/node.js'
 import { createRng, type Rng } from '../../numeric/random.js'
@@ -93,10 +93,11 @@ export class Tracer extends Forward {
   constructor(
     private readonly program: Node,
     rng: Rng,
-    budget: number
+    budget: number,
+    densityRule?: DensityRule
   ) {
-    super('infer', rng, 'weigh', budget)
-    this.nested = new Forward('infer', rng, 'reject', budget)
+    super('infer', rng, 'weigh', budget, densityRule)
+    this.nested = new Forward('infer', rng, 'reject', budget, densityRule)
   }
 
   /** A run that follows `before`, but draws afresh where `redraws` says so. */

@@ -98,7 +98,7 @@ function* scout(target: Target, settings: Settings, rng: Rng): Task<Trajectory> 
 /** One chain of the No-U-Turn sampler. */
 export function* nuts<A>(node: Node, settings: Settings, rng: Rng): Task<Findings<A>> {
   const { n, warmup, chains, budget } = settings
-  const target = new Target(node, rng, budget)
+  const target = new Target(node, rng, budget, settings.densities)
   const moves = target.starts[0].length > 0
   const trajectory = moves
     ? yield* scout(target, settings, rng)

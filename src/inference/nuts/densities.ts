@@ -1,4 +1,10 @@
-import { densitiesOf, Likelihood, logAdd, logDensityAt } from '../../interpreters/sampling/likelihood.js'
+import {
+  densitiesOf,
+  type DensityRule,
+  Likelihood,
+  logAdd,
+  logDensityAt
+} from '../../interpreters/sampling/likelihood.js'
 import { unwrapped } from '../../interpreters/sampling/machine.js'
 import { asPrimitive, truncated } from '../../interpreters/sampling/truncation.js'
 import type { Distribution, Family } from '../../measure/distribution.js'
@@ -34,7 +40,10 @@ export class Densities extends Likelihood<Real> {
   /** How many mixtures are open. Outside them, a density is simply a term of the whole. */
   private mixtures: number = 0
 
-  constructor(private readonly variables: Variables) {
+  constructor(
+    private readonly variables: Variables,
+    private readonly rule: DensityRule
+  ) {
     super()
   }
 
@@ -46,14 +55,15 @@ export class Densities extends Likelihood<Real> {
 
   leaf(node: Leaf, value: unknown): Real {
     const distribution = this.current(node)
-    this.densities = densitiesOf(distribution)
+    const densities = densitiesOf(distribution)
+    this.densities = this.rule === 'fewest' ? densities : 0
     const parts: ReadonlyArray<unknown> = Array.isArray(value) ? value : [value]
     const moves = parts.some((part) => part instanceof Unknown)
     if (node.kind === 'primitive' && !moves) {
       const log = logDensityAt(distribution, value)
       return log < Infinity ? log : this.giveUp()
     }
-    if (moves && this.densities === 0) return this.giveUp()
+    if (moves && densities === 0) return this.giveUp()
     const { family } = node
     const params = node.kind === 'dependent' ? node.params : (distribution.params as ReadonlyArray<Real>)
     if (typeof value === 'number' || value instanceof Unknown) {

@@ -1,6 +1,6 @@
 import { GiryError } from '../../errors/giry-error.js'
 import { strayReal } from '../../interpreters/sampling/choice.js'
-import { infiniteWeight, PlainLikelihood } from '../../interpreters/sampling/likelihood.js'
+import { type DensityRule, infiniteWeight, PlainLikelihood } from '../../interpreters/sampling/likelihood.js'
 import { type Effect, Machine } from '../../interpreters/sampling/machine.js'
 import { asPrimitive } from '../../interpreters/sampling/truncation.js'
 import type { ContinuousDistribution, Distribution, VectorDistribution } from '../../measure/distribution.js'
@@ -55,13 +55,15 @@ export class Program extends Machine {
   private cursor: number = 0
   private weighs: boolean = true
   private starting: Starting | undefined = undefined
-  private readonly likelihood: PlainLikelihood = new PlainLikelihood('infer')
+  private readonly likelihood: PlainLikelihood
 
   constructor(
     private readonly node: Node,
-    budget: number
+    budget: number,
+    densityRule: DensityRule
   ) {
     super('infer', budget)
+    this.likelihood = new PlainLikelihood('infer', densityRule)
   }
 
   /** A random point, with its log density. */

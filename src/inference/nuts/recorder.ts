@@ -1,4 +1,5 @@
 import { MapFrame } from '../../interpreters/sampling/frames.js'
+import type { DensityRule } from '../../interpreters/sampling/likelihood.js'
 import { type Effect, Machine } from '../../interpreters/sampling/machine.js'
 import { Measure, nodeOf } from '../../measure/measure.js'
 import type { Node } from '../../measure/node.js'
@@ -28,15 +29,16 @@ export class Recorder extends Machine {
 
   private constructor(
     private readonly point: Float64Array,
-    budget: number
+    budget: number,
+    densityRule: DensityRule
   ) {
     super('infer', budget)
     this.variables = new Variables(new Tape(point))
-    this.likelihood = new Densities(this.variables)
+    this.likelihood = new Densities(this.variables, densityRule)
   }
 
-  static record(node: Node, point: Float64Array, budget: number): Recording {
-    const recorder = new Recorder(point, budget)
+  static record(node: Node, point: Float64Array, budget: number, densityRule: DensityRule): Recording {
+    const recorder = new Recorder(point, budget, densityRule)
     const ended = recorder.execute(node)
     if (recorder.likelihood.opaque) return 'opaque'
     if (!ended) return 'failed'

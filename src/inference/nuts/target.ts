@@ -1,3 +1,4 @@
+import type { DensityRule } from '../../interpreters/sampling/likelihood.js'
 import type { Node } from '../../measure/node.js'
 import type { Rng } from '../../numeric/random.js'
 import { NEGLIGIBLE } from '../faults.js'
@@ -28,9 +29,10 @@ export class Target {
   constructor(
     private readonly node: Node,
     rng: Rng,
-    private readonly budget: number
+    private readonly budget: number,
+    private readonly densityRule: DensityRule = 'fewest'
   ) {
-    this.program = new Program(node, budget)
+    this.program = new Program(node, budget, densityRule)
     this.starts = this.chooseStarts(findStarts(this.program, rng, budget))
     const [start] = this.starts
     this.steps = start.map((x) => 1e-6 * Math.max(1, 1e-3 * Math.abs(x)))
@@ -96,7 +98,7 @@ export class Target {
 
   private record(point: Float64Array, gradient: Float64Array): number {
     return orNaN(() => {
-      const recording = Recorder.record(this.node, point, this.budget)
+      const recording = Recorder.record(this.node, point, this.budget, this.densityRule)
       if (recording === 'failed') return -Infinity
       if (recording === 'opaque') {
         this.tape = undefined
