@@ -9,6 +9,8 @@ export interface Doubt {
   readonly error: number
   /** Whether the bounds are only estimates. */
   readonly numeric: boolean
+  /** What those estimates cannot allow for. */
+  readonly notes?: ReadonlyArray<string>
 }
 
 /** True bounds allow for this much relative rounding in floats. */
@@ -63,7 +65,7 @@ export const meanAnswer = (
   const [least, most] = doubt.unresolved > 0 ? range.map((end) => end * doubt.unresolved) : [0, 0]
   const lower = value + least - slack
   const upper = value + most + slack
-  return { value: Math.min(upper, Math.max(lower, value)), kind, lower, upper }
+  return withNotes({ value: Math.min(upper, Math.max(lower, value)), kind, lower, upper }, doubt.notes ?? [])
 }
 
 /** The probability of an event, from its share of the whole. */

@@ -1,3 +1,4 @@
+import type { Decay } from '../numeric/decay.js'
 import type { Rng } from '../numeric/random.js'
 import type { Scalar } from '../numeric/rational.js'
 import type { Weight } from '../numeric/weight.js'
@@ -77,6 +78,8 @@ export interface ContinuousDistribution extends Univariate {
   readonly truncation?: { readonly base: ContinuousDistribution; readonly set: BorelSet }
   /** Moments of this order and above diverge, on the side or sides where the support is unbounded. */
   readonly tailIndex?: number
+  /** How its mass thins out towards one end, which decides whether functions of it have a mean. */
+  decay?(upper: boolean): Decay | undefined
 }
 
 /** A law with a density on vectors: all of them, or those of the simplex. */

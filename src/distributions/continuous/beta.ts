@@ -1,6 +1,7 @@
 import type { Family } from '../../measure/distribution.js'
 import type { Measure } from '../../measure/measure.js'
 import type { Real } from '../../measure/unknown.js'
+import { type Decay, powerLaw } from '../../numeric/decay.js'
 import type { Rng } from '../../numeric/random.js'
 import { digamma, logBeta } from '../../numeric/special/gamma.js'
 import { logBetaTail } from '../../numeric/special/incomplete-beta.js'
@@ -50,6 +51,10 @@ class Beta extends Positive {
 
   logDensity(x: number): number {
     return logDensityAt(x, this.a, this.b)
+  }
+
+  decay(upper: boolean): Decay {
+    return powerLaw(upper ? this.b : this.a)
   }
 
   mean(): number {

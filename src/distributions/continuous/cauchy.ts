@@ -1,6 +1,7 @@
 import type { Family, Shape } from '../../measure/distribution.js'
 import type { Measure } from '../../measure/measure.js'
 import type { Real } from '../../measure/unknown.js'
+import { type Decay, powerLaw } from '../../numeric/decay.js'
 import { dependent, isUnknown, primitive } from '../core/build.js'
 import { scaledGradient, standardise, Symmetric } from '../core/location-scale.js'
 
@@ -14,6 +15,10 @@ class Cauchy extends Symmetric {
 
   get tailIndex(): number {
     return 1
+  }
+
+  decay(): Decay {
+    return powerLaw(1)
   }
 
   mean(): undefined {

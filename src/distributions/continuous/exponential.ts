@@ -1,6 +1,7 @@
 import type { Family, Shape } from '../../measure/distribution.js'
 import type { Measure } from '../../measure/measure.js'
 import type { Real } from '../../measure/unknown.js'
+import { type Decay, exponentialDecay, powerLaw } from '../../numeric/decay.js'
 import type { Rng } from '../../numeric/random.js'
 import { logComplement, TINY } from '../../numeric/special/logs.js'
 import { dependent, isUnknown, outsideSupport, primitive } from '../core/build.js'
@@ -33,6 +34,10 @@ class Exponential extends Positive {
 
   logDensity(x: number): number {
     return x >= 0 ? Math.log(this.rate) - this.rate * x : -Infinity
+  }
+
+  decay(upper: boolean): Decay {
+    return upper ? exponentialDecay(1 / this.rate) : powerLaw(1)
   }
 
   mean(): number {

@@ -1,6 +1,7 @@
 import type { Family, Shape } from '../../measure/distribution.js'
 import type { Measure } from '../../measure/measure.js'
 import type { Real } from '../../measure/unknown.js'
+import { type Decay, exponentialDecay, powerLaw } from '../../numeric/decay.js'
 import type { Rng } from '../../numeric/random.js'
 import { digamma, logGamma, logGammaRatio } from '../../numeric/special/gamma.js'
 import { logGammaTail } from '../../numeric/special/incomplete-gamma.js'
@@ -57,6 +58,10 @@ export class Gamma extends Positive {
 
   logDensity(x: number): number {
     return logDensityAt(x, this.alpha, this.rate)
+  }
+
+  decay(upper: boolean): Decay {
+    return upper ? exponentialDecay(1 / this.rate) : powerLaw(this.alpha)
   }
 
   mean(): number {

@@ -1,6 +1,7 @@
 import type { Family } from '../../measure/distribution.js'
 import type { Measure } from '../../measure/measure.js'
 import type { Real } from '../../measure/unknown.js'
+import { type Decay, exponentialDecay, logged } from '../../numeric/decay.js'
 import { logComplement, TINY } from '../../numeric/special/logs.js'
 import { dependent, isUnknown, primitive } from '../core/build.js'
 import { LocationScale, scaledGradient, standardise } from '../core/location-scale.js'
@@ -10,6 +11,10 @@ const EULER_GAMMA = 0.5772156649015329
 const logDensityAt = (z: number): number => -z - Math.exp(-z)
 
 class Gumbel extends LocationScale {
+  decay(upper: boolean): Decay {
+    return upper ? exponentialDecay(this.scale) : logged(exponentialDecay(1))
+  }
+
   mean(): number {
     return this.loc + EULER_GAMMA * this.scale
   }

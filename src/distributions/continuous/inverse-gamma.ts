@@ -1,6 +1,7 @@
 import type { Family } from '../../measure/distribution.js'
 import type { Measure } from '../../measure/measure.js'
 import type { Real } from '../../measure/unknown.js'
+import { type Decay, exponentialDecay, powerLaw } from '../../numeric/decay.js'
 import type { Rng } from '../../numeric/random.js'
 import { digamma, logGamma } from '../../numeric/special/gamma.js'
 import { logGammaTail } from '../../numeric/special/incomplete-gamma.js'
@@ -50,6 +51,10 @@ class InverseGamma extends Positive {
 
   logDensity(x: number): number {
     return logDensityAt(x, this.alpha, this.scale)
+  }
+
+  decay(upper: boolean): Decay {
+    return upper ? powerLaw(this.alpha) : exponentialDecay(1 / this.scale)
   }
 
   mean(): number {

@@ -1,12 +1,17 @@
 import type { Family } from '../../measure/distribution.js'
 import type { Measure } from '../../measure/measure.js'
 import type { Real } from '../../measure/unknown.js'
+import { type Decay, exponentialDecay } from '../../numeric/decay.js'
 import { dependent, isUnknown, primitive } from '../core/build.js'
 import { scaledGradient, standardise, Symmetric } from '../core/location-scale.js'
 
 const logDensityAt = (z: number): number => -Math.abs(z) - Math.LN2
 
 class Laplace extends Symmetric {
+  decay(): Decay {
+    return exponentialDecay(this.scale)
+  }
+
   mean(): number {
     return this.loc
   }

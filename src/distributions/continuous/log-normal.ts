@@ -1,6 +1,7 @@
 import type { Family } from '../../measure/distribution.js'
 import type { Measure } from '../../measure/measure.js'
 import type { Real } from '../../measure/unknown.js'
+import { type Decay, exponentialDecay, exponentiated } from '../../numeric/decay.js'
 import type { Rng } from '../../numeric/random.js'
 import { LOG_ROOT_TWO_PI } from '../../numeric/special/logs.js'
 import { inverseNormalTail, logNormalTail, normalTail } from '../../numeric/special/normal.js'
@@ -36,6 +37,10 @@ class LogNormal extends Positive {
     const logX = Math.log(x)
     const z = (logX - this.mu) / this.sigma
     return -0.5 * z * z - logX - Math.log(this.sigma) - LOG_ROOT_TWO_PI
+  }
+
+  decay(): Decay {
+    return exponentiated(exponentialDecay(Math.SQRT2 * this.sigma, 2))
   }
 
   mean(): number {

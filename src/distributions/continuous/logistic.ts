@@ -1,6 +1,7 @@
 import type { Family } from '../../measure/distribution.js'
 import type { Measure } from '../../measure/measure.js'
 import type { Real } from '../../measure/unknown.js'
+import { type Decay, exponentialDecay } from '../../numeric/decay.js'
 import { softplus } from '../../numeric/special/logs.js'
 import { dependent, isUnknown, primitive } from '../core/build.js'
 import { scaledGradient, standardise, Symmetric } from '../core/location-scale.js'
@@ -8,6 +9,10 @@ import { scaledGradient, standardise, Symmetric } from '../core/location-scale.j
 const logDensityAt = (z: number): number => -Math.abs(z) - 2 * softplus(-Math.abs(z))
 
 class Logistic extends Symmetric {
+  decay(): Decay {
+    return exponentialDecay(this.scale)
+  }
+
   mean(): number {
     return this.loc
   }

@@ -1,6 +1,7 @@
 import type { Family, Shape } from '../../measure/distribution.js'
 import type { Measure } from '../../measure/measure.js'
 import type { Real } from '../../measure/unknown.js'
+import { type Decay, exponentialDecay } from '../../numeric/decay.js'
 import type { Rng } from '../../numeric/random.js'
 import { LOG_ROOT_TWO_PI } from '../../numeric/special/logs.js'
 import { inverseNormalTail, logNormalTail, normalTail } from '../../numeric/special/normal.js'
@@ -38,6 +39,10 @@ class Normal extends Continuous {
   logDensity(x: number): number {
     const z = (x - this.mu) / this.sd
     return -0.5 * z * z - Math.log(this.sd) - LOG_ROOT_TWO_PI
+  }
+
+  decay(): Decay {
+    return exponentialDecay(Math.SQRT2 * this.sd, 2)
   }
 
   mean(): number {

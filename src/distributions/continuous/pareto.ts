@@ -1,6 +1,7 @@
 import type { Family } from '../../measure/distribution.js'
 import type { Measure } from '../../measure/measure.js'
 import type { Real } from '../../measure/unknown.js'
+import { type Decay, powerLaw } from '../../numeric/decay.js'
 import type { Rng } from '../../numeric/random.js'
 import { logComplement, logRatio } from '../../numeric/special/logs.js'
 import { dependent, isUnknown, outsideSupport, primitive } from '../core/build.js'
@@ -35,6 +36,10 @@ class Pareto extends Continuous {
 
   logDensity(x: number): number {
     return x >= this.scale ? logRatio(this.tailIndex, x) + this.logTail(x, true) : -Infinity
+  }
+
+  decay(upper: boolean): Decay {
+    return powerLaw(upper ? this.tailIndex : 1)
   }
 
   mean(): number {

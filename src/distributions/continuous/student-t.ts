@@ -1,6 +1,7 @@
 import type { Family } from '../../measure/distribution.js'
 import type { Measure } from '../../measure/measure.js'
 import type { Real } from '../../measure/unknown.js'
+import { type Decay, powerLaw } from '../../numeric/decay.js'
 import type { Rng } from '../../numeric/random.js'
 import { digamma, logBeta, logGammaRatio } from '../../numeric/special/gamma.js'
 import { logBetaTail } from '../../numeric/special/incomplete-beta.js'
@@ -49,6 +50,10 @@ class StudentT extends Symmetric {
         : Math.exp((Math.log(shape) - drawLogGamma(rng, shape)) / 2)
     const x = this.loc + this.scale * drawNormal(rng) * keepPositive(stretch)
     return Math.max(-Number.MAX_VALUE, Math.min(x, Number.MAX_VALUE))
+  }
+
+  decay(): Decay {
+    return powerLaw(this.df)
   }
 
   mean(): number | undefined {

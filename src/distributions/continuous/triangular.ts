@@ -2,6 +2,7 @@ import { invalid } from '../../errors/checks.js'
 import type { Family } from '../../measure/distribution.js'
 import type { Measure } from '../../measure/measure.js'
 import type { Real } from '../../measure/unknown.js'
+import { type Decay, powerLaw } from '../../numeric/decay.js'
 import type { Rational, Scalar } from '../../numeric/rational.js'
 import { logOf, logRatio, TINY } from '../../numeric/special/logs.js'
 import { dependent, isUnknown, outsideSupport, primitive } from '../core/build.js'
@@ -48,6 +49,10 @@ class Triangular extends Continuous {
 
   logDensity(x: number): number {
     return logDensityAt(x, this.left, this.mode, this.right)
+  }
+
+  decay(upper: boolean): Decay {
+    return powerLaw(this.mode === (upper ? this.right : this.left) ? 1 : 2)
   }
 
   mean(): number {

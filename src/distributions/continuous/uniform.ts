@@ -2,6 +2,7 @@ import { invalid } from '../../errors/checks.js'
 import type { Family, Shape } from '../../measure/distribution.js'
 import type { Measure } from '../../measure/measure.js'
 import type { Real } from '../../measure/unknown.js'
+import { type Decay, powerLaw } from '../../numeric/decay.js'
 import type { Rng } from '../../numeric/random.js'
 import type { Rational, Scalar } from '../../numeric/rational.js'
 import { logOf } from '../../numeric/special/logs.js'
@@ -57,6 +58,10 @@ class Uniform extends Continuous {
 
   logDensity(x: number): number {
     return x >= this.left && x <= this.right ? 0 - Math.log(this.right - this.left) : -Infinity
+  }
+
+  decay(): Decay {
+    return powerLaw(1)
   }
 
   mean(): number {

@@ -1,6 +1,7 @@
 import type { Family } from '../../measure/distribution.js'
 import type { Measure } from '../../measure/measure.js'
 import type { Real } from '../../measure/unknown.js'
+import { type Decay, exponentialDecay, powerLaw } from '../../numeric/decay.js'
 import type { Rng } from '../../numeric/random.js'
 import { logGamma, logGammaRatio } from '../../numeric/special/gamma.js'
 import { logComplement, logRatio, over, timesLog, TINY } from '../../numeric/special/logs.js'
@@ -43,6 +44,10 @@ class Weibull extends Positive {
 
   logDensity(x: number): number {
     return logDensityAt(x, this.power, this.scale)
+  }
+
+  decay(upper: boolean): Decay {
+    return upper ? exponentialDecay(this.scale, this.power) : powerLaw(this.power)
   }
 
   mean(): number {

@@ -1,4 +1,5 @@
 import type { ContinuousDistribution } from '../../measure/distribution.js'
+import { type Decay, powerLaw } from '../../numeric/decay.js'
 import { integrate } from '../../numeric/quadrature.js'
 import type { Rng } from '../../numeric/random.js'
 import { toNumber } from '../../numeric/rational.js'
@@ -94,6 +95,11 @@ export class TruncatedContinuous extends Continuous {
 
   get tailIndex(): number | undefined {
     return this.lo === -Infinity || this.hi === Infinity ? this.base.tailIndex : undefined
+  }
+
+  decay(upper: boolean): Decay | undefined {
+    const isCut = upper ? this.hi < this.base.hi : this.lo > this.base.lo
+    return isCut ? powerLaw(1) : this.base.decay?.(upper)
   }
 
   private get masses(): Pieces {

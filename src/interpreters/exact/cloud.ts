@@ -1,7 +1,10 @@
 import { GiryError } from '../../errors/giry-error.js'
+import { withNotes } from '../../laws/answer.js'
 import type { Answer } from '../../laws/results.js'
+import { PeakWatch } from '../../numeric/cube/clues.js'
+import { retreatsFrom } from '../../numeric/cube/ends.js'
 import { LATTICES, latticePoints } from '../../numeric/cube/lattice.js'
-import type { Integration } from './integrate.js'
+import { type Integration, notIntegrable, sliverNote } from './integrate.js'
 
 const SHIFTS = 16
 const LEAST_EFFECTIVE_SIZE = 300
@@ -11,6 +14,8 @@ interface Point {
   readonly value: number
   readonly log: number
   readonly shift: number
+  /** Whether it rests on a draw that doubles cannot tell from the end of its support. */
+  readonly isUnsettled: boolean
 }
 
 /** A program's outcomes on shifted lattices, from which quantiles are read without integrating again. */
@@ -21,17 +26,27 @@ export class Cloud {
   private readonly effectiveSize: number
 
   constructor(integration: Integration) {
-    const points = integration.steadily(() => {
+    const { points, watch } = integration.steadily(() => {
+      const watch = new PeakWatch()
       const fits = ({ size }: { size: number }): boolean =>
         integration.dimensions > 1 && size * SHIFTS <= integration.probes
       const lattice = [LATTICES.large, LATTICES.medium].find(fits) ?? LATTICES.small
       const found: Point[] = []
       for (let shift = 0; shift < SHIFTS && found.length < MAX_POINTS; shift++)
         for (const point of latticePoints(lattice, shift)) {
-          const { values, weights } = integration.outcomesAt(point)
-          values.forEach((value, i) => found.push({ value: value as number, log: weights[i].log(), shift }))
+          const { values, weights, clues, run } = integration.outcomesAt(point)
+          const others = retreatsFrom(point, run.saturated).map(
+            (other) => integration.outcomesAt(other).values
+          )
+          watch.add(clues)
+          for (const [i, value] of (values as ReadonlyArray<number>).entries()) {
+            const isUnsettled = others.some(
+              (moved) => !(Math.abs((moved[i] as number) - value) <= 1e-9 * Math.abs(value) + 1e-270)
+            )
+            found.push({ value, log: weights[i].log(), shift, isUnsettled })
+          }
         }
-      return found
+      return { points: found, watch }
     })
     const top = points.reduce((most, { log }) => Math.max(most, log), -Infinity)
     const total = points.reduce((sum, { log }) => sum + Math.exp(log - top), 0)
@@ -41,7 +56,8 @@ export class Cloud {
     this.effectiveSize = 1 / this.weights.reduce((sum, weight) => sum + weight ** 2, 0)
     if (
       !(this.effectiveSize >= LEAST_EFFECTIVE_SIZE && this.points.length > 0) ||
-      points.length >= MAX_POINTS
+      points.length >= MAX_POINTS ||
+      watch.suspectsPeak
     )
       throw new GiryError(
         'unsupported',
@@ -61,8 +77,13 @@ export class Cloud {
     const residuals = new Array<number>(SHIFTS).fill(0)
     this.points.forEach(({ shift }, i) => (residuals[shift] += this.weights[i] * (Number(i <= place) - p)))
     const error = 5 * Math.hypot(...residuals) + 4 / this.effectiveSize
+    if (this.points[place].isUnsettled && error < Math.min(p, 1 - p))
+      throw notIntegrable('quantile', 'unsettled')
     const at = (level: number): number =>
       level <= 0 ? -Infinity : level >= 1 ? Infinity : this.points[this.placeOf(level)].value
-    return { value: this.points[place].value, kind: 'numeric', lower: at(p - error), upper: at(p + error) }
+    return withNotes(
+      { value: this.points[place].value, kind: 'numeric', lower: at(p - error), upper: at(p + error) },
+      [sliverNote(10 / this.effectiveSize)]
+    )
   }
 }

@@ -7,7 +7,7 @@ import type { Node } from '../../measure/node.js'
 import { OutcomeMap } from '../../measure/outcome.js'
 import { Weight } from '../../numeric/weight.js'
 import { TableCollector } from './collectors.js'
-import { FIRST_COMPONENT, Integration, UNRESOLVED } from './integrate.js'
+import { FIRST_COMPONENT, Integration, sliverNote, UNRESOLVED } from './integrate.js'
 import { type ExactOptions, type Request, requestOf } from './options.js'
 import { solve, solveExactly } from './solve.js'
 
@@ -48,14 +48,19 @@ const numericTable = (node: Node, request: Request, source: string): WeightedTab
       )
     while (components.length < place) components.push(0)
     components[place] = share
-  })
+  }, true)
   const met = [...outcomes.keys()].filter((i) => means[FIRST_COMPONENT + i] > 0)
   const total = met.reduce((sum, i) => sum + means[FIRST_COMPONENT + i], means[UNRESOLVED])
   const support = {
     values: met.map((i) => outcomes[i]),
     weights: met.map((i) => Weight.float(means[FIRST_COMPONENT + i] / total))
   }
-  const doubt = { unresolved: means[UNRESOLVED], error: Math.abs(total - 1), numeric: true }
+  const doubt = {
+    unresolved: means[UNRESOLVED],
+    error: Math.abs(total - 1),
+    numeric: true,
+    notes: [sliverNote(unmet), ...request.notes.caveats]
+  }
   return new WeightedTable(support, logMass, doubt, {
     errors: met.map((i) => errors[FIRST_COMPONENT + i]),
     unmet

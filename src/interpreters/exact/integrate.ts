@@ -1,16 +1,16 @@
-import { GiryError } from '../../errors/giry-error.js'
+import { type ErrorCode, GiryError } from '../../errors/giry-error.js'
 import type { Support } from '../../measure/distribution.js'
 import type { Node } from '../../measure/node.js'
-import { type CubeIntegral, integrateCube, LEAST_PROBES } from '../../numeric/cube/cube.js'
+import type { Clues } from '../../numeric/cube/clues.js'
+import { type CubeFailure, type CubeIntegral, integrateCube, LEAST_PROBES } from '../../numeric/cube/cube.js'
 import { LATTICES, latticePoints } from '../../numeric/cube/lattice.js'
-import { Divergence } from '../../numeric/cube/line.js'
 import { NOTHING, type Probe, type Tail } from '../../numeric/cube/sample.js'
 import { Weight } from '../../numeric/weight.js'
 import { TableCollector } from './collectors.js'
-import { impossible } from './nodes/normalize.js'
 import type { Request } from './options.js'
 import { isDeep, runPass } from './pass.js'
 import { Restart, type Run } from './run.js'
+import type { World } from './world.js'
 
 /** The place among the components of the unresolved mass, and of the first one that a caller adds. */
 export const UNRESOLVED = 1
@@ -29,7 +29,63 @@ export type Accumulate = (components: number[], value: unknown, share: number) =
 /** The pilot saw too few dimensions, or too many densities. */
 class Surprise extends Error {}
 
-const collect = (run: Run): TableCollector => new TableCollector(run)
+/** The outcomes whose weights serve as clues. */
+const MAX_ARRIVALS = 32
+
+/** Also keeps the weights with which outcomes arrive, before equal ones merge and the lighter is lost to sight. */
+class PointCollector extends TableCollector {
+  readonly arrivals: Weight[] = []
+
+  override take(outcome: unknown, weight: Weight, world: World): void {
+    if (this.arrivals.length < MAX_ARRIVALS) this.arrivals.push(weight)
+    super.take(outcome, weight, world)
+  }
+
+  get clues(): Clues | undefined {
+    const { fits, distances } = this.run.clues
+    if (fits.length === 0) return undefined
+    const total = this.total().log()
+    const product = fits.reduce((sum, fit) => sum + fit, 0)
+    // Where one path makes all the observations, only the peaks of their product matter.
+    if (total > -Infinity && Math.abs(product - total) <= 1e-9 * (1 + Math.abs(total)))
+      return { fits: [total], distances }
+    return { fits: [total, ...fits, ...this.arrivals.map((weight) => weight.log())], distances }
+  }
+}
+
+const collect = (run: Run): PointCollector => new PointCollector(run)
+
+const FAILURES: Record<CubeFailure['status'], readonly [ErrorCode, string]> = {
+  empty: [
+    'unsupported',
+    'no point of the integration has a positive weight, so the evidence is rare or impossible. Draw with symbolic and state it with R, or use observe.'
+  ],
+  concentrated: [
+    'unsupported',
+    "the program's mass is too concentrated, or too far in a tail, to integrate. Use infer."
+  ],
+  heavy: [
+    'unsupported',
+    'a few points carry the mean, whose tails may be too heavy for it to exist. Use a quantile.'
+  ],
+  // Sampling could do no better with these two, so they are not refusals.
+  diverging: [
+    'invalid-parameter',
+    'the tails are too heavy: the mean is infinite or does not exist, or it lies further out than doubles reach. Use a quantile.'
+  ],
+  unsettled: [
+    'invalid-parameter',
+    'the answer rests on values closer to a pole, or to the end of a support, than doubles can tell, and a mean may not exist. Use a quantile, or draw the distance from that point, or its log.'
+  ]
+}
+
+/** The error for a program that has no integral. */
+export const notIntegrable = (operation: string, status: CubeFailure['status']): GiryError =>
+  new GiryError(FAILURES[status][0], `${operation}: ${FAILURES[status][1]}`)
+
+/** The note on every integrated answer. `unmet` is the mass that can lie between the points. */
+export const sliverNote = (unmet: number): string =>
+  `The program was tried at finitely many points. A part of an event, of a condition or of a function that holds under about ${unmet.toPrecision(1)} of the draws' mass can lie between them, and the interval does not allow for it.`
 
 /** A program as a function on the unit cube: its law, with its plain continuous draws fixed at a point. */
 export class Integration {
@@ -62,7 +118,9 @@ export class Integration {
   }
 
   /** The outcomes at a point, without those that need more densities than some other path does. */
-  outcomesAt(point: ReadonlyArray<Tail>): Support<unknown> & { readonly lost: Weight; readonly run: Run } {
+  outcomesAt(
+    point: ReadonlyArray<Tail>
+  ): Support<unknown> & { readonly lost: Weight; readonly run: Run; readonly clues?: Clues } {
     const { settings, notes } = this.request
     let pass
     try {
@@ -80,7 +138,7 @@ export class Integration {
     this.densities = least
     if (isNew && this.isUnderWay) throw new Surprise()
     const kept = weights.map((weight) => (weight.densities === least ? weight.withDensities(0) : Weight.ZERO))
-    return { values, weights: kept, lost: collector.ledger.total, run }
+    return { values, weights: kept, lost: collector.ledger.total, run, clues: collector.clues }
   }
 
   /** Repeats `compute` until it has run with the right number of dimensions throughout. */
@@ -96,36 +154,25 @@ export class Integration {
     }
   }
 
-  integrate(accumulate: Accumulate): CubeIntegral {
+  /** `areShares` says that the components are probabilities. */
+  integrate(accumulate: Accumulate, areShares: boolean): CubeIntegral {
     const { operation } = this.request.settings
     const probe = (point: ReadonlyArray<Tail>): Probe => {
-      const { values, weights, lost, run } = this.outcomesAt(point)
+      const { values, weights, lost, run, clues } = this.outcomesAt(point)
       const total = Weight.sum(weights).add(lost)
       const { dimensions: used, saturated } = run
-      if (total.isZero) return { ...NOTHING, used, saturated }
+      if (total.isZero) return { ...NOTHING, clues, used, saturated }
       const components = [1, lost.isZero ? 0 : lost.div(total).toNumber()]
       for (let i = 0; i < values.length; i++)
         if (!weights[i].isZero) accumulate(components, values[i], weights[i].div(total).toNumber())
       this.work += components.length / 4
-      return { log: total.log(), values: components, used, saturated }
+      return { log: total.log(), values: components, clues, used, saturated }
     }
-    let integral: CubeIntegral | undefined
-    try {
-      integral = this.steadily(() => integrateCube(probe, this.dimensions, this.probes))
-    } catch (error) {
-      if (!(error instanceof Divergence)) throw error
-      if (operation !== 'probability' && operation !== 'enumerate' && error.index >= FIRST_COMPONENT)
-        throw new GiryError(
-          'invalid-parameter',
-          `${operation}: the mean is infinite or does not exist, since the tails are too heavy. Use a quantile.`
-        )
-    }
-    if (this.densities === Infinity && !integral?.means.length) throw impossible(operation)
-    if (!integral || !(integral.means[UNRESOLVED] < 1e-6))
-      throw new GiryError(
-        'unsupported',
-        `${operation}: the program's mass is too concentrated, or too far in a tail, to integrate. Use infer.`
-      )
+    const integral = this.steadily(() =>
+      integrateCube(probe, { dimensions: this.dimensions, probes: this.probes, areShares })
+    )
+    if (integral.status !== 'integrated') throw notIntegrable(operation, integral.status)
+    if (!(integral.means[UNRESOLVED] < 1e-6)) throw notIntegrable(operation, 'concentrated')
     return integral
   }
 }

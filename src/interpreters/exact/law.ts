@@ -27,7 +27,7 @@ const mixedLaw = (node: Node, request: Request): LawBase => {
       lattices: shared(collector.lattices),
       pieces: shared(collector.pieces)
     }
-    return new MixedLaw(parts, doubt, exact)
+    return new MixedLaw(parts, doubt, exact, request.settings.budget)
   } catch (error) {
     if (error instanceof Entangled) return new NumericLaw(node, request, 'closed-form')
     throw error

@@ -231,12 +231,14 @@ export class Level {
     return option.result
   }
 
-  /** Notes that the running call's path rests on a law with this error. */
-  relyOn(error: number): void {
+  /** Notes that the running call's path rests on a law with this error. A density's is per `unit` of length. */
+  relyOn(error: number, unit: number = 1): void {
     if (error === 0) return
     const { run } = this
     run.error = Math.max(run.error, error)
-    run.exposed = run.exposed.add(this.role === 'root' ? this.weight.toFloat().withDensities(0) : Weight.ONE)
+    run.exposed = run.exposed.add(
+      (this.role === 'root' ? this.weight.withDensities(0) : Weight.ONE).div(Weight.float(unit))
+    )
   }
 
   /** Drops the running call's path, by unwinding the user's function. */

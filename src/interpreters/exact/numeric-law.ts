@@ -1,5 +1,5 @@
 import { GiryError, unlessRefused } from '../../errors/giry-error.js'
-import { numeric } from '../../laws/answer.js'
+import { numeric, withNotes } from '../../laws/answer.js'
 import { finiteResult } from '../../laws/discrete/table.js'
 import { checkedLevel, checkedPoint, LawBase } from '../../laws/mixed/summary.js'
 import type { Answer, Atom, Kind } from '../../laws/results.js'
@@ -10,7 +10,7 @@ import { solveIncreasing } from '../../numeric/roots.js'
 import type { BorelSet } from '../../sets/borel.js'
 import { Cloud } from './cloud.js'
 import { tableOf } from './enumerate.js'
-import { FIRST_COMPONENT, Integration, UNRESOLVED } from './integrate.js'
+import { FIRST_COMPONENT, Integration, sliverNote, UNRESOLVED } from './integrate.js'
 import type { Request } from './options.js'
 import { withRestarts } from './pass.js'
 
@@ -83,7 +83,7 @@ export class NumericLaw extends LawBase {
     )
   }
 
-  private meanOf(f: (x: number) => number): Answer {
+  private meanOf(f: (x: number) => number, range?: readonly [number, number]): Answer {
     let [least, most] = [Infinity, -Infinity]
     const { means, errors, unmet } = this.integrating(
       (x) => finiteResult(f(finiteResult(x, undefined)), undefined),
@@ -92,19 +92,22 @@ export class NumericLaw extends LawBase {
           const x = value as number
           ;[least, most] = [Math.min(least, x), Math.max(most, x)]
           components[FIRST_COMPONENT] = (components.at(FIRST_COMPONENT) ?? 0) + share * x
-        })
+        }, false)
     )
     const value = means[FIRST_COMPONENT]
-    const scale = Math.max(1, Math.abs(value))
-    // A function that was the same at every node may still differ between them.
-    return numeric(
-      value,
-      errors[FIRST_COMPONENT] + 1e3 * means[UNRESOLVED] * scale + (least === most ? unmet * scale : 0)
-    )
+    // A function that was the same at every node may still differ between them. If it was 0, nothing says by how
+    // much, and it is taken for an indicator.
+    const span = range ? range[1] - range[0] : Infinity
+    const hidden = least < most ? 0 : unmet * (span < Infinity ? span : Math.abs(value) || 1)
+    const error =
+      errors[FIRST_COMPONENT] +
+      1e3 * means[UNRESOLVED] * Math.max(Math.abs(value), errors[FIRST_COMPONENT]) +
+      hidden
+    return withNotes(numeric(value, error), [sliverNote(unmet), ...this.request.notes.caveats])
   }
 
-  meanAnswer(): Answer {
-    return this.meanOf((x) => x)
+  meanAnswer(range?: readonly [number, number]): Answer {
+    return this.meanOf((x) => x, range)
   }
 
   variance(): number {
@@ -136,11 +139,13 @@ export class NumericLaw extends LawBase {
     const upper = p > 0.5
     const level = upper ? 1 - p : p
     let error = 0
+    let notes: ReadonlyArray<string> = []
     const excess = (x: number, slack: number = 0): number => {
       const tail = this.chance((y) => R.le(y, x) !== upper)
       const gap = (upper ? level - tail.value : tail.value - level) + slack
       if (slack !== 0) return gap
       error = (tail.upper - tail.lower) / 2
+      notes = tail.notes ?? []
       return Math.abs(gap) <= Math.min(error, level * 1e-6) && gap !== 0 ? 0 : gap || Number.MIN_VALUE
     }
     const [lo, hi] =
@@ -151,12 +156,15 @@ export class NumericLaw extends LawBase {
     if (error === 0) return { value, kind: 'closed-form', lower: value, upper: value }
     // Widens until the cdf, give or take its error, is on either side of the level.
     const end = (sign: number): number => {
-      for (let step = 1e-10 * (Math.abs(value) || 1); step < Infinity; step *= 30)
+      for (
+        let step = 1e-10 * (Math.abs(value) || (hi - lo < Infinity ? hi - lo : 1e-290));
+        step < Infinity;
+        step *= 30
+      )
         if (sign * excess(value + sign * step, -sign * error) > 0) return value + sign * step
       return sign * Infinity
     }
-    return error >= level
-      ? (rough ?? numeric(value, Infinity))
-      : { value, kind: 'numeric', lower: end(-1), upper: end(1) }
+    if (error >= level) return rough ?? withNotes(numeric(value, Infinity), notes)
+    return withNotes({ value, kind: 'numeric', lower: end(-1), upper: end(1) }, notes)
   }
 }

@@ -58,6 +58,8 @@ export class Restart extends GiryError {
 /** Where the work of a pass went, for `explain` and for messages. */
 export interface Notes {
   readonly techniques: Set<string>
+  /** What the interval of a numeric answer cannot allow for. */
+  readonly caveats: Set<string>
   largestTable: number
   /** What made the largest table. */
   costlyStep: string | undefined
@@ -71,6 +73,7 @@ export interface Notes {
 
 export const emptyNotes = (): Notes => ({
   techniques: new Set(),
+  caveats: new Set(),
   largestTable: 0,
   costlyStep: undefined,
   blame: undefined,
@@ -114,6 +117,8 @@ export class Run {
   dimensions: number = 0
   /** One bit for each coordinate whose draw was too far in a tail to tell from the end of its support. */
   saturated: number = 0
+  /** What the observations said at this point of integration. */
+  readonly clues: { readonly fits: number[]; readonly distances: number[] } = { fits: [], distances: [] }
   /** The greatest error of a numeric law that was asked for a probability. */
   error: number = 0
   /** The weight of the paths that asked one. Evidence met later magnifies the error by this over the total. */

@@ -30,7 +30,7 @@ export const solveExactly = <C extends Collector>(
   const found = collector.total()
   const { unexplored, trapped, total: lost } = collector.ledger
   if (found.isZero && trapped.isZero) {
-    if (unexplored.isZero) throw impossible(operation)
+    if (unexplored.isZero && run.error === 0) throw impossible(operation)
     throw new GiryError(
       'budget-exceeded',
       `${operation}: no path that was explored ends with a positive weight. The evidence may be impossible, or the program may never stop.`
@@ -47,7 +47,12 @@ export const solveExactly = <C extends Collector>(
   const unresolved = lost.isZero ? 0 : Math.max(Number.MIN_VALUE, lost.div(total).toNumber())
   return {
     collector,
-    doubt: { unresolved, error, numeric: error > 0 || (run.gains && !unexplored.isZero) },
+    doubt: {
+      unresolved,
+      error,
+      numeric: error > 0 || (run.gains && !unexplored.isZero),
+      notes: [...request.notes.caveats]
+    },
     logEvidence: (found.isZero ? total : found).log(),
     exact: run.exact,
     share: (weight) => (weight.densities > total.densities ? Weight.ZERO : isOne ? weight : weight.div(total))

@@ -1,3 +1,4 @@
+import { type Decay, slower } from '../../numeric/decay.js'
 import { Weight } from '../../numeric/weight.js'
 import { ascending, Density } from './density.js'
 import { greater, lesser, type Point, pointKey } from './point.js'
@@ -31,12 +32,15 @@ export const densityAt = (pieces: ReadonlyArray<Piece>, x: Point): Weight => {
 class Blend extends Density {
   // Blends are built from earlier ones, which several pieces share. Without this a cdf costs 2 to the depth.
   private readonly known: Map<string, Weight> = new Map()
+  private readonly knownDecays: Array<ReadonlyArray<Decay | undefined> | undefined> = []
   private knownKinks: ReadonlyArray<number> | undefined
 
   constructor(private readonly pieces: ReadonlyArray<Piece>) {
     const laws = pieces.map(({ law }) => law)
     const error = pieces.reduce((sum, { law, weight }) => sum + law.error * weight.toNumber(), 0)
     super(laws.map(({ lo }) => lo).reduce(lesser), laws.map(({ hi }) => hi).reduce(greater), laws, error)
+    // What the pieces share is remembered, and so evaluated once.
+    this.cost = Math.min(this.cost, laws.length + laws.reduce((most, { cost }) => Math.max(most, cost), 0))
     this.isRational &&= pieces.every(({ weight }) => weight.exact)
   }
 
@@ -57,6 +61,12 @@ class Blend extends Density {
 
   protected densityInside(x: Point): Weight {
     return this.total(pointKey(x), () => densityAt(this.pieces, x))
+  }
+
+  decay(upper: boolean): Decay | undefined {
+    const reaching = this.pieces.filter(({ law }) => law.end(upper).value === this.end(upper).value)
+    const decays = (this.knownDecays[Number(upper)] ??= reaching.map(({ law }) => law.decay(upper)))
+    return decays.reduce(slower)
   }
 
   override kinks(): ReadonlyArray<number> {

@@ -42,9 +42,11 @@ const updated = (prior: Density, data: Data): Density | undefined => {
     return family === 'exponential' ? lawOfPrimitive(gamma(shape + count, rate + total)) : undefined
   }
   if (name !== 'normal' || family !== 'normal' || place !== 0) return undefined
-  const strength = count * (second / params[1]) ** 2
-  const mean = first + (total / count - first) / (1 + 1 / strength)
-  return lawOfPrimitive(normal(mean, second / Math.sqrt(1 + strength)))
+  // Shares of the joint spread, since the square of either scale could overflow.
+  const noise = params[1] / Math.sqrt(count)
+  const spread = Math.hypot(second, noise)
+  const mean = first * (noise / spread) ** 2 + (total / count) * (second / spread) ** 2
+  return lawOfPrimitive(normal(mean, Math.min(second, noise) * (Math.max(second, noise) / spread)))
 }
 
 /** The law of a parameter given possible data, where its prior's family is closed under such data. */

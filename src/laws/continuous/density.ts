@@ -1,9 +1,11 @@
 import type { Distribution, Shape } from '../../measure/distribution.js'
 import type { Tail } from '../../numeric/cube/sample.js'
+import { type Decay } from '../../numeric/decay.js'
 import { integrate } from '../../numeric/quadrature.js'
 import { solveIncreasing } from '../../numeric/roots.js'
 import { Weight } from '../../numeric/weight.js'
 import { comparePoints, type Point, roughly } from './point.js'
+import type { Rounding } from './threshold.js'
 
 /** A difference this much smaller than its terms has lost too many digits. */
 export const CANCELLATION = 1e-5
@@ -14,9 +16,12 @@ const LANDMARK_TAILS = [1e-17, 1e-11, 1e-6, 1e-3, 0.03, 0.2]
 export abstract class Density {
   /** Its interpolation, once a sum has needed one. */
   tabulated: Density | undefined = undefined
+  private knownSpread: number | undefined
   private knownLandmarks: ReadonlyArray<number> | undefined
   /** How many laws this one is built from, along its longest chain. */
   readonly depth: number
+  /** About how many primitive laws are evaluated for one of its tails. */
+  cost: number
   /** An estimate of the absolute error of its cdf: 0 for a closed form. */
   readonly error: number
   /** Whether its cdf is a fraction at every fraction. */
@@ -32,6 +37,10 @@ export abstract class Density {
     error: number = parts.reduce((sum, part) => sum + part.error, 0)
   ) {
     this.depth = 1 + parts.reduce((most, part) => Math.max(most, part.depth), 0)
+    this.cost = Math.max(
+      1,
+      parts.reduce((sum, part) => sum + part.cost, 0)
+    )
     this.error = error
     this.isRational = error === 0 && parts.length > 0 && parts.every((part) => part.isRational)
   }
@@ -50,6 +59,28 @@ export abstract class Density {
   /** The points where the density may jump or bend, apart from the ends. */
   kinks(): ReadonlyArray<number> {
     return []
+  }
+
+  /** How its mass thins out towards one end, where that follows from how it was built. */
+  abstract decay(upper: boolean): Decay | undefined
+
+  /** What rounding does to its tails at a point, where they go through a map. */
+  roundingAt?(x: Point): Rounding
+
+  /** Whether another law is known to be the same as this one. */
+  isSameAs(other: Density): boolean {
+    const haveSameEnds = comparePoints(this.lo, other.lo) === 0 && comparePoints(this.hi, other.hi) === 0
+    return this === other || (haveSameEnds && haveOneOrigin(this, other))
+  }
+
+  end(upper: boolean): Point {
+    return upper ? this.hi : this.lo
+  }
+
+  /** About the distance between its quartiles: the unit in which a density is large or small. */
+  spread(): number {
+    const quartile = (upper: boolean): number => this.quantile({ upper, mass: 0.25 })
+    return (this.knownSpread ??= Math.max(Number.MIN_VALUE, quartile(true) - quartile(false)))
   }
 
   /** The mean, where a formula gives it. */

@@ -1,3 +1,4 @@
+import { type Decay, repeatedly } from '../../numeric/decay.js'
 import { Weight } from '../../numeric/weight.js'
 import { atLeast, binomialMass, fewerThan, type Odds } from '../discrete/binomial.js'
 import { CANCELLATION, Density } from './density.js'
@@ -71,6 +72,13 @@ export class OrderStatistic extends Density {
   protected densityInside(x: Point): Weight {
     const odds = oddsAt(this.stretch, this.inside.tail(x, false), this.inside.tail(x, true))
     return slope(this.order, odds).mul(this.stretch.within).mul(this.inside.density(x)).div(this.total)
+  }
+
+  decay(upper: boolean): Decay | undefined {
+    const { count, rank } = this.order
+    // With nothing beyond the stretch, all the draws on that side must be near its end too.
+    const isLast = (upper ? this.stretch.above : this.stretch.below).isZero
+    return repeatedly(this.inside.decay(upper), isLast ? (upper ? count - rank + 1 : rank) : 1)
   }
 
   override kinks(): ReadonlyArray<number> {

@@ -1,6 +1,7 @@
 import type { ContinuousDistribution, Shape, Univariate } from '../../measure/distribution.js'
 import type { Measure } from '../../measure/measure.js'
 import type { NodeOf } from '../../measure/node.js'
+import { type Decay } from '../../numeric/decay.js'
 import { Weight } from '../../numeric/weight.js'
 import type { Tail } from '../../numeric/cube/sample.js'
 import { Density } from './density.js'
@@ -45,6 +46,10 @@ class Primitive extends Density {
 
   override quantile({ upper, mass }: Tail): number {
     return upper ? this.distribution.upperQuantile(mass) : this.distribution.quantile(mass)
+  }
+
+  decay(upper: boolean): Decay | undefined {
+    return this.distribution.decay?.(upper)
   }
 
   override kinks(): ReadonlyArray<number> {

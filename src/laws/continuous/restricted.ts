@@ -1,3 +1,4 @@
+import { type Decay, powerLaw } from '../../numeric/decay.js'
 import type { Weight } from '../../numeric/weight.js'
 import type { Tail } from '../../numeric/cube/sample.js'
 import { Density } from './density.js'
@@ -25,6 +26,14 @@ class Restricted extends Density {
 
   protected densityInside(x: Point): Weight {
     return this.base.density(x).div(this.total)
+  }
+
+  decay(upper: boolean): Decay | undefined {
+    const end = this.end(upper)
+    if (comparePoints(end, this.base.end(upper)) === 0) return this.base.decay(upper)
+    // At a kink the density may vanish, or grow without bound.
+    const isPlain = !this.base.kinks().includes(end.value) && !this.base.density(end).isZero
+    return isPlain ? powerLaw(1) : undefined
   }
 
   override kinks(): ReadonlyArray<number> {

@@ -1,4 +1,5 @@
 import { cauchy, gamma, normal } from '../../distributions/index.js'
+import { type Decay, jointly, ofSum } from '../../numeric/decay.js'
 import { integrate } from '../../numeric/quadrature.js'
 import { Weight } from '../../numeric/weight.js'
 import { corners } from './blend.js'
@@ -10,6 +11,7 @@ import { UniformSum } from './uniform-sum.js'
 
 const ERROR = 1e-10
 const MAX_KINKS = 32
+const LOG_OF_SHARP = 50
 
 /** The sum of two independent draws, by quadrature. */
 class Convolution extends Density {
@@ -20,7 +22,7 @@ class Convolution extends Density {
     super(plus(a.lo, b.lo), plus(a.hi, b.hi), [a, b], a.error + b.error + ERROR)
   }
 
-  /** The mean of `f(x - B)`, over the stretch that holds B's mass. */
+  /** The mean of `f(x - B)`, which has no units, over the stretch that holds B's mass. */
   private against(x: number, f: (rest: Point) => Weight, absolute: number): number {
     const own = this.b.landmarks()
     const others = this.a.landmarks().map((mark) => x - mark)
@@ -51,7 +53,23 @@ class Convolution extends Density {
   }
 
   protected densityInside(x: Point): Weight {
-    return Weight.float(this.against(x.value, (rest) => this.a.density(rest), this.error / 10))
+    const unit = Weight.float(this.spread())
+    return Weight.float(this.against(x.value, (rest) => this.a.density(rest).mul(unit), this.error / 10)).div(
+      unit
+    )
+  }
+
+  override spread(): number {
+    return Math.hypot(this.a.spread(), this.b.spread())
+  }
+
+  decay(upper: boolean): Decay | undefined {
+    const [a, b] = [this.a, this.b].map((law) => law.decay(upper))
+    const [isOpenA, isOpenB] = [this.a, this.b].map((law) => !Number.isFinite(law.end(upper).value))
+    if (isOpenA !== isOpenB) return isOpenA ? a : b
+    if (isOpenA) return ofSum(a, b)
+    // Both draws must be near their ends. Only for power laws is that as likely as each being so.
+    return a?.logs === 1 && b?.logs === 1 ? jointly(a, b) : undefined
   }
 
   override kinks(): ReadonlyArray<number> {
@@ -89,7 +107,8 @@ const quickToEvaluate = (law: Density): Density =>
 
 /** Whether the density grows without bound at an end, which quadrature handles better in the cdf. */
 const isSharp = (law: Density): boolean =>
-  law.error === 0 && [law.lo, law.hi].some((end) => law.density(end).toNumber() > 1e100)
+  law.error === 0 &&
+  [law.lo, law.hi].some((end) => law.density(end).log() + Math.log(law.spread()) > LOG_OF_SHARP)
 
 /** The law of the sum of two independent draws: closed within a family, and numeric otherwise. */
 export const sumOf = (first: Density, second: Density): Density => {

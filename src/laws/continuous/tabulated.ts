@@ -1,4 +1,5 @@
 import { GiryError } from '../../errors/giry-error.js'
+import { type Decay } from '../../numeric/decay.js'
 import { Weight } from '../../numeric/weight.js'
 import { Density } from './density.js'
 import { type Point, roughly } from './point.js'
@@ -57,6 +58,7 @@ export class Tabulated extends Density {
 
   constructor(private readonly law: Density) {
     super(law.lo, law.hi, [law], law.error + 10 * TOLERANCE)
+    this.cost = 1
   }
 
   private fitAll(): ReadonlyArray<Panel> {
@@ -99,6 +101,14 @@ export class Tabulated extends Density {
 
   protected densityInside(x: Point): Weight {
     return Weight.float(Math.max(0, this.at(x.value, 'slope')))
+  }
+
+  decay(upper: boolean): Decay | undefined {
+    return this.law.decay(upper)
+  }
+
+  override spread(): number {
+    return this.law.spread()
   }
 
   override kinks(): ReadonlyArray<number> {

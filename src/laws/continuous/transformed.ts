@@ -1,9 +1,19 @@
 import type { Shape } from '../../measure/distribution.js'
+import { type Decay } from '../../numeric/decay.js'
 import type { Weight } from '../../numeric/weight.js'
 import type { Tail } from '../../numeric/cube/sample.js'
 import { Density } from './density.js'
-import { apply, inverseSlope, invert, isIncreasing, type Monotone } from './monotone.js'
+import {
+  apply,
+  decayUnder,
+  inverseSlope,
+  invert,
+  isIncreasing,
+  isSameMap,
+  type Monotone
+} from './monotone.js'
 import { type Point, roughly } from './point.js'
+import { type Rounding, roundingAt, thresholdOf } from './threshold.js'
 import { UniformSum } from './uniform-sum.js'
 
 class Transformed extends Density {
@@ -42,6 +52,26 @@ class Transformed extends Density {
     return this.image(this.base.quantile({ upper: upper === isIncreasing(this.map), mass }))
   }
 
+  decay(upper: boolean): Decay | undefined {
+    const side = upper === isIncreasing(this.map)
+    const [decay, end] = [this.base.decay(side), this.base.end(side)]
+    // An end that is infinite only because it overflowed has no tail.
+    const hasOverflowed =
+      !Number.isFinite(this.end(upper).value) && Number.isFinite(end.value) && end.value !== 0
+    return decay && !hasOverflowed ? decayUnder(this.map, end, decay) : undefined
+  }
+
+  override roundingAt(y: Point): Rounding {
+    const maps = [this.map]
+    let { base } = this
+    for (; base instanceof Transformed; base = base.base) maps.unshift(base.map)
+    return roundingAt(thresholdOf(maps, y), base, base.lo, base.hi)
+  }
+
+  override isSameAs(other: Density): boolean {
+    return other instanceof Transformed && isSameMap(this.map, other.map) && this.base.isSameAs(other.base)
+  }
+
   override kinks(): ReadonlyArray<number> {
     return this.base.kinks().map((x) => this.image(x))
   }
@@ -54,7 +84,7 @@ class Transformed extends Density {
   override variance(): number | undefined {
     if (this.map.kind !== 'affine') return undefined
     const variance = this.base.variance()
-    return variance === undefined ? undefined : variance * this.map.scale.value ** 2
+    return variance === undefined ? undefined : variance * this.map.scale.value * this.map.scale.value
   }
 
   private image(x: number): number {

@@ -1,3 +1,4 @@
+import { type Decay, powerLaw } from '../../numeric/decay.js'
 import { type Rational, ratio, toRational } from '../../numeric/rational.js'
 import { Weight } from '../../numeric/weight.js'
 import type { Tail } from '../../numeric/cube/sample.js'
@@ -35,6 +36,7 @@ export class UniformSum extends Density {
   ) {
     super(lo, hi)
     if (widths.length === 1) this.origin = FLAT
+    this.cost = 1 + corners.length
     this.isRational = [lo, ...widths].every((point) => point.exact)
   }
 
@@ -94,6 +96,10 @@ export class UniformSum extends Density {
     if (this.widths.length > 1) return super.quantile(tail)
     const distance = tail.mass * this.widths[0].value
     return tail.upper ? this.hi.value - distance : this.lo.value + distance
+  }
+
+  decay(): Decay {
+    return powerLaw(this.widths.length)
   }
 
   override kinks(): ReadonlyArray<number> {

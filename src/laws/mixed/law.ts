@@ -8,7 +8,15 @@ import { meanOf, varianceOf } from '../continuous/moments.js'
 import { type Point, pointAt, roughly, weightOf } from '../continuous/point.js'
 import { LOG_OF_INFINITE_DENSITY } from '../continuous/primitive.js'
 import type { Answer, Atom, Kind, Law } from '../results.js'
-import { atomsOf, continuousMass, countBelow, latticeMass, type Parts } from './parts.js'
+import {
+  atomsOf,
+  checkAffordable,
+  continuousMass,
+  countBelow,
+  latticeMass,
+  type Parts,
+  roundingAtAll
+} from './parts.js'
 import { checkedLevel, checkedPoint, existing, LawBase } from './summary.js'
 
 /** A float cdf this close to a level, in ratio, counts as reaching it. */
@@ -32,11 +40,12 @@ export class MixedLaw extends LawBase {
   private readonly exact: boolean
   private tails: readonly [Weight[], Weight[]] | undefined
 
-  /** `rational` says whether fractions are wanted. */
+  /** `rational` says whether fractions are wanted. `budget` is the work allowed for each question. */
   constructor(
     private readonly parts: Parts,
     private readonly doubt: Doubt,
-    rational: boolean
+    rational: boolean,
+    private readonly budget: number
   ) {
     super()
     const { atoms, lattices, pieces } = parts
@@ -86,15 +95,24 @@ export class MixedLaw extends LawBase {
     if (!(set instanceof BorelSet))
       throw invalid('law.measure', 'the set', set, 'made with sets, such as sets.ioc(0, 1)')
     const masses = set.intervals.map((interval) => this.massOf(interval, this.exact))
-    return probabilityAnswer(zero(this.exact).add(Weight.sum(masses)), this.doubt)
+    const ends = set.intervals.flatMap(({ lo, hi }) => [lo, hi])
+    const { movesMass, error } = roundingAtAll(this.parts.pieces, ends, this.exact)
+    const doubt = error > 0 ? { ...this.doubt, error: this.doubt.error + error, numeric: true } : this.doubt
+    return probabilityAnswer(zero(this.exact && !movesMass).add(Weight.sum(masses)), doubt)
+  }
+
+  /** Checks a point, and that doubles can tell it from the points where the mass is. */
+  private resolvable(operation: string, x: number): number {
+    roundingAtAll(this.parts.pieces, [checkedPoint(operation, x)], false)
+    return x
   }
 
   cdf(x: number): number {
-    return Math.min(1, this.massOf(halfLine(checkedPoint('cdf', x), false), false).toNumber())
+    return Math.min(1, this.massOf(halfLine(this.resolvable('cdf', x), false), false).toNumber())
   }
 
   sf(x: number): number {
-    return Math.min(1, this.massOf(halfLine(checkedPoint('sf', x), true), false).toNumber())
+    return Math.min(1, this.massOf(halfLine(this.resolvable('sf', x), true), false).toNumber())
   }
 
   private atomAt(x: number): Weight {
@@ -158,7 +176,8 @@ export class MixedLaw extends LawBase {
   }
 
   quantileAnswer(p: number): Answer {
-    const value = this.leastReaching(checkedLevel(p)) + 0
+    checkAffordable('quantile', this.parts.pieces, this.budget)
+    const value = this.resolvable('quantile', this.leastReaching(checkedLevel(p)) + 0)
     const { unresolved, error } = this.doubt
     if (this.method === 'bounded' || this.method === 'numeric') {
       const lower = p - unresolved - error > 0 ? this.leastReaching(p - unresolved - error) : -Infinity
@@ -174,6 +193,11 @@ export class MixedLaw extends LawBase {
   /** Each part's weight, its mean, the error of that, and its variance. */
   private moments(): ReadonlyArray<{ weight: Weight; mean: Point; error: number; variance: () => number }> {
     const { atoms, lattices, pieces } = this.parts
+    checkAffordable(
+      'mean',
+      pieces.filter(({ law }) => !law.mean()),
+      this.budget
+    )
     return [
       ...atoms.values.map((x, i) => ({
         weight: atoms.weights[i],

@@ -1,3 +1,4 @@
+import { GiryError } from '../../errors/giry-error.js'
 import type { IntegerDistribution, Support } from '../../measure/distribution.js'
 import { compareScalars, type Scalar, toNumber } from '../../numeric/rational.js'
 import { Weight } from '../../numeric/weight.js'
@@ -6,6 +7,7 @@ import type { Piece } from '../continuous/blend.js'
 import { CANCELLATION } from '../continuous/density.js'
 import { pointAt } from '../continuous/point.js'
 import { tailWeight } from '../continuous/primitive.js'
+import type { Rounding } from '../continuous/threshold.js'
 
 /** An integer primitive, kept whole so that its support need not be listed. */
 export interface Lattice {
@@ -73,6 +75,43 @@ export const continuousMass = (
 ): Weight => {
   const [from, to] = [lo, hi].map((end) => pointAt(end, exact))
   return Weight.sum(pieces.map(({ law, weight }) => weight.mul(law.mass(from, to))))
+}
+
+/** What rounding does to the mass that the pieces give the sides of these points. It throws if that is too much. */
+export const roundingAtAll = (
+  pieces: ReadonlyArray<Piece>,
+  points: ReadonlyArray<Scalar>,
+  exact: boolean
+): Rounding => {
+  let [movesMass, error] = [false, 0]
+  for (const { law, weight } of pieces)
+    for (const x of law.roundingAt ? points : []) {
+      const rounding = law.roundingAt?.(pointAt(x, exact))
+      movesMass ||= rounding?.movesMass === true
+      error += weight.toNumber() * (rounding?.error ?? 0)
+    }
+  return { movesMass, error }
+}
+
+/** About how often each question evaluates a law's tail. */
+const EVALUATIONS = { quantile: 100, mean: 3000 } as const
+/** A numeric law evaluates its parts about this often for one tail. */
+const NODES_OF_QUADRATURE = 150
+/** The units of work for one tail of a primitive. */
+const TAIL_COST = 2
+
+/** Refuses a question before it is started, if it would take these pieces more than `budget` units of work. */
+export const checkAffordable = (
+  question: keyof typeof EVALUATIONS,
+  pieces: ReadonlyArray<Piece>,
+  budget: number
+): void => {
+  const cost = pieces.reduce((sum, { law }) => sum + law.cost * (law.error > 0 ? NODES_OF_QUADRATURE : 1), 0)
+  if (cost * TAIL_COST * EVALUATIONS[question] > budget)
+    throw new GiryError(
+      'budget-exceeded',
+      `${question}: this law is built from too many others for ${budget} units of work. Use vec.iid with a fold, or sample, or raise budget.`
+    )
 }
 
 /** The atoms, and the points of the lattices, merged in ascending order. */

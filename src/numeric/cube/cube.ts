@@ -1,9 +1,12 @@
-import { integrateByLattice, type LatticeEstimate, LATTICES } from './lattice.js'
-import { integrateLine, type Resolution } from './line.js'
-import { component, type Probe, type Scaled, type Tail } from './sample.js'
+import type { Slice } from './cell.js'
+import { withEndsChecked } from './ends.js'
+import { type ComponentEstimate, integrateByLattice, type LatticeEstimate, LATTICES } from './lattice.js'
+import { integrateLine, type LineIntegral, type Resolution } from './line.js'
+import { component, type Integrand, type Tail } from './sample.js'
 
 /** Integrals of the components of a function on the unit cube, each divided by that of the first. */
 export interface CubeIntegral {
+  readonly status: 'integrated'
   readonly logMass: number
   readonly means: ReadonlyArray<number>
   readonly errors: ReadonlyArray<number>
@@ -11,7 +14,23 @@ export interface CubeIntegral {
   readonly unmet: number
 }
 
-export type Integrand = (point: ReadonlyArray<Tail>) => Probe
+/** Why there is no integral. */
+export interface CubeFailure {
+  /**
+   * `empty`: no point had any mass. `concentrated`: too few had. `heavy`: a few points carry a mean. `diverging`: a
+   * mean does not fall off in a tail. `unsettled`: it rests on points that doubles cannot tell apart.
+   */
+  readonly status: 'empty' | 'concentrated' | 'heavy' | 'diverging' | 'unsettled'
+}
+
+/** What is asked of a function on the cube. */
+export interface CubeTask {
+  readonly dimensions: number
+  /** About how many evaluations may be made. */
+  readonly probes: number
+  /** Whether every component is a share of the mass. Otherwise they have units, and may be unbounded. */
+  readonly areShares: boolean
+}
 
 const CENTRE: Tail = { upper: false, mass: 0.3819660112501051 }
 const LEAST_UNMET = 1e-3
@@ -19,6 +38,11 @@ const ROUNDING = 1e-12
 const LEAST_EFFECTIVE_SIZE = 300
 /** Student's t for 15 degrees of freedom, at about one miss in ten thousand. */
 const COVERAGE = 5
+/** What is unsettled shows only the first step of a series, whose sum may be this many times as much. */
+const UNSETTLED_STEPS = 30
+const MOST_UNSETTLED = 3e-3
+/** A line on which the grid missed something is done again with this many times the cells. */
+const CLOSER_LOOK = 16
 
 const evenWithin = (x: number, least: number, most: number): number =>
   2 * Math.round(Math.min(most, Math.max(least, x)) / 2)
@@ -26,103 +50,157 @@ const evenWithin = (x: number, least: number, most: number): number =>
 /** The least evaluations with which each number of dimensions is attempted. */
 export const LEAST_PROBES = [0, 600, 20_000, 32_000]
 
-const nested = (
-  f: Integrand,
-  dimensions: number,
-  probes: number
-): { sum: Scaled; cells: number; sliver: number } => {
-  const cells =
-    dimensions === 1 ? evenWithin(probes / 16, 32, 1024) : evenWithin(Math.sqrt(probes) / 12, 12, 48)
-  const line = (tolerance: number, refinements: number): Resolution => ({
-    cells,
-    tolerance,
-    refinements,
-    farTails: dimensions === 1
-  })
-  if (dimensions === 1) {
-    const slice = (tail: Tail): Scaled & { isSaturated: boolean } => {
-      const probe = f([tail, CENTRE, CENTRE])
-      return { log: probe.log, values: probe.values, isSaturated: probe.saturated > 0 }
-    }
-    return { sum: integrateLine(slice, line(1e-10, Math.min(40_000, probes / 2))), cells, sliver: 0 }
-  }
-  // Where an edge runs along a line of the grid, a sliver of about one square can fall between the nodes.
-  let sliver = 0
-  const inner = (first: Tail): Scaled & { isSaturated: boolean } => {
-    const start = f([first, CENTRE, CENTRE])
-    const slice = (second: Tail): Scaled & { isSaturated: boolean } => {
-      const probe = f([first, second, CENTRE])
-      return { log: probe.log, values: probe.values, isSaturated: (probe.saturated & 2) > 0 }
-    }
-    const along = start.used < 2 ? undefined : integrateLine(slice, line(1e-7, 7 * cells))
-    if (along?.hasJump) sliver = (4 * cells) ** -2
-    return { ...(along ?? start), isSaturated: (start.saturated & 1) > 0 }
-  }
-  const sum = integrateLine(inner, line(1e-6, 7 * cells))
-  return { sum, cells, sliver }
+/** An integral by a grid that is refined. `sliver` is the mass that may fall between its nodes along an edge. */
+interface GridIntegral extends LineIntegral {
+  readonly sliver: number
+  readonly unmet: number
 }
 
-const fromLattice = ({ logMass, means, standardErrors, effectiveSize }: LatticeEstimate): CubeIntegral => ({
-  logMass,
-  means,
-  // A component that few points met has a standard error that is itself unsure.
-  errors: means.map(
-    (mean, j) =>
-      COVERAGE * standardErrors[j] +
-      (Math.abs(mean) * ROUNDING +
-        (standardErrors[j] > 1e-9 ? Math.min(3 / effectiveSize, standardErrors[j]) : 0))
-  ),
-  unmet: Math.max(LEAST_UNMET, 10 / effectiveSize)
-})
-
-/**
- * Integrates with about `probes` evaluations: adaptively in one or two dimensions, checked against a lattice
- * sample, and by lattices alone in three. Nothing if the mass is too concentrated to be trusted.
- */
-export const integrateCube = (f: Integrand, dimensions: number, probes: number): CubeIntegral | undefined => {
-  if (dimensions === 3) {
-    const estimate = integrateByLattice(
-      f,
-      probes >= 16 * LATTICES.large.size ? LATTICES.large : LATTICES.medium,
-      16
-    )
-    const isSound =
-      estimate.effectiveSize >= LEAST_EFFECTIVE_SIZE &&
-      estimate.dominance.every((share, j) => share < 0.02 || Math.abs(estimate.means[j]) < 1e-3)
-    return isSound ? fromLattice(estimate) : undefined
+const sliceOf =
+  (f: Integrand, pointAt: (tail: Tail) => ReadonlyArray<Tail>, axis: number): Slice =>
+  (tail) => {
+    const { log, values, unsettled, clues, saturated } = f(pointAt(tail))
+    return { log, values, unsettled, clues, isSaturated: (saturated & (1 << axis)) > 0 }
   }
-  const { sum, cells, sliver } = nested(f, dimensions, probes)
-  const check =
-    probes < 8000
-      ? undefined
-      : integrateByLattice(f, dimensions === 2 && probes > 100_000 ? LATTICES.medium : LATTICES.small, 8)
-  const mass = component(sum.values, 0)
-  const logMass = sum.log + Math.log(mass)
-  const isUsable = check !== undefined && check.effectiveSize >= LEAST_EFFECTIVE_SIZE
-  if (check && check.logMass > logMass + 3) return isUsable ? fromLattice(check) : undefined
-  const massError = component(sum.errors, 0) / mass
-  if (massError > 0.05) return isUsable ? fromLattice(check) : undefined
-  const count = Math.max(sum.values.length, isUsable ? check.means.length : 0)
+
+const overLine = (f: Integrand, probes: number, mostCells: number): GridIntegral => {
+  const cells = evenWithin(probes / 16, 32, mostCells)
+  const refinements = Math.min(40_000, probes / 2)
+  const resolution = { cells, refinements, searches: refinements, tolerance: 1e-10, farTails: true }
+  const line = integrateLine(
+    sliceOf(f, (tail) => [tail, CENTRE, CENTRE], 0),
+    resolution
+  )
+  return { ...line, sliver: 0, unmet: 1 / cells }
+}
+
+const overSquare = (f: Integrand, probes: number): GridIntegral => {
+  const cells = evenWithin(Math.sqrt(probes) / 12, 12, 48)
+  const resolution = (tolerance: number): Resolution => ({
+    cells,
+    tolerance,
+    refinements: 7 * cells,
+    searches: 80 * cells,
+    farTails: false
+  })
+  const met: { hasJump: boolean; missesPeak: boolean; diverging?: number } = {
+    hasJump: false,
+    missesPeak: false
+  }
+  const inner: Slice = (first) => {
+    const start = f([first, CENTRE, CENTRE])
+    const isSaturated = (start.saturated & 1) > 0
+    if (start.used < 2 || met.missesPeak) return { ...start, isSaturated }
+    const along = integrateLine(
+      sliceOf(f, (second) => [first, second, CENTRE], 1),
+      resolution(1e-7)
+    )
+    met.hasJump ||= along.hasJump
+    met.missesPeak ||= along.missesPeak
+    met.diverging ??= along.diverging
+    return { ...along, isSaturated }
+  }
+  const outer = integrateLine(inner, resolution(1e-6))
+  return {
+    ...outer,
+    missesPeak: outer.missesPeak || met.missesPeak,
+    diverging: outer.diverging ?? met.diverging,
+    // Where an edge runs along a line of the grid, a sliver of about one square can fall between the nodes.
+    sliver: met.hasJump ? (4 * cells) ** -2 : 0,
+    unmet: 1 / (4 * cells)
+  }
+}
+
+const fromLattice = (
+  { logMass, components, effectiveSize }: LatticeEstimate,
+  { areShares }: CubeTask
+): CubeIntegral | CubeFailure => {
+  if (components.length === 0) return { status: 'empty' }
+  if (effectiveSize < LEAST_EFFECTIVE_SIZE) return { status: 'concentrated' }
+  if (components.some(({ unsettled, size }) => unsettled > MOST_UNSETTLED * (areShares ? 1 : size)))
+    return { status: 'unsettled' }
+  const isCarriedByFew = ({ dominance, mean, presence, isHeavy }: ComponentEstimate): boolean =>
+    areShares ? dominance >= 0.02 && mean >= 1e-3 : isHeavy || (dominance >= 0.02 && presence >= 1e-3)
+  if (components.some(isCarriedByFew)) return { status: areShares ? 'concentrated' : 'heavy' }
+  // A component that few points met has a standard error that is itself unsure.
+  const errorOf = ({ standardError, size, height, unsettled }: ComponentEstimate): number =>
+    COVERAGE * standardError +
+    Math.min((3 * (areShares ? 1 : height)) / effectiveSize, standardError) +
+    size * ROUNDING +
+    UNSETTLED_STEPS * unsettled
+  return {
+    status: 'integrated',
+    logMass,
+    means: components.map(({ mean }) => mean),
+    errors: components.map(errorOf),
+    unmet: Math.max(LEAST_UNMET, 10 / effectiveSize)
+  }
+}
+
+/** The grid's integral, with errors that allow for whatever the lattice met and the grid did not. */
+const fromGrid = (
+  grid: GridIntegral,
+  check: LatticeEstimate | undefined,
+  task: CubeTask
+): (CubeIntegral & { readonly isDisputed?: boolean }) | CubeFailure => {
+  if (grid.missesPeak) return { status: 'concentrated' }
+  if (grid.diverging !== undefined)
+    return { status: grid.diverging > 0 && !task.areShares ? 'diverging' : 'concentrated' }
+  const mass = component(grid.values, 0)
+  const logMass = grid.log + Math.log(mass)
+  const sizeOf = (j: number): number => (task.areShares ? mass : component(grid.sizes, j))
+  if (grid.unsettled?.some((amount, j) => amount > MOST_UNSETTLED * sizeOf(j))) return { status: 'unsettled' }
+  const massError = (component(grid.errors, 0) + UNSETTLED_STEPS * component(grid.unsettled, 0)) / mass
+  if (!(massError <= 0.05) || (check && check.logMass > logMass + 3)) {
+    if (check?.components.length) return fromLattice(check, task)
+    return { status: mass === 0 ? 'empty' : 'concentrated' }
+  }
+  const witness = check && check.effectiveSize >= LEAST_EFFECTIVE_SIZE ? check : undefined
   const means: number[] = []
   const errors: number[] = []
-  for (let j = 0; j < count && mass > 0; j++) {
-    const mean = component(sum.values, j) / mass
-    const edge = Math.min(sliver * Math.max(1, Math.abs(mean)), Math.abs(mean) / 10)
-    const error = edge + component(sum.errors, j) / mass + Math.abs(mean) * (massError + ROUNDING)
-    const other = isUsable ? component(check.means, j) : mean
-    const spread = isUsable ? component(check.standardErrors, j) : 0
-    const gap = Math.abs(other - mean)
-    const wasMissed = mean === 0 && other !== 0
+  let dispute = 0
+  for (let j = 0; j < Math.max(grid.values.length, witness?.components.length ?? 0); j++) {
+    const mean = component(grid.values, j) / mass
+    const size = component(grid.sizes, j) / mass
+    const other = witness?.components.at(j)
+    const height = task.areShares ? 1 : Math.max(size, check?.components.at(j)?.height ?? 0)
+    const own = (component(grid.errors, j) + UNSETTLED_STEPS * component(grid.unsettled, j)) / mass
+    const error =
+      Math.min(grid.sliver * height, size / 10) + own + Math.abs(mean) * massError + size * ROUNDING
+    const gap = witness ? Math.abs((other?.mean ?? 0) - mean) : 0
+    const spread = other?.standardError ?? 0
     const disagrees =
-      wasMissed ||
-      (isUsable && gap > 6 * spread + error + (4 * Math.max(1, Math.abs(mean))) / check.effectiveSize)
-    means.push(disagrees && Math.abs(other) > Math.abs(mean) ? other : mean)
-    errors.push(disagrees ? error + gap + COVERAGE * spread : error)
+      (size === 0 && gap > 0) || (witness && gap > 6 * spread + error + (4 * height) / witness.effectiveSize)
+    const allowance = disagrees ? gap + COVERAGE * spread : 0
+    dispute = Math.max(dispute, allowance)
+    means.push(disagrees && other && Math.abs(other.mean) > Math.abs(mean) ? other.mean : mean)
+    errors.push(error + (task.areShares ? 0 : allowance))
   }
   return {
+    status: 'integrated',
     logMass,
     means,
-    errors,
-    unmet: Math.max(LEAST_UNMET, dimensions === 1 ? 1 / cells : 1 / (4 * cells))
+    // What one share was short of, any other may have had too much.
+    errors: task.areShares ? errors.map((error) => error + dispute) : errors,
+    unmet: Math.max(LEAST_UNMET, grid.unmet),
+    isDisputed: dispute > 0
   }
+}
+
+/** Integrates adaptively in one or two dimensions, checked against a lattice sample, and by lattices in three. */
+export const integrateCube = (integrand: Integrand, task: CubeTask): CubeIntegral | CubeFailure => {
+  const { dimensions, probes } = task
+  const f = withEndsChecked(integrand)
+  if (dimensions === 3) {
+    const lattice = probes >= 16 * LATTICES.large.size ? LATTICES.large : LATTICES.medium
+    return fromLattice(integrateByLattice(f, lattice, 16), task)
+  }
+  const grid = dimensions === 1 ? overLine(f, probes, 1024) : overSquare(f, probes)
+  const lattice = dimensions === 2 && probes > 100_000 ? LATTICES.medium : LATTICES.small
+  const check = probes < 8000 ? undefined : integrateByLattice(f, lattice, 8)
+  const result = fromGrid(grid, check, task)
+  const hasMissed = component(grid.values, 0) === 0 || (result.status === 'integrated' && result.isDisputed)
+  return dimensions === 1 && hasMissed && !grid.missesPeak && probes > 32 * 1024
+    ? fromGrid(overLine(f, probes, CLOSER_LOOK * 1024), check, task)
+    : result
 }

@@ -1,4 +1,5 @@
 import { createRng } from '../random.js'
+import { keepGreatest, PeakWatch } from './clues.js'
 import { component, type Scaled, type Tail, weightedSum } from './sample.js'
 
 /** Korobov lattices: a prime size, with the multiplier that a search found best by the P₂ criterion. */
@@ -21,15 +22,71 @@ export function* latticePoints({ size, multiplier }: Lattice, shift: number): Ge
     })
 }
 
-/** Means of the components per unit of mass, by independently shifted lattices. */
+/** What a lattice sample shows of one component, per unit of mass. */
+export interface ComponentEstimate {
+  readonly mean: number
+  readonly standardError: number
+  /** The mean of its absolute value. */
+  readonly size: number
+  /** How large it is where it counts: 1 for an indicator, however rare. */
+  readonly height: number
+  /** The greatest share that one point has in its size. */
+  readonly dominance: number
+  /** The share of the points at which it is not 0. */
+  readonly presence: number
+  /** Whether its greatest values fall off so slowly that its mean may be infinite. */
+  readonly isHeavy: boolean
+  readonly unsettled: number
+}
+
+/** An integral by independently shifted lattices. */
 export interface LatticeEstimate {
   readonly logMass: number
-  readonly means: ReadonlyArray<number>
-  readonly standardErrors: ReadonlyArray<number>
-  /** The number of equally weighted points that the sample is worth. */
+  /** The number of equally weighted points that the sample is worth: 0 if a peak lies between them. */
   readonly effectiveSize: number
-  /** The greatest share that one point has in the size of each component. */
-  readonly dominance: ReadonlyArray<number>
+  readonly components: ReadonlyArray<ComponentEstimate>
+}
+
+const TAIL_POINTS = 256
+
+/** Hill's estimate of 1 over the index of a tail, from the greatest `count` of these descending logs. */
+const heaviness = (logs: ReadonlyArray<number>, count: number): number =>
+  logs.length < count ? 0 : logs.slice(0, count).reduce((sum, log) => sum + log - logs[count - 1], 0) / count
+
+/** The sums over one shifted lattice, all on the scale of `log`. */
+interface Round extends Scaled {
+  readonly squaredMasses: number
+  readonly sizes: ReadonlyArray<number>
+  readonly heights: ReadonlyArray<number>
+  readonly counts: ReadonlyArray<number>
+}
+
+/** `greatest` gathers the logs of the greatest terms of each component. */
+const roundOf = (samples: ReadonlyArray<Scaled>, greatest: number[][]): Round => {
+  const sum = weightedSum(samples, () => 1)
+  const [sizes, heights, counts] = [0, 1, 2].map(() => sum.values.map(() => 0))
+  let squaredMasses = 0
+  for (const { log, values } of samples) {
+    if (log === -Infinity) continue
+    const scale = Math.exp(log - sum.log)
+    squaredMasses += (scale * values[0]) ** 2
+    for (let j = 0; j < values.length; j++) {
+      const size = Math.abs(values[j])
+      if (scale * size === 0) continue
+      sizes[j] += scale * size
+      // A running mean, since the squares of the values could overflow.
+      heights[j] += ((scale * size) / sizes[j]) * (size - heights[j])
+      counts[j]++
+      keepGreatest((greatest[j] ??= []), log + Math.log(size), TAIL_POINTS)
+    }
+  }
+  const unsettled = weightedSum(
+    samples,
+    () => 1,
+    (sample) => sample.unsettled,
+    sum.log
+  ).values
+  return { ...sum, unsettled, squaredMasses, sizes, heights, counts }
 }
 
 export const integrateByLattice = (
@@ -37,49 +94,39 @@ export const integrateByLattice = (
   lattice: Lattice,
   shifts: number
 ): LatticeEstimate => {
+  const watch = new PeakWatch()
+  const greatest: number[][] = []
   const rounds = Array.from({ length: shifts }, (_, shift) => {
     const samples = Array.from(latticePoints(lattice, shift), f)
-    const sum = weightedSum(samples, () => 1)
-    const peaks: number[] = sum.values.map(() => 0)
-    let squares = 0
-    for (const { log, values } of samples) {
-      if (log === -Infinity) continue
-      const scale = Math.exp(log - sum.log)
-      squares += (scale * values[0]) ** 2
-      values.forEach((value, j) => (peaks[j] = Math.max(peaks[j], scale * Math.abs(value))))
-    }
-    return {
-      ...sum,
-      peaks,
-      squares,
-      sizes: weightedSum(
-        samples,
-        () => 1,
-        ({ values }) => values.map(Math.abs)
-      ).values
-    }
+    for (const { clues } of samples) watch.add(clues)
+    return roundOf(samples, greatest)
   })
   const total = weightedSum(rounds, () => 1)
   const mass = component(total.values, 0)
-  const scales = rounds.map(({ log }) => (log === -Infinity ? 0 : Math.exp(log - total.log)))
-  const over = (term: (round: (typeof rounds)[number], scale: number) => number): number[] =>
-    rounds.map((round, i) => term(round, scales[i]))
-  const sum = (terms: ReadonlyArray<number>): number => terms.reduce((a, b) => a + b, 0)
-  const means = total.values.map((value) => value / mass)
+  const shares = rounds.map(({ log }) => (log === -Infinity ? 0 : Math.exp(log - total.log) / mass))
+  const terms = (term: (round: Round) => number): number[] =>
+    rounds.map((round, i) => shares[i] * term(round))
+  const sum = (numbers: ReadonlyArray<number>): number => numbers.reduce((a, b) => a + b, 0)
+  const components = total.values.map((value, j): ComponentEstimate => {
+    const mean = value / mass
+    const size = sum(terms(({ sizes }) => component(sizes, j)))
+    const residuals = terms(({ values }) => component(values, j) - mean * component(values, 0))
+    const logs = greatest.at(j) ?? []
+    return {
+      mean,
+      standardError: Math.hypot(...residuals) * Math.sqrt(shifts / (shifts - 1)),
+      size,
+      height: sum(terms(({ sizes, heights }) => (component(sizes, j) / size) * component(heights, j))) || 0,
+      dominance: Math.exp(logs[0] - total.log - Math.log(mass) - Math.log(size)) || 0,
+      presence: sum(rounds.map(({ counts }) => component(counts, j))) / (shifts * lattice.size),
+      isHeavy: heaviness(logs, TAIL_POINTS) > 2 / 3 && heaviness(logs, TAIL_POINTS / 8) > 1 / 2,
+      unsettled: sum(terms(({ unsettled }) => component(unsettled, j)))
+    }
+  })
+  const squaredShares = sum(rounds.map(({ squaredMasses }, i) => squaredMasses * shares[i] ** 2))
   return {
     logMass: total.log + Math.log(mass / (shifts * lattice.size)),
-    means,
-    standardErrors: means.map((mean, j) => {
-      const residuals = over(
-        ({ values }, scale) => (scale * (component(values, j) - mean * component(values, 0))) ** 2
-      )
-      return Math.sqrt((sum(residuals) * shifts) / (shifts - 1)) / mass
-    }),
-    effectiveSize: mass > 0 ? mass ** 2 / sum(over(({ squares }, scale) => squares * scale ** 2)) : 0,
-    dominance: means.map(
-      (_, j) =>
-        Math.max(...over(({ peaks }, scale) => scale * component(peaks, j))) /
-          sum(over(({ sizes }, scale) => scale * component(sizes, j))) || 0
-    )
+    effectiveSize: mass > 0 && !watch.suspectsPeak ? 1 / squaredShares : 0,
+    components
   }
 }

@@ -1,7 +1,11 @@
+import type { Clues } from './clues.js'
+
 /** A level of probability, given as the mass of the tail it is nearer to, so that no digits are lost. */
 export interface Tail {
   readonly upper: boolean
   readonly mass: number
+  /** Asks that a draw which doubles cannot tell from the end of its support be put further from it than usual. */
+  readonly retreats?: boolean
 }
 
 /** Several numbers, each to be multiplied by e to the `log`. A missing one is 0, and the first is a mass. */
@@ -10,6 +14,9 @@ export interface Scaled {
   readonly values: ReadonlyArray<number>
   /** Estimates of their absolute errors, on the same scale. */
   readonly errors?: ReadonlyArray<number>
+  /** How much of each rests on points that are closer together than doubles can tell, on the same scale. */
+  readonly unsettled?: ReadonlyArray<number>
+  readonly clues?: Clues
 }
 
 /** The value of an integrand at a point of the unit cube. */
@@ -19,6 +26,8 @@ export interface Probe extends Scaled {
   /** One bit for each coordinate that was too far in a tail for a double to tell from the end. */
   readonly saturated: number
 }
+
+export type Integrand = (point: ReadonlyArray<Tail>) => Probe
 
 export const NOTHING: Scaled = { log: -Infinity, values: [] }
 

@@ -1,3 +1,4 @@
+import { GiryError } from '../../../errors/giry-error.js'
 import { densityAt, type Piece } from '../../../laws/continuous/blend.js'
 import { pointAt } from '../../../laws/continuous/point.js'
 import { densityOf, LOG_OF_INFINITE_DENSITY } from '../../../laws/continuous/primitive.js'
@@ -13,10 +14,11 @@ import { Level } from '../level.js'
 import { fixAt, plainNumber } from '../reals/pin.js'
 import { updateParameter } from '../reals/update.js'
 import { Drawn, lawIn, piecesOf } from '../reals/variable.js'
-import type { Run } from '../run.js'
+import { Restart, type Run } from '../run.js'
 import { Ledger, type Sink } from '../sink.js'
 import { stateIn } from '../world.js'
 import { decided } from './primitive.js'
+import { likelihoodOfMaps, likelihoodOfProgram } from './observe-steps.js'
 
 const isFlat = ({ shape, truncation }: ContinuousDistribution): boolean =>
   (truncation?.base.shape ?? shape)?.family === 'uniform'
@@ -41,6 +43,24 @@ const likelihoodUnder = (run: Run, distribution: Distribution, value: unknown): 
   return Weight.fromLog(Math.min(LOG_OF_INFINITE_DENSITY, distribution.logDensity(value)), 1)
 }
 
+/** Tells numeric integration how well an observation fits here, so that it can find a peak between its nodes. */
+const leaveClue = (run: Run, likelihood: Weight, distance: () => number): Weight => {
+  if (!run.settings.point) return likelihood
+  run.clues.fits.push(likelihood.log())
+  run.clues.distances.push(distance())
+  return likelihood
+}
+
+/** How far the values lie outside the ends of a support. */
+const distanceFromSupport = (distribution: Distribution, values: ReadonlyArray<unknown>): number => {
+  if (distribution.kind !== 'continuous' && distribution.kind !== 'integer') return 0
+  const { lo, hi } = distribution
+  let distance = 0
+  for (const value of values)
+    if (typeof value === 'number') distance = Math.max(distance, lo - value, value - hi)
+  return distance
+}
+
 const productOver = (
   run: Run,
   values: ReadonlyArray<unknown>,
@@ -55,7 +75,7 @@ const productOver = (
   return product
 }
 
-const productUnder = (run: Run, distribution: Distribution, values: ReadonlyArray<unknown>): Weight => {
+const unwatchedProduct = (run: Run, distribution: Distribution, values: ReadonlyArray<unknown>): Weight => {
   if (values.length < 2 || distribution.kind !== 'continuous' || (run.exact && isFlat(distribution)))
     return productOver(run, values, (value) => likelihoodUnder(run, distribution, value))
   // Adding logs makes one weight instead of one for each value.
@@ -69,6 +89,11 @@ const productUnder = (run: Run, distribution: Distribution, values: ReadonlyArra
   return productOver(run, [log], () => Weight.fromLog(log, values.length))
 }
 
+const productUnder = (run: Run, distribution: Distribution, values: ReadonlyArray<unknown>): Weight => {
+  const product = unwatchedProduct(run, distribution, values)
+  return leaveClue(run, product, () => (product.isZero ? distanceFromSupport(distribution, values) : 0))
+}
+
 const scoreWeight = (run: Run, log: number): Weight => {
   if (log === Infinity || Number.isNaN(log))
     throw run.unsupported(`score was given ${log}. Keep the log weight finite.`)
@@ -76,7 +101,8 @@ const scoreWeight = (run: Run, log: number): Weight => {
   run.notes.weighted = true
   if (log > 0) run.gains = true
   if (log > -Infinity) run.scores = true
-  return log === 0 ? Weight.ONE : Weight.fromLog(log)
+  const weight = log === 0 ? Weight.ONE : Weight.fromLog(log)
+  return log === -Infinity ? weight : leaveClue(run, weight, () => 0)
 }
 
 const isDecided = (value: unknown): boolean => typeof value !== 'object' || value === null
@@ -93,12 +119,16 @@ export const plainWeight = (run: Run, node: Node): Weight | undefined => {
   return node.kind === 'fail' ? scoreWeight(run, -Infinity) : undefined
 }
 
-/** The mass or density that any program gives to values, and what its evaluation lost. Runs inside a call. */
-const likelihoodOf = (run: Run, source: Node, ledger: Ledger): ((value: unknown) => Weight) => {
-  if (source.kind === 'primitive' || source.kind === 'dependent') {
-    const distribution = source.kind === 'primitive' ? source.distribution : decided(source)
-    return (value) => likelihoodUnder(run, distribution, value)
-  }
+/** What a program says of the values that may be observed of it. */
+export interface Likelihood {
+  /** The mass or density of a value. */
+  readonly of: (value: unknown) => Weight
+  /** How far a number is from the nearest that the program can give. */
+  readonly distanceTo?: (value: number) => number
+}
+
+/** The likelihood from the whole law of a program. `ledger` gets what its evaluation lost. Runs inside a call. */
+const likelihoodByLaw = (run: Run, source: Node, ledger: Ledger): Likelihood => {
   const atoms = new Gather<unknown>(true)
   const pieces: Piece[] = []
   const lattices: Lattice[] = []
@@ -130,17 +160,43 @@ const likelihoodOf = (run: Run, source: Node, ledger: Ledger): ((value: unknown)
       throw run.unsupported(
         'observe cannot weigh a mixture that holds an earlier continuous draw itself. Draw the choice first, and observe in each branch.'
       )
-    return (value) => (typeof value === 'number' ? fixAt(outer[0][0], value).mul(outer[0][1]) : Weight.ZERO)
+    return {
+      of: (value) => (typeof value === 'number' ? fixAt(outer[0][0], value).mul(outer[0][1]) : Weight.ZERO)
+    }
   }
-  return (value) => {
-    run.spend(atoms.values.length / 4 + 10 * pieces.length)
+  const of = (value: unknown): Weight => {
+    run.spend(atoms.values.length / 4 + pieces.reduce((sum, { law }) => sum + 10 * law.cost, 0))
     const terms = [
       ...atoms.weights.filter((_, i) => sameOutcome(atoms.values[i], value)),
       ...lattices.map(({ distribution, weight }) => weight.mul(likelihoodUnder(run, distribution, value)))
     ]
     const density = typeof value === 'number' ? densityAt(pieces, pointAt(value)) : Weight.ZERO
-    if (!density.isZero) run.top?.relyOn(pieces.reduce((most, { law }) => Math.max(most, law.error), 0))
+    for (const { law, weight } of density.isZero ? [] : pieces)
+      if (law.error > 0) run.top?.relyOn(law.error, law.spread() / weight.toNumber())
     return Weight.sum([...terms, density.withDensities(density.densities + 1)])
+  }
+  // An atom that moves with a draw of the integration, and passes the value, is a tie that no node can weigh.
+  const distanceTo = (value: number): number => {
+    const toAtoms = atoms.values.map((atom) => (typeof atom === 'number' ? Math.abs(atom - value) : Infinity))
+    const toPieces = pieces.map(({ law }) => Math.max(0, law.lo.value - value, value - law.hi.value))
+    const least = (toAtoms.length > 0 ? toAtoms : toPieces).reduce((a, b) => Math.min(a, b), Infinity)
+    return least < Infinity ? least : 0
+  }
+  return { of, distanceTo }
+}
+
+/** The likelihood of any program. Runs inside a call. */
+const likelihoodOf = (run: Run, source: Node, ledger: Ledger): Likelihood => {
+  const ofMaps = likelihoodOfMaps(run, source)
+  if (ofMaps) return ofMaps
+  try {
+    return likelihoodByLaw(run, source, ledger)
+  } catch (error) {
+    const hasNoLaw = error instanceof GiryError && error.code === 'unsupported' && !(error instanceof Restart)
+    const ofProgram = hasNoLaw ? likelihoodOfProgram(run, source) : undefined
+    if (!ofProgram) throw error
+    run.fatal = undefined
+    return ofProgram
   }
 }
 
@@ -158,9 +214,22 @@ export const evaluateObserve: Evaluator<NodeOf<'observe'>> = (
     const under = (distribution: Distribution): Weight => productUnder(run, distribution, values)
     const evidence = source.kind === 'dependent' ? updateParameter(source, values, under) : undefined
     if (evidence) return evidence
-    const likelihood = likelihoodOf(run, source, lost)
-    const seen = values.map((value) => (value instanceof Unknown ? plainNumber(value) : value))
-    const found = productOver(run, seen, likelihood)
+    const plainValues = (): unknown[] =>
+      values.map((value) => (value instanceof Unknown ? plainNumber(value) : value))
+    if (source.kind === 'primitive' || source.kind === 'dependent')
+      return productUnder(
+        run,
+        source.kind === 'primitive' ? source.distribution : decided(source),
+        plainValues()
+      )
+    const { of: likelihood, distanceTo } = likelihoodOf(run, source, lost)
+    const seen = plainValues()
+    const found = leaveClue(run, productOver(run, seen, likelihood), () =>
+      seen.reduce(
+        (most: number, value) => Math.max(most, typeof value === 'number' ? (distanceTo?.(value) ?? 0) : 0),
+        0
+      )
+    )
     // Each value's mass may be short by all that was not explored.
     const { unexplored } = lost
     lost = new Ledger(0)

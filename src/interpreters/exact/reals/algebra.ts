@@ -1,5 +1,5 @@
 import { GiryError } from '../../../errors/giry-error.js'
-import type { Monotone } from '../../../laws/continuous/monotone.js'
+import { isSameMap, type Monotone, vertexOf } from '../../../laws/continuous/monotone.js'
 import {
   comparePoints,
   minus,
@@ -129,17 +129,12 @@ export const withConstant = (
   }
 }
 
-const isSame = (a: Monotone, b: Monotone): boolean => {
-  if (a.kind === 'affine')
-    return b.kind === 'affine' && !comparePoints(a.scale, b.scale) && !comparePoints(a.shift, b.shift)
-  return a.kind === 'power' ? b.kind === 'power' && !comparePoints(a.exponent, b.exponent) : a.kind === b.kind
-}
-
 /** Arithmetic on two linear forms of one undecided value, which stays a function of it. Otherwise nothing. */
 export const withItself = (operation: BinaryOperation, first: Drawn, second: Drawn): Real | undefined => {
   const [maps, a] = peel(first)
   const [otherMaps, b] = peel(second)
-  if (maps.length !== otherMaps.length || !maps.every((map, i) => isSame(map, otherMaps[i]))) return undefined
+  if (maps.length !== otherMaps.length || !maps.every((map, i) => isSameMap(map, otherMaps[i])))
+    return undefined
   const inner = withMaps(first, maps)
   switch (operation) {
     case 'add':
@@ -147,12 +142,13 @@ export const withItself = (operation: BinaryOperation, first: Drawn, second: Dra
     case 'sub':
       return affineOrConstant(inner, minus(a.scale, b.scale), minus(a.shift, b.shift))
     case 'mul': {
-      // Completing the square leaves one monotone piece on each side of the vertex.
+      // A parabola has one monotone piece on each side of its vertex.
       const [p, q] = [over(a.shift, a.scale), over(b.shift, b.scale)]
-      const half = over(minus(p, q), TWO)
-      const leading = times(a.scale, b.scale)
-      const square = power(affine(inner, ONE, over(plus(p, q), TWO)), TWO)
-      return affine(square, leading, negated(times(leading, times(half, half))))
+      const product =
+        comparePoints(p, q) === 0
+          ? power(affine(inner, ONE, p), TWO)
+          : withMaps(inner, [...maps, { kind: 'parabola', p, q, rises: cut(inner, vertexOf(p, q)) > 0 }])
+      return affine(product, times(a.scale, b.scale), ZERO)
     }
     case 'div': {
       const quotient = over(a.scale, b.scale)

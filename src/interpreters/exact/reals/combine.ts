@@ -13,6 +13,7 @@ import { CONSUMED, type Drawn, Free, newVariable, unusable } from './variable.js
 /** Each numeric sum is tabulated before the next. Past this many in a row, sampling is quicker. */
 const MAX_NUMERIC_ERROR = 1e-7
 const NUMERIC_SUM_COST = 400_000
+const TABULATION_POINTS = 3000
 
 const freeState = (real: Drawn): readonly [Level, Free] => {
   const { run } = real.handler
@@ -57,7 +58,7 @@ const consume = (a: Drawn, b: Drawn, join: (first: Density, second: Density) => 
       if (law.error > MAX_NUMERIC_ERROR)
         throw run.unsupported('too many continuous values are added outside a closed family. Use sample.')
       run.notes.techniques.add('numeric convolution')
-      run.spend(NUMERIC_SUM_COST)
+      run.spend(NUMERIC_SUM_COST + TABULATION_POINTS * (first.law.cost + second.law.cost))
     }
     const { real, world } = newVariable(run, consumed(level, a, b), law)
     return [{ result: real, weight: Weight.ONE, world }]

@@ -1,5 +1,6 @@
-import { invert, isIncreasing } from '../../../laws/continuous/monotone.js'
+import { isIncreasing } from '../../../laws/continuous/monotone.js'
 import { comparePoints, type Point } from '../../../laws/continuous/point.js'
+import { roundingAt, type Threshold, thresholdOf } from '../../../laws/continuous/threshold.js'
 import { Weight } from '../../../numeric/weight.js'
 import { Level } from '../level.js'
 import { withState } from '../world.js'
@@ -11,7 +12,7 @@ const CUT_COST = 30
 const split = (level: Level, real: Drawn, { law, lo, hi }: Free, point: Point): boolean =>
   level.decide(() => {
     const { run } = level
-    run.spend(CUT_COST * law.depth * (law.error > 0 ? 100 : 1))
+    run.spend(CUT_COST * Math.max(law.depth, law.cost / 8) * (law.error > 0 ? 100 : 1))
     const masses = [law.mass(lo, point), law.mass(point, hi)]
     const total = masses[0].add(masses[1])
     if (total.isZero) return []
@@ -28,13 +29,25 @@ const split = (level: Level, real: Drawn, { law, lo, hi }: Free, point: Point): 
     })
   })
 
+/** Makes the running path's weight a float, or numeric, where rounding a threshold may have moved mass. */
+const allowForRounding = (level: Level, { law, lo, hi }: Free, threshold: Threshold): void => {
+  const { movesMass, error } = roundingAt(threshold, law, lo, hi)
+  if (!movesMass) return
+  level.decide(() => {
+    level.relyOn(error && error / law.mass(lo, hi).toNumber())
+    return [{ result: undefined, weight: Weight.FLOAT_ONE, world: level.world }]
+  })
+}
+
 /** Negative, zero or positive, as the value is below, at or above the point. Runs inside a call. */
 export const cut = (real: Drawn, point: Point): number => {
   const { run } = real.handler
   const [level, state] = Level.find(run, real.variable)
   run.spend(2 + 4 * real.maps.length)
   if (state instanceof Fixed) return comparePoints(real.at(state.at), point)
-  const threshold = real.maps.reduceRight((y, map) => invert(map, y), point)
+  const rounded = thresholdOf(real.maps, point)
+  const threshold = rounded.point
+  if (state instanceof Free) allowForRounding(level, state, rounded)
   let isBelow: boolean
   if (!Number.isFinite(threshold.value)) isBelow = threshold.value > 0
   else if (state instanceof Linked) isBelow = state.isBelow(threshold)

@@ -2,6 +2,7 @@ import { invalid } from '../../../errors/checks.js'
 import { invert } from '../../../laws/continuous/monotone.js'
 import { pointAt, roughly } from '../../../laws/continuous/point.js'
 import { describe } from '../../../measure/measure.js'
+import { insideEnds } from '../../../numeric/cube/ends.js'
 import { Weight } from '../../../numeric/weight.js'
 import { Level } from '../level.js'
 import type { Run } from '../run.js'
@@ -23,13 +24,6 @@ class PinCount implements State {
 }
 
 const USE_R = 'Draw it with symbolic and write R.le(x, t) for x <= t, R.add(x, y) for x + y; or use sample.'
-
-/** Keeps a point of integration off the ends of a support, where rounding would make up outcomes. */
-const inside = (x: number, lo: number, hi: number): number => {
-  const margin = (end: number): number =>
-    Number.isFinite(end) ? Math.min((hi - lo) / 4, Math.max(1e-300, 1e-14 * Math.abs(end))) : 0
-  return Math.min(hi - margin(hi), Number.MAX_VALUE, Math.max(lo + margin(lo), -Number.MAX_VALUE, x))
-}
 
 const refuseInside = (run: Run, { role }: Level): Error => {
   if (role === 'sealed') return run.restart({ kind: 'sealed' })
@@ -67,9 +61,9 @@ export const plainNumber = (real: unknown): number => {
     run.pins++
     run.dimensions = Math.max(run.dimensions, count + 1)
     const law = state.current
-    run.spend(law.depth > 1 ? 100 * law.depth : 5)
+    run.spend(law.depth > 1 ? 100 * Math.max(law.depth, law.cost / 4) : 5)
     const quantile = law.quantile(point[count])
-    const result = roughly(inside(quantile, law.lo.value, law.hi.value))
+    const result = roughly(insideEnds(quantile, law.lo.value, law.hi.value, point[count].retreats === true))
     if (result.value !== quantile) run.saturated |= 1 << count
     const world = withState(
       withState(level.world, PINS, new PinCount(count + 1)),
@@ -93,7 +87,7 @@ export const fixAt = (real: Drawn, value: number): Weight => {
     )
   return level.decide(() => {
     const law = real.lawGiven(state)
-    level.relyOn(law.error)
+    if (law.error > 0) level.relyOn(law.error, law.spread())
     const at = real.maps.reduceRight((y, map) => invert(map, y), pointAt(value))
     const result = law.density(pointAt(value)).withDensities(1)
     return [{ result, weight: Weight.ONE, world: withState(level.world, real.variable, new Fixed(at)) }]

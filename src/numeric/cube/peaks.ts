@@ -1,0 +1,54 @@
+import { type Cell, halves, relativeWidth, runsUpwards, type Slice } from './cell.js'
+import { type Summit, summitAt } from './clues.js'
+import type { Scaled } from './sample.js'
+
+/** A peak that is narrower than this is lost in the rounding of the draw. */
+const NARROWEST = 1e-12
+
+const nodeOf = (cell: Cell, place: number): Scaled => cell.nodes[runsUpwards(cell) ? place : 4 - place]
+
+const summitOf = ({ clues: a }: Scaled, { clues: b }: Scaled, { clues: c }: Scaled): Summit =>
+  a && b && c ? summitAt(a, b, c) : 'none'
+
+/** What the nodes of the cell at `place` show, the two that it shares with its neighbours included. */
+const summitsIn = (cells: ReadonlyArray<Cell>, place: number): Summit[] => {
+  const row = [0, 1, 2, 3, 4].map((i) => nodeOf(cells[place], i))
+  if (place > 0) row.unshift(nodeOf(cells[place - 1], 3))
+  if (place + 1 < cells.length) row.push(nodeOf(cells[place + 1], 1))
+  return row.slice(2).map((right, i) => summitOf(row[i], row[i + 1], right))
+}
+
+/**
+ * Splits cells, given in their order along the line, until a node stands on every peak that the clues point to.
+ * Nothing if a peak is too narrow for doubles, or if it takes more than `allowance` evaluations.
+ */
+export const withPeaksMet = (
+  f: Slice,
+  start: ReadonlyArray<Cell>,
+  allowance: number
+): ReadonlyArray<Cell> | undefined => {
+  if (!start.some(({ nodes }) => nodes[0].clues)) return start
+  let cells = start
+  let left = allowance
+  for (let fresh = new Set(start); fresh.size > 0;) {
+    const next: Cell[] = []
+    const made = new Set<Cell>()
+    for (const [place, cell] of cells.entries()) {
+      const hasChanged = fresh.has(cell) || fresh.has(cells[place - 1]) || fresh.has(cells[place + 1])
+      const summits = hasChanged ? summitsIn(cells, place) : []
+      const canSplit = relativeWidth(cell) > NARROWEST
+      if (!canSplit && summits.slice(1, -1).includes('spike')) return undefined
+      if (!canSplit && summits[0] === 'spike' && relativeWidth(cells[Math.max(0, place - 1)]) <= NARROWEST)
+        return undefined
+      if (!canSplit || summits.every((summit) => summit === 'none')) next.push(cell)
+      else if ((left -= 4) < 0) return undefined
+      else
+        for (const half of halves(f, cell)) {
+          next.push(half)
+          made.add(half)
+        }
+    }
+    ;[cells, fresh] = [next, made]
+  }
+  return cells
+}
