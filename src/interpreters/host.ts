@@ -15,6 +15,8 @@ export interface Host {
    * 'too-costly' once it has used up `allowance` units of work. Errors of the program are thrown on.
    */
   evaluate(node: Node, allowance: number): Support<unknown> | 'opaque' | 'opaque-unweighted' | 'too-costly'
+  /** Told of each object that a step is given, in case the step changes it. */
+  watch?(value: object): void
   /** The units of work done so far. One is about a call of a user's function, or 100 ns. */
   work(): number
   /** Counts work done outside `evaluate`. */

@@ -24,6 +24,9 @@ export interface Support<A> {
   readonly weights: ReadonlyArray<Weight>
 }
 
+/** Picks one of some options, given their probabilities. */
+export type Chooser = (weights: ReadonlyArray<Weight>) => number
+
 /** Finitely many outcomes of any type. With `exact`, weights are fractions wherever the parameters allow. */
 export interface FiniteDistribution<A = unknown> extends Drawable<A> {
   readonly kind: 'finite'
@@ -32,6 +35,13 @@ export interface FiniteDistribution<A = unknown> extends Drawable<A> {
   support(exact: boolean): Support<A>
   /** The probability of the outcomes that equal `x` by structure. */
   mass(x: A, exact: boolean): Weight
+  /** The user's own values, where outcomes are, or are made of, those. */
+  readonly listed?: ReadonlyArray<unknown>
+  /**
+   * Makes one outcome from the choices of `choose`, which picks a place among probabilities above 0. Unlike
+   * `support`, it keeps apart listed objects that are equal.
+   */
+  drawBy?(choose: Chooser, exact: boolean): A
 }
 
 /** A law on the line. Each tail is computed from that tail. */

@@ -1,4 +1,5 @@
-import type { FiniteDistribution, Support } from '../../measure/distribution.js'
+import { isObject } from '../../measure/containers.js'
+import type { Chooser, FiniteDistribution, Support } from '../../measure/distribution.js'
 import { OutcomeMap, sameOutcome } from '../../measure/outcome.js'
 import type { Rng } from '../../numeric/random.js'
 import { Weight } from '../../numeric/weight.js'
@@ -66,6 +67,20 @@ export abstract class Listed<A> implements FiniteDistribution<A> {
 
   get size(): number {
     return this.values.length
+  }
+
+  get listed(): ReadonlyArray<A> {
+    return this.values
+  }
+
+  drawBy(choose: Chooser, exact: boolean): A {
+    if (!this.values.some(isObject)) {
+      const { values, weights } = this.support(exact)
+      return values[choose(weights)]
+    }
+    const { shares } = this.cache(exact)
+    const places = [...shares.keys()].filter((place) => !shares[place].isZero)
+    return this.values[places[choose(places.map((place) => shares[place]))]]
   }
 
   logDensity(x: A): number {

@@ -1,4 +1,4 @@
-import type { FiniteDistribution, Support } from '../../measure/distribution.js'
+import type { Chooser, FiniteDistribution, Support } from '../../measure/distribution.js'
 import type { Measure } from '../../measure/measure.js'
 import { OutcomeMap } from '../../measure/outcome.js'
 import type { Rng } from '../../numeric/random.js'
@@ -37,10 +37,9 @@ const advance = (order: number[]): boolean => {
 const ascending = (kinds: number[]): number[] => kinds.sort((a, b) => a - b)
 
 class Shuffle<A> implements FiniteDistribution<ReadonlyArray<A>> {
-  private outcomes: ReadonlyArray<ReadonlyArray<A>> | undefined = undefined
   private count: number | undefined = undefined
 
-  constructor(private readonly values: ReadonlyArray<A>) {}
+  constructor(readonly listed: ReadonlyArray<A>) {}
 
   get kind(): 'finite' {
     return 'finite'
@@ -51,21 +50,21 @@ class Shuffle<A> implements FiniteDistribution<ReadonlyArray<A>> {
   }
 
   get params(): ReadonlyArray<unknown> {
-    return [this.values]
+    return [this.listed]
   }
 
   get size(): number {
     if (this.count !== undefined) return this.count
     let count = 1
     eachFactor(
-      firstPlaces(this.values, new OutcomeMap(false)),
+      firstPlaces(this.listed, new OutcomeMap(false)),
       (top, bottom) => (count = (count * top) / bottom)
     )
     return (this.count = count)
   }
 
   draw(rng: Rng): ReadonlyArray<A> {
-    const order = this.values.slice()
+    const order = this.listed.slice()
     for (let i = order.length - 1; i > 0; i--) {
       const j = drawIndex(rng, i + 1)
       const moved = order[i]
@@ -75,14 +74,29 @@ class Shuffle<A> implements FiniteDistribution<ReadonlyArray<A>> {
     return order
   }
 
+  drawBy(choose: Chooser, exact: boolean): ReadonlyArray<A> {
+    const copiesLeft = new Map<A, number>()
+    for (const value of this.listed) copiesLeft.set(value, (copiesLeft.get(value) ?? 0) + 1)
+    return this.listed.map((_, place) => {
+      const left = this.listed.length - place
+      const options = [...copiesLeft]
+      const share = (copies: number): Weight =>
+        exact ? Weight.fraction(BigInt(copies), BigInt(left)) : Weight.float(copies / left)
+      const [value, copies] = options[choose(options.map(([, count]) => share(count)))]
+      if (copies > 1) copiesLeft.set(value, copies - 1)
+      else copiesLeft.delete(value)
+      return value
+    })
+  }
+
   logDensity(x: ReadonlyArray<A>): number {
     return this.mass(x, false).log()
   }
 
   mass(x: ReadonlyArray<A>, exact: boolean): Weight {
-    if (!Array.isArray(x) || x.length !== this.values.length) return Weight.ZERO
+    if (!Array.isArray(x) || x.length !== this.listed.length) return Weight.ZERO
     const places = new OutcomeMap<number>(true)
-    const kinds = ascending(firstPlaces(this.values, places))
+    const kinds = ascending(firstPlaces(this.listed, places))
     const given = ascending(Array.from(x, (value) => places.get(value) ?? -1))
     if (given.some((kind, index) => kind !== kinds[index])) return Weight.ZERO
     let mass = exact ? Weight.ONE : Weight.FLOAT_ONE
@@ -93,16 +107,16 @@ class Shuffle<A> implements FiniteDistribution<ReadonlyArray<A>> {
   }
 
   support(exact: boolean): Support<ReadonlyArray<A>> {
-    const values = (this.outcomes ??= this.list())
+    const values = this.list()
     const weight = exact ? Weight.fraction(1n, BigInt(values.length)) : Weight.float(1 / values.length)
     return { values, weights: values.map(() => weight) }
   }
 
   private list(): ReadonlyArray<ReadonlyArray<A>> {
-    checkListable(this, this.values.length)
-    const order = ascending(firstPlaces(this.values, new OutcomeMap(false)))
+    checkListable(this, this.listed.length)
+    const order = ascending(firstPlaces(this.listed, new OutcomeMap(false)))
     const outcomes: A[][] = []
-    do outcomes.push(order.map((place) => this.values[place]))
+    do outcomes.push(order.map((place) => this.listed[place]))
     while (advance(order))
     return outcomes
   }

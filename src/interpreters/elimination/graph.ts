@@ -38,7 +38,7 @@ export class FactorGraph implements Prefix {
     readonly meter: Meter
   ) {
     ;({ base: this.base, steps: this.steps } = chainOf(chain))
-    this.watcher = new ScopeWatcher(this, this.steps.length + 2)
+    this.watcher = new ScopeWatcher(this, this.steps.length + 2, (value) => meter.host.watch?.(value))
   }
 
   /** The number of the step that gives the result. */

@@ -1,4 +1,5 @@
 import { GiryError } from '../../errors/giry-error.js'
+import { isObject } from '../../measure/containers.js'
 import { OutcomeKeys } from '../../measure/outcome.js'
 import type { Domains } from './factor.js'
 
@@ -25,7 +26,8 @@ export class ScopeWatcher implements ProxyHandler<object> {
 
   constructor(
     private readonly domains: Domains,
-    steps: number
+    steps: number,
+    private readonly onObject?: (value: object) => void
   ) {
     this.places = new Int32Array(steps).fill(-1)
   }
@@ -143,6 +145,7 @@ export class ScopeWatcher implements ProxyHandler<object> {
       this.reads.push(step, live[0])
     }
     const value = this.domains.values[step][live[this.places[step]]]
+    if (isObject(value)) this.onObject?.(value)
     return value === OPAQUE ? this.refuse('reads a field that is not finite plain data') : value
   }
 

@@ -220,7 +220,8 @@ export class Tabulator {
     if (prefix.watcher.isPlain(thrown)) throw thrown
     // Enumeration may do better than a refusal or a full stack, and it has no watched scope to give away.
     if (!prefix.watcher.isError(thrown)) throw inapplicable(`${label} throws a value that is not plain data`)
-    if (isRefusal(thrown) || /call stack|recursion/.test(thrown.message))
+    // `structuredClone` refuses a watched scope, as it does any proxy.
+    if (isRefusal(thrown) || thrown.name === 'DataCloneError' || /call stack|recursion/.test(thrown.message))
       throw inapplicable(`${label} cannot be tabulated: ${thrown.message}`)
     throw thrown
   }

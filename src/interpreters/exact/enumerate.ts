@@ -69,6 +69,7 @@ const numericTable = (node: Node, request: Request, source: string): WeightedTab
 
 export const tableOf = (node: Node, request: Request): WeightedTable<unknown> =>
   solve(
+    node,
     request,
     (current) => exactTable(node, current),
     (current, source) => numericTable(node, current, source)

@@ -50,6 +50,7 @@ const numericLaw = (node: Node, request: Request): LawBase => {
 
 export const lawOf = (node: Node, request: Request): LawBase =>
   solve(
+    node,
     request,
     (current) => mixedLaw(node, current),
     (current) => numericLaw(node, current)
@@ -76,7 +77,7 @@ export const exactLikelihood = (source: Node, value: unknown): Weight => {
     }
   }
   const node: Node = { kind: 'observe', source, values: [value] }
-  return withRestarts(request.settings, (settings) => {
+  return withRestarts(node, request.settings, (settings) => {
     const { collector } = explore(node, settings, request.tolerance, request.notes, collect)
     return collector.total()
   })

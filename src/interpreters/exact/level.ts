@@ -166,7 +166,9 @@ export class Level {
     this.ledger = sink.ledger
     let result: unknown
     try {
-      result = f(input instanceof Pending ? plainNumber(input.real) : input)
+      const given = this.handOut(input)
+      result = f(given)
+      run.guard.noteReturned?.(given)
     } catch (error) {
       if (!this.cutOff || run.fatal !== this.cutOff) throw run.fatal ?? error
     }
@@ -188,12 +190,18 @@ export class Level {
   repeat(f: (input: unknown) => unknown, input: unknown, world: World, log: Log): void {
     const { world: ownWorld, log: ownLog, script, cursor, branchings } = this
     this.begin(world, log)
-    f(input instanceof Pending ? plainNumber(input.real) : input)
+    f(this.handOut(input))
     this.world = ownWorld
     this.log = ownLog
     this.script = script
     this.cursor = cursor
     this.branchings = branchings
+  }
+
+  /** What a function of the running call is given in place of `input`. */
+  handOut(input: unknown): unknown {
+    if (typeof input !== 'object' || input === null) return input
+    return input instanceof Pending ? plainNumber(input.real) : this.run.guard.handOut(input)
   }
 
   private begin(world: World, log: Log): void {

@@ -78,7 +78,7 @@ export class NumericLaw extends LawBase {
   /** Runs `use` on the program whose result is `f` of the outcome as a plain number. */
   private integrating<T>(f: (x: unknown) => number, use: (integration: Integration) => T): T {
     const node: Node = { kind: 'map', source: { kind: 'concrete', source: this.node }, f }
-    return withRestarts(this.request.settings, (settings) =>
+    return withRestarts(node, this.request.settings, (settings) =>
       use(new Integration(node, { ...this.request, settings }))
     )
   }

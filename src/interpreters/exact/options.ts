@@ -36,6 +36,7 @@ export const requestOf = (
     cautious: false,
     eliminatesAll: false,
     thins: false,
+    sharing: undefined,
     logTail: Math.log(tolerance) - 7,
     logFloor: undefined,
     maxDepth: FIRST_MAX_DEPTH,

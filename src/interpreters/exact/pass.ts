@@ -5,6 +5,7 @@ import { Weight } from '../../numeric/weight.js'
 import { evaluate } from './evaluate.js'
 import { Level } from './level.js'
 import { type Notes, Restart, Run, type Settings } from './run.js'
+import { lessSharing } from './sharing.js'
 import type { Sink } from './sink.js'
 
 /** Gathers the outcomes of a whole program. */
@@ -36,20 +37,25 @@ export const runPass = <C extends Collector>(
   const run = new Run(settings, notes)
   const collector = collect(run)
   const level = new Level(run, 'root')
-  level.complete(() =>
-    evaluate(level, node, settings.exact ? Weight.ONE : Weight.FLOAT_ONE, undefined, collector, 0)
+  const weight = settings.exact ? Weight.ONE : Weight.FLOAT_ONE
+  run.guard.evaluating(node, (guarded) =>
+    level.complete(() => evaluate(level, guarded, weight, undefined, collector, 0))
   )
   return { run, collector }
 }
 
 /** Repeats `attempt` with the settings that each failed pass asks for. Other obstacles are thrown on. */
-export const withRestarts = <T>(first: Settings, attempt: (settings: Settings) => T): T => {
+export const withRestarts = <T>(node: Node, first: Settings, attempt: (settings: Settings) => T): T => {
   for (let settings = first; ;) {
     try {
       return attempt(settings)
     } catch (error) {
       if (error instanceof TooRough && !settings.cautious) {
         settings = { ...settings, cautious: true }
+        continue
+      }
+      if (error instanceof Restart && error.obstacle.kind === 'mutation') {
+        settings = { ...settings, sharing: lessSharing(settings.operation, node, settings.sharing) }
         continue
       }
       if (!(error instanceof Restart) || error.obstacle.kind !== 'settings') throw error

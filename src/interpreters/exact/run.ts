@@ -5,6 +5,7 @@ import type { Node } from '../../measure/node.js'
 import type { OutcomeKeys } from '../../measure/outcome.js'
 import { Weight } from '../../numeric/weight.js'
 import type { Level } from './level.js'
+import { type Guard, guardFor, type Sharing } from './sharing.js'
 import type { ExactReals } from './reals/handler.js'
 
 /** The work that one evaluation may do. A unit is about one call of a user's function. */
@@ -28,6 +29,8 @@ export interface Settings {
   readonly eliminatesAll: boolean
   /** Whether `iterate` leaves out its negligible states, since it has too many to keep them all. */
   readonly thins: boolean
+  /** How paths share values. Absent until the program has been audited. */
+  readonly sharing: Sharing | undefined
   /** The log of the mass left out of each tail of an infinite support. */
   readonly logTail: number
   /** Present once recursion has proved deep: the log of the weight below which paths are left out. */
@@ -45,6 +48,8 @@ export type Obstacle =
   /** A continuous draw is needed as a number. */
   | { readonly kind: 'integrate'; readonly source: string }
   | { readonly kind: 'deep' }
+  /** The program changed a value that its paths share. */
+  | { readonly kind: 'mutation' }
   /** An evaluation that must stand alone looked at an undecided value from outside. */
   | { readonly kind: 'sealed' }
 
@@ -133,12 +138,14 @@ export class Run {
   /** Tables that are worth keeping for the pass, by their source or their content. */
   private tables: Map<unknown, object> | undefined = undefined
   private workOnDigits: number = 0
+  readonly guard: Guard
 
   constructor(
     readonly settings: Settings,
     readonly notes: Notes
   ) {
     this.limit = settings.budget
+    this.guard = guardFor(settings.sharing, () => (this.fatal = new Restart({ kind: 'mutation' })))
     this.plainChains = settings.point && notes.plainChains
   }
 

@@ -5,7 +5,8 @@ import type { Node } from '../../measure/node.js'
 import { impossible } from './nodes/normalize.js'
 import type { Request } from './options.js'
 import { type Collector, explore, withRestarts } from './pass.js'
-import { Restart, roundingOf, type Run } from './run.js'
+import { Restart, roundingOf, type Run, type Settings } from './run.js'
+import { chooseSharing } from './sharing.js'
 
 /** A numeric law's error may be at most this share of the evidence. */
 const MAX_ERROR = 1e-3
@@ -59,13 +60,17 @@ export const solveExactly = <C extends Collector>(
   }
 }
 
+const audited = (node: Node, settings: Settings): Settings =>
+  settings.sharing ? settings : { ...settings, sharing: chooseSharing(settings.operation, node) }
+
 /** Runs `exactly`, or `numerically` if the program needs a continuous draw as a number. */
 export const solve = <T>(
+  node: Node,
   request: Request,
   exactly: (current: Request) => T,
   numerically: (current: Request, source: string) => T
 ): T =>
-  withRestarts(request.settings, (settings) => {
+  withRestarts(node, audited(node, request.settings), (settings) => {
     try {
       return exactly({ ...request, settings })
     } catch (error) {

@@ -12,10 +12,13 @@ export const evaluateChain: Evaluator<StepNode> = (level, last, weight, world, s
   const { run } = level
   const { ledger } = sink
   const { base, steps } = chainOf(last)
-  const layout = Layout.of(steps)
+  const layout = run.guard.copies ? undefined : Layout.of(steps)
   const copyCost = layout ? 4 : 1 + Math.min(steps.length, 24) / 3
   const extended = (scope: unknown, index: number, value: unknown): unknown => {
-    if (layout) return (scope instanceof LongScope ? scope : new LongScope(layout, copyOf(scope))).add(value)
+    if (layout)
+      return (scope instanceof LongScope ? scope : new LongScope(layout, copyOf(scope))).add(
+        run.guard.handOut(value)
+      )
     const copy = copyOf(scope)
     setField(copy, steps[index].name, value)
     return copy
@@ -41,11 +44,15 @@ export const evaluateChain: Evaluator<StepNode> = (level, last, weight, world, s
       ? level.call(asPlain, value, reached, known, { ledger, take })
       : take(value, reached, known)
 
-  const from = (index: number, scope: unknown, reached: Weight, known: World, deep: number): void => {
-    if (index === steps.length) return level.emit(sink, finished(scope), reached, known)
-    if (level.isTooDeep()) return level.later(() => from(index, scope, reached, known, deep))
+  const from = (index: number, before: unknown, reached: Weight, known: World, deep: number): void => {
+    if (index === steps.length) return level.emit(sink, finished(before), reached, known)
+    if (level.isTooDeep()) return level.later(() => from(index, before, reached, known, deep))
     const { mode, f } = steps[index]
+    // A step may change the fields that it is given, and the later steps go on from those.
+    let given = before
+    const step = layout ? f : (input: unknown): unknown => f((given = input))
     const take: Sink['take'] = (result, asked, learnt) => {
+      const scope = given
       if (mode === 'let') return from(index + 1, extended(scope, index, result), asked, learnt, deep)
       const here = learnt === known ? deep : depth + 1
       draw(level, nodeOf(result, mode), asked, learnt, ledger, here, (value, drawn, after, ways) => {
@@ -58,7 +65,9 @@ export const evaluateChain: Evaluator<StepNode> = (level, last, weight, world, s
         )
       })
     }
-    level.call(f, scope instanceof LongScope ? scope.view() : scope, reached, known, { ledger, take })
+    if (before instanceof LongScope)
+      level.call(() => f(before.view()), undefined, reached, known, { ledger, take })
+    else level.call(step, before, reached, known, { ledger, take })
   }
 
   draw(level, base, weight, world, ledger, depth, (value, reached, known, ways) =>

@@ -3,6 +3,7 @@ import type { Support } from '../../../measure/distribution.js'
 import { nodeOf } from '../../../measure/measure.js'
 import { chainOf, type Node, type NodeOf, type StepNode } from '../../../measure/node.js'
 import { isPlainData } from '../../../measure/outcome.js'
+import { Snapshot } from '../../../measure/snapshot.js'
 import { Weight } from '../../../numeric/weight.js'
 import { Elimination } from '../../elimination/index.js'
 import type { Host } from '../../host.js'
@@ -39,10 +40,11 @@ const quickSupport = (run: Run, node: Node): Support<unknown> | undefined => {
   return factor && (factor.isZero ? { values: [], weights: [] } : { values: [undefined], weights: [factor] })
 }
 
-const hostFor = (run: Run): Host => ({
+const hostFor = (run: Run, read: Snapshot): Host => ({
   exact: run.exact,
   insistsOnFractions: run.settings.insistsOnFractions,
   work: () => run.work,
+  watch: (value) => void read.record(value),
   spend: (units) => {
     run.work += units
   },
@@ -76,8 +78,13 @@ const hasEnoughDraws = (chain: StepNode): boolean => {
 }
 
 /** Alternates elimination with plain enumeration, so that neither can be much slower than the other. */
-const race = (run: Run, node: NodeOf<'map' | 'flatMap'>, chain: StepNode): Support<unknown> | undefined => {
-  const host = hostFor(run)
+const race = (
+  run: Run,
+  node: NodeOf<'map' | 'flatMap'>,
+  chain: StepNode,
+  read: Snapshot
+): Support<unknown> | undefined => {
+  const host = hostFor(run, read)
   const last = (scope: unknown): Node =>
     node.kind === 'map' ? { kind: 'pure', value: node.f(scope) } : nodeOf(node.f(scope), 'flatMap')
   const elimination = new Elimination(chain, last, host)
@@ -106,15 +113,17 @@ const sealedRace = (
   chain: StepNode
 ): Support<unknown> | undefined => {
   const { breaches } = run
+  const read = new Snapshot()
   let support: Support<unknown> | undefined
   try {
     new Level(run, 'sealed').complete(() => {
-      support = race(run, node, chain)
+      support = race(run, node, chain, read)
     })
   } catch (error) {
-    if (run.breaches === breaches) throw error
+    if (run.breaches === breaches && read.changed().length === 0) throw error
   }
-  if (run.breaches === breaches) return support
+  // Tables cannot stand for steps that change the fields they read.
+  if (!read.restore() && run.breaches === breaches) return support
   run.fatal = undefined
   return undefined
 }

@@ -40,7 +40,8 @@ export const evaluateGen: Evaluator<NodeOf<'gen'>> = (level, node, weight, world
   const resume = (paused: Paused, input: unknown, reached: Weight, known: World, deep: number): void => {
     if (deep > 1 && level.prunes(deep, reached, ledger)) return
     let body: Body
-    const advance = (outcome: unknown): unknown => {
+    const advance = (): unknown => {
+      const outcome = level.handOut(input)
       body = paused.body ?? rebuild(paused.history)
       paused.body = undefined
       return body.next(outcome)
@@ -60,7 +61,7 @@ export const evaluateGen: Evaluator<NodeOf<'gen'>> = (level, node, weight, world
         resume(next, outcome, drawn, after, ways > 1 ? here + 1 : here)
       )
     }
-    level.call(advance, input, reached, known, { ledger, take })
+    level.call(advance, undefined, reached, known, { ledger, take })
   }
 
   resume({ body: undefined, history: undefined, yields: 0 }, undefined, weight, world, depth)

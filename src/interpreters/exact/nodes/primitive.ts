@@ -40,6 +40,7 @@ const listIntegers = (
 export const smallSupport = (run: Run, distribution: Distribution): Support<unknown> | undefined => {
   if (distribution.kind === 'finite') {
     if (distribution.size > FEW) run.reserve(distribution.size, describe(distribution), 240)
+    if (distribution.listed) run.guard.noteListed?.(distribution.listed)
     return distribution.support(run.exact)
   }
   if (distribution.kind !== 'integer') return undefined

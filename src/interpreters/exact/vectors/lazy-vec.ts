@@ -62,7 +62,7 @@ export class LazyVec<A> extends Vec<A> {
     const early = level === run.top ? undefined : this.options(level, question)
     const answer = level.decide(() => early ?? this.options(level, question))
     if (answer instanceof RankSearch) return searchRank(this, answer)
-    return answer instanceof Pending ? plainNumber(answer.real) : answer
+    return answer instanceof Pending ? plainNumber(answer.real) : run.guard.handOut(answer)
   }
 
   private state(): VecState {

@@ -1,0 +1,40 @@
+import { isObject } from '../../measure/containers.js'
+import { contentsOf } from '../../measure/contents.js'
+import { Rational } from '../../numeric/rational.js'
+
+const MAX_PARTS = 200
+const MAX_CHARACTERS = 64
+
+const mix = (hash: number, word: number): number => Math.imul(hash ^ word ^ (hash >>> 15), 0x2c1b3c6d) + 1
+
+const ofText = (hash: number, text: string): number => {
+  let mixed = mix(hash, text.length)
+  for (let i = Math.max(0, text.length - MAX_CHARACTERS); i < text.length; i++)
+    mixed = mix(mixed, text.charCodeAt(i))
+  return mixed
+}
+
+const ofNumber = (hash: number, x: number): number => {
+  if ((x | 0) === x) return mix(hash, x)
+  const scale = Math.floor(Math.log2(Math.abs(x)))
+  return Number.isFinite(scale) ? mix(mix(hash, scale), (x / 2 ** scale) * 2 ** 50) : ofText(hash, String(x))
+}
+
+const ofLeaf = (hash: number, value: unknown): number => {
+  if (typeof value === 'number') return ofNumber(hash, value)
+  if (value instanceof Rational) return ofNumber(hash, value.toNumber())
+  return ofText(hash, isObject(value) || typeof value === 'function' ? '' : String(value))
+}
+
+/** A hash of what a value holds now. It ignores identities, so that two runs of a program can be compared. */
+export const fingerprint = (value: unknown): number => {
+  if (!isObject(value)) return ofLeaf(0, value)
+  const queue: unknown[] = [value]
+  let hash = 0
+  for (const part of queue) {
+    const inner = queue.length < MAX_PARTS ? contentsOf(part)?.read(part as object) : undefined
+    hash = inner ? mix(hash, ~inner.length) : ofLeaf(hash, part)
+    if (inner) for (let i = 0; i < inner.length && queue.length < MAX_PARTS; i++) queue.push(inner[i])
+  }
+  return hash
+}

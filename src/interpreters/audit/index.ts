@@ -1,0 +1,137 @@
+import { GiryError } from '../../errors/giry-error.js'
+import { printable, show } from '../../errors/show.js'
+import { isObject } from '../../measure/containers.js'
+import type { Node } from '../../measure/node.js'
+import { Snapshot } from '../../measure/snapshot.js'
+import { Dice } from './dice.js'
+import { fingerprint } from './fingerprint.js'
+import { ShortcutTrial } from './shortcut-trial.js'
+import { type Happening, Trial } from './trial.js'
+
+/** What a few trial runs showed of a program. They can miss what happens only on other paths. */
+export interface AuditReport {
+  /** It changes a value that it drew or was given, so two paths must not share one. */
+  mutates: boolean
+  /**
+   * Its parts reach each other through locals, or by the identity of objects. Only running each path from the
+   * start is then right, even if paths are given copies.
+   */
+  isEntangled: boolean
+  /** It handles distinct objects of the user's own that are equal, which `===` could tell apart. */
+  hasTwins: boolean
+  /** A rough number of its paths. Infinite for continuous draws, loops and long programs. */
+  paths: number
+  /** The user's own objects that it leaves unchanged. They are the same in every run. */
+  readonly constants: Set<object>
+}
+
+/** How much an audit may do. A step is one node of the program, and is run three to five times. */
+export interface AuditAllowance {
+  readonly steps: number
+  readonly paths: number
+}
+
+/** Enough for short programs, at a cost of well under a millisecond. */
+const QUICK: AuditAllowance = { steps: 200, paths: 12 }
+
+const LONGEST_QUOTE = 160
+
+const quote = (source: unknown): string => {
+  if (typeof source !== 'function') return 'the program'
+  const text = printable(Function.prototype.toString.call(source).replace(/\s+/g, ' '))
+  return `the function \`${text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text}\``
+}
+
+const impure = (operation: string, first: Happening, second: Happening): GiryError =>
+  new GiryError(
+    'invalid-parameter',
+    `${operation}: two runs with the same draws differ: ${quote(first.source)} led to ${show(first.value)}, ` +
+      `and then to ${show(second.value)}. It changes or reads something outside the model, such as an outer ` +
+      'variable, array or counter, Math.random or the clock. Make that state inside the model, or draw it there.'
+  )
+
+/** The places at which two runs differ, as far as both went. */
+const differences = (first: Trial, second: Trial): number[] => {
+  const places: number[] = []
+  const length = Math.min(first.happenings.length, second.happenings.length)
+  for (let i = 0; i < length; i++)
+    if (first.happenings[i].fingerprint !== second.happenings[i].fingerprint) places.push(i)
+  return places
+}
+
+const hasTwins = (values: Iterable<unknown>): boolean => {
+  const objects = [...new Set(values)].filter(isObject)
+  return new Set(objects.map(fingerprint)).size < objects.length
+}
+
+/** Makes the run, undoes what it changed, and says what that was. */
+const changesOf = (trial: Trial, node: Node): object[] => {
+  trial.attempt(node)
+  const changed = trial.touched.changed()
+  if (changed.length > 0) trial.touched.restore()
+  return changed
+}
+
+/** Runs one path in several ways, and adds what that shows to the report. Returns the plain run. */
+const auditPath = (
+  operation: string,
+  node: Node,
+  seed: number,
+  steps: number,
+  report: AuditReport
+): Trial => {
+  const plainTrial = (): Trial => new Trial(new Dice(seed), new Snapshot(), steps)
+  const first = plainTrial()
+  const changed = new Set(changesOf(first, node))
+  report.mutates ||= changed.size > 0
+  report.paths = Math.max(report.paths, first.dice.paths)
+
+  let repeated: Trial | undefined
+  const repeat = (): Trial => {
+    if (!repeated) changesOf((repeated = plainTrial()), node)
+    return repeated
+  }
+  if (first.metHazard) {
+    for (const object of repeat().touched.objects())
+      if (first.touched.has(object) && !changed.has(object)) report.constants.add(object)
+    for (const object of changed) report.constants.delete(object)
+    report.hasTwins ||= [...first.lists].some(hasTwins)
+  }
+
+  const isCopied = report.mutates ? (part: object) => !report.constants.has(part) : undefined
+  const shortcut = new ShortcutTrial(seed, new Snapshot(), steps, isCopied)
+  changesOf(shortcut, node)
+  const disturbed = differences(first, shortcut)
+  if (disturbed.length === 0 && !repeated) return first
+
+  // What varies without mattering, such as a serial number, is harmless.
+  const unsteady = differences(first, repeat())
+  if (unsteady.some((place) => first.happenings[place].matters))
+    throw impure(operation, first.happenings[unsteady[0]], repeat().happenings[unsteady[0]])
+  report.isEntangled ||= disturbed.some((place) => !unsteady.includes(place))
+  first.metHazard ||= unsteady.length > 0
+  return first
+}
+
+/**
+ * Tries a program out, to learn whether its paths may be forked and merged. It throws if the same draws give
+ * different results, since such a program has no law. It leaves the user's objects as it found them.
+ */
+export const audit = (operation: string, node: Node, allowance: AuditAllowance = QUICK): AuditReport => {
+  const report: AuditReport = {
+    mutates: false,
+    isEntangled: false,
+    hasTwins: false,
+    paths: 1,
+    constants: new Set()
+  }
+  let [steps, isSuspect] = [allowance.steps, false]
+  for (let path = 0; path < allowance.paths && steps > 0; path++) {
+    const trial = auditPath(operation, node, Math.imul(path + 1, 0x3c6ef35f), steps, report)
+    steps = trial.stepsLeft
+    isSuspect ||= trial.metHazard || trial.wasRejected
+    if (!isSuspect || report.isEntangled) break
+  }
+  report.hasTwins ||= hasTwins(report.constants)
+  return report
+}

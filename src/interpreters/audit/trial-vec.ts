@@ -1,0 +1,57 @@
+import { GiryError } from '../../errors/giry-error.js'
+import { ArrayVec, type Fold, Vec } from '../../measure/vector.js'
+
+const MAX_LISTED = 1000
+
+/** A long vector that happens to hold one value throughout, and so costs one draw. */
+export class RepeatedVec<A> extends Vec<A> {
+  constructor(
+    readonly length: number,
+    private readonly item: A
+  ) {
+    super()
+  }
+
+  map<B>(f: (a: A) => B): Vec<B> {
+    return new RepeatedVec(this.length, f(this.item))
+  }
+
+  fold(fold: Fold): unknown {
+    const copies = (count: number): Vec<A> => {
+      if (count <= MAX_LISTED) return new ArrayVec(new Array<A>(count).fill(this.item))
+      throw new GiryError('unsupported', 'The interpreter is leaving a trial run. Do not catch this error.')
+    }
+    switch (fold.kind) {
+      case 'sum':
+      case 'count':
+        return this.length * (copies(1).fold(fold) as number)
+      case 'some':
+        return copies(1).fold(fold)
+      case 'rank':
+        return copies(1).fold({ kind: 'rank', rank: 1 })
+      case 'extremes':
+        return copies(fold.count).fold(fold)
+      case 'monoid':
+      case 'list':
+        return copies(this.length).fold(fold)
+    }
+  }
+}
+
+/** A vector whose maps run at each fold, and not when they are asked for, as in exact evaluation. */
+export class DeferredVec<A> extends Vec<A> {
+  constructor(
+    readonly length: number,
+    private readonly force: () => Vec<A>
+  ) {
+    super()
+  }
+
+  map<B>(f: (a: A) => B): Vec<B> {
+    return new DeferredVec(this.length, () => this.force().map(f))
+  }
+
+  fold(fold: Fold): unknown {
+    return this.force().fold(fold)
+  }
+}

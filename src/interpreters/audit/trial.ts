@@ -1,0 +1,239 @@
+import { isObject } from '../../measure/containers.js'
+import { deepCopy } from '../../measure/contents.js'
+import type { Distribution } from '../../measure/distribution.js'
+import { Measure } from '../../measure/measure.js'
+import type { Node, NodeOf } from '../../measure/node.js'
+import type { Snapshot } from '../../measure/snapshot.js'
+import { Unknown } from '../../measure/unknown.js'
+import { Vec } from '../../measure/vector.js'
+import { type BorelSet, has } from '../../sets/borel.js'
+import { type Body, type Caller, type Compound, DIRECT, unfold } from '../unfold.js'
+import type { Dice } from './dice.js'
+import { fingerprint } from './fingerprint.js'
+import { RepeatedVec } from './trial-vec.js'
+
+/** Something that happened in a trial run. */
+export interface Happening {
+  /** Whether it is part of the program's meaning: a draw's parameters, a weight, or the final outcome. */
+  readonly matters: boolean
+  readonly fingerprint: number
+  readonly value: unknown
+  /** The user's function that ran last. */
+  readonly source: unknown
+}
+
+/** Stands for the outcome of a run that failed a condition, or was cut short. */
+export const STOPPED: unique symbol = Symbol('stopped')
+
+const MAX_DEPTH = 60
+const LONGEST_LISTED_VECTOR = 8
+/** A draw with more parameters or members than this would cost more than the rest of the run. */
+const MAX_DRAW_SIZE = 2000
+const MAX_RECORDED_PARTS = 20_000
+
+const sizeOf = (distribution: Distribution): number =>
+  distribution.kind === 'vector'
+    ? distribution.length ** 2
+    : (distribution.kind === 'finite' && distribution.listed?.length) || 1
+
+const holdsFunctions = (node: Node): boolean => {
+  let inner = node
+  while (
+    inner.kind === 'symbolic' ||
+    inner.kind === 'concrete' ||
+    inner.kind === 'iid' ||
+    inner.kind === 'observe'
+  )
+    inner = inner.source
+  return !['pure', 'primitive', 'dependent', 'fail', 'score'].includes(inner.kind)
+}
+
+/** One run of a program along one path, as JavaScript itself would run it, with a record of what happened. */
+export class Trial implements Caller {
+  readonly happenings: Happening[] = []
+  /** The lists of the user's own values that were drawn from. */
+  readonly lists: Set<ReadonlyArray<unknown>> = new Set()
+  /** Whether it met objects, or programs made on the way, which may hold the locals of their maker. */
+  metHazard: boolean = false
+  /** Whether a condition or an error ended it, so that the rest of the program is unseen. */
+  wasRejected: boolean = false
+  private source: unknown = undefined
+
+  /**
+   * `touched` records every object that passes, so that changes can be seen and undone. With `isCopied`,
+   * functions are given copies of the objects that it picks.
+   */
+  constructor(
+    readonly dice: Dice,
+    readonly touched: Snapshot,
+    public stepsLeft: number,
+    protected readonly isCopied?: (part: object) => boolean
+  ) {}
+
+  /** Runs a whole program. An error ends the run: the real interpreter will report it. */
+  attempt(node: Node): unknown {
+    try {
+      const outcome = this.run(node, 0)
+      if (outcome !== STOPPED) this.note(outcome, true)
+      else this.wasRejected = this.stepsLeft > 0
+      return outcome
+    } catch {
+      this.note('an error', false)
+      this.wasRejected = true
+      return STOPPED
+    }
+  }
+
+  handOut(value: unknown): unknown {
+    this.touched.record(value, MAX_RECORDED_PARTS)
+    return this.isCopied ? deepCopy(value, this.isCopied) : value
+  }
+
+  call<I>(f: (input: I, index: number) => unknown, input: I, index?: number): unknown {
+    return this.returned(f, DIRECT.call(f, input, index))
+  }
+
+  start(body: () => Body): Body {
+    const running = this.startGenerator(body)
+    return {
+      next: (outcome) => {
+        const next = running.next(outcome)
+        this.returned(body, next.value)
+        return next
+      }
+    }
+  }
+
+  vector(items: ReadonlyArray<unknown>): Vec<unknown> {
+    return this.present(DIRECT.vector(items))
+  }
+
+  protected startGenerator(body: () => Body): Body {
+    const running = body()
+    return { next: (outcome) => running.next(this.handOut(outcome)) }
+  }
+
+  /** The vector that the program is given. */
+  protected present(vector: Vec<unknown>): Vec<unknown> {
+    return vector
+  }
+
+  protected draw(distribution: Distribution): unknown {
+    return this.dice.draw(distribution)
+  }
+
+  protected compound(node: Compound, depth: number): unknown {
+    const parts = unfold(node, this)
+    let next = parts.next()
+    while (next.done !== true) {
+      const outcome = this.run(next.value, depth + 1)
+      if (outcome === STOPPED) return STOPPED
+      next = parts.next(outcome)
+    }
+    return next.value
+  }
+
+  protected run(node: Node, depth: number): unknown {
+    if (--this.stepsLeft < 0 || depth > MAX_DEPTH) {
+      this.dice.paths = Infinity
+      return STOPPED
+    }
+    switch (node.kind) {
+      case 'pure':
+        return this.passing(node.value)
+      case 'primitive':
+        return this.primitive(node.distribution)
+      case 'mixture':
+        return this.mixture(node, depth)
+      case 'observe':
+        return this.observe(node)
+      case 'score':
+        return this.note(node.logWeight, true)
+      case 'fail':
+      case 'dependent':
+        this.note('a failed condition', true)
+        return STOPPED
+      case 'truncate':
+        return this.within(node.set, this.run(node.source, depth + 1))
+      case 'normalize':
+      case 'symbolic':
+      case 'concrete':
+        return this.run(node.source, depth + 1)
+      case 'iid':
+        return node.count > LONGEST_LISTED_VECTOR ? this.longVector(node, depth) : this.compound(node, depth)
+      case 'loop':
+        this.dice.paths = Infinity
+        return this.compound(node, depth)
+      case 'map':
+      case 'flatMap':
+      case 'step':
+      case 'gen':
+      case 'array':
+      case 'iterate':
+        return this.compound(node, depth)
+    }
+  }
+
+  protected note(value: unknown, matters: boolean): undefined {
+    this.happenings.push({ matters, fingerprint: fingerprint(value), value, source: this.source })
+  }
+
+  private passing(value: unknown): unknown {
+    this.touched.record(value, MAX_RECORDED_PARTS)
+    this.note(value, false)
+    return value
+  }
+
+  private returned(source: unknown, result: unknown): unknown {
+    this.source = source
+    if (result instanceof Measure) this.metHazard ||= holdsFunctions(result.node)
+    else {
+      this.metHazard ||= isObject(result) && !(result instanceof Vec)
+      this.passing(result)
+    }
+    return result
+  }
+
+  private primitive(distribution: Distribution): unknown {
+    const size = sizeOf(distribution)
+    this.stepsLeft -= size >> 4
+    if (size > MAX_DRAW_SIZE) {
+      this.dice.paths = Infinity
+      return STOPPED
+    }
+    const listed = distribution.kind === 'finite' ? distribution.listed : undefined
+    if (listed?.some(isObject)) this.lists.add(listed)
+    // Listed values matter only through what the program does with them.
+    this.note(distribution.params.some(isObject) ? size : distribution.params, true)
+    const value = this.draw(distribution)
+    this.metHazard ||= isObject(value)
+    return this.passing(value)
+  }
+
+  private mixture({ components, weights }: NodeOf<'mixture'>, depth: number): unknown {
+    this.note(weights, true)
+    const index = this.dice.below(components.length)
+    const weight = weights[index]
+    if (weight instanceof Unknown || (typeof weight === 'number' ? weight : weight.toNumber()) === 0)
+      return STOPPED
+    return this.run(components[index], depth + 1)
+  }
+
+  private observe({ source, values }: NodeOf<'observe'>): unknown {
+    this.note(values, true)
+    if (source.kind !== 'primitive') return undefined
+    this.note(source.distribution.params, true)
+    const isImpossible = values.length > 0 && source.distribution.logDensity(values[0] as never) === -Infinity
+    return isImpossible ? STOPPED : undefined
+  }
+
+  private within(set: BorelSet, outcome: unknown): unknown {
+    return typeof outcome === 'number' && has(set, outcome) ? outcome : STOPPED
+  }
+
+  private longVector({ count, source }: NodeOf<'iid'>, depth: number): unknown {
+    this.dice.paths = Infinity
+    const item = this.run(source, depth + 1)
+    return item === STOPPED ? STOPPED : this.present(new RepeatedVec(count, item))
+  }
+}
