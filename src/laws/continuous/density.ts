@@ -12,6 +12,13 @@ export const CANCELLATION = 1e-5
 
 const LANDMARK_TAILS = [1e-17, 1e-11, 1e-6, 1e-3, 0.03, 0.2]
 
+/** A shifted and scaled product of independent positive draws. */
+export interface Product {
+  readonly factors: ReadonlyArray<Density>
+  readonly scale: number
+  readonly shift: number
+}
+
 /** A probability law on the line with no atoms. */
 export abstract class Density {
   /** Its interpolation, once a sum has needed one. */
@@ -87,6 +94,14 @@ export abstract class Density {
   mean(): Point | undefined {
     return undefined
   }
+
+  /** Independent laws whose sum this is, where it is a numeric sum. */
+  terms(): ReadonlyArray<Density> {
+    return [this]
+  }
+
+  /** Present where it is `shift` + `scale` × a product of independent positive draws, whose means multiply. */
+  asProduct?(): Product | undefined
 
   /** The variance, where a formula gives it. */
   variance(): number | undefined {

@@ -1,11 +1,13 @@
 import { GiryError } from '../../errors/giry-error.js'
 import { hasMoment, indexOf } from '../../numeric/decay.js'
 import { type Estimate, integrate } from '../../numeric/quadrature.js'
-import { ascending, type Density } from './density.js'
+import { Weight } from '../../numeric/weight.js'
+import { ascending, type Density, type Product } from './density.js'
 import { roughly } from './point.js'
 import { beyondDoubles } from './threshold.js'
 
 const NEGLIGIBLE = 1e-15
+const ROUNDING = 1e-13
 const LEAST_TAIL = 1e-290
 /** A power law is finished by formula once rounding moves its tail by this share. */
 const MOST_NOISE = 1e-8
@@ -157,15 +159,29 @@ const sidesOf = (law: Density, centre: number, order: 1 | 2): Estimate[] => {
   return sides
 }
 
+/** A numeric sum knows little of its tails, which carry the mean of its exponential. Its terms know theirs. */
+const meanOfProduct = ({ factors, scale, shift }: Product): Estimate => {
+  const means = factors.map(meanOf)
+  if (means.some(({ value }) => value === Infinity)) return { value: scale * Infinity, error: 0 }
+  const product = means
+    .reduce((total, { value }) => total.mul(Weight.float(value)), Weight.float(scale))
+    .toNumber()
+  if (!Number.isFinite(product)) throw beyondDoubles('mean')
+  const share = means.reduce((sum, { value, error }) => sum + error / value, ROUNDING)
+  return { value: shift + product, error: Math.abs(product) * share + Math.abs(shift) * ROUNDING }
+}
+
 /** The mean: infinite if one tail is too heavy, and NaN if both are. An error of 0 marks a formula. */
 export const meanOf = (law: Density): Estimate => {
   const known = law.mean()
   if (known) return { value: known.value, error: 0 }
+  const product = law.asProduct?.()
+  if (product) return meanOfProduct(product)
   const median = law.quantile({ upper: false, mass: 0.5 })
   const [below, above] = sidesOf(law, median, 1)
   const shift = above.value - below.value
   if (!Number.isFinite(shift)) return { value: shift, error: 0 }
-  const rounding = 1e-13 * (Math.abs(median) + above.value + below.value)
+  const rounding = ROUNDING * (Math.abs(median) + above.value + below.value)
   return { value: median + shift, error: below.error + above.error + rounding }
 }
 

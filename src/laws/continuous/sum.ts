@@ -59,6 +59,10 @@ class Convolution extends Density {
     )
   }
 
+  override terms(): ReadonlyArray<Density> {
+    return [...this.a.terms(), ...this.b.terms()]
+  }
+
   override spread(): number {
     return Math.hypot(this.a.spread(), this.b.spread())
   }

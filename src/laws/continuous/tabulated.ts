@@ -107,6 +107,10 @@ export class Tabulated extends Density {
     return this.law.decay(upper)
   }
 
+  override terms(): ReadonlyArray<Density> {
+    return this.law.terms()
+  }
+
   override spread(): number {
     return this.law.spread()
   }

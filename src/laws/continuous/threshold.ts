@@ -1,4 +1,5 @@
 import { GiryError } from '../../errors/giry-error.js'
+import { toRational } from '../../numeric/rational.js'
 import type { Density } from './density.js'
 import { apply, invert, type Monotone } from './monotone.js'
 import { comparePoints, greater, lesser, type Point, pointAt, roughly } from './point.js'
@@ -69,26 +70,41 @@ export const beyondDoubles = (operation: string): GiryError =>
     `${operation}: the answer rests on values that are closer together, or further out, than doubles can tell. Rescale the draw, or draw its distance from that point, or its log.`
   )
 
+const cancelled = (): GiryError =>
+  new GiryError(
+    'unsupported',
+    'law: undoing this arithmetic subtracts numbers that are almost equal, and loses the answer. Rescale the draw, or use sample.'
+  )
+
+/** Whether a primitive is so narrow, beside its distance from 0, that the last digit of a point moves mass. */
+const feelsLastDigit = (law: Density, point: Point): boolean =>
+  law.depth === 1 &&
+  !law.isRational &&
+  comparePoints(point, law.lo) > 0 &&
+  comparePoints(point, law.hi) < 0 &&
+  law.density(point).toNumber() * Math.abs(point.value) * Number.EPSILON > CLOSED_FORM_ERROR
+
 /** The effect of rounding a threshold on a draw that has `law` and is known to lie between two points. */
-export const roundingAt = (
-  { point, least, most, isLinear }: Threshold,
-  law: Density,
-  lo: Point,
-  hi: Point
-): Rounding => {
-  if (least === most || most < lo.value || least > hi.value) return HARMLESS
+export const roundingAt = (threshold: Threshold, law: Density, lo: Point, hi: Point): Rounding => {
+  const { point, isLinear } = threshold
+  let { least, most } = threshold
+  if (law.error > 0 || most < lo.value || least > hi.value || (least === most && !point.exact))
+    return HARMLESS
+  const isNarrow = feelsLastDigit(law, point)
+  if (point.exact) {
+    if (!isNarrow || point.exact.equals(toRational(point.value))) return HARMLESS
+    ;[least, most] = [below(least), above(most)]
+  }
   const room = Math.min(point.value - lo.value, hi.value - point.value)
-  const isSlight = most - least < 1e-12 * Math.min(room, Math.abs(point.value))
+  const hasCancelled = most - least > 1e-12 * Math.abs(point.value) + 4 * Number.MIN_VALUE
   // A cut well inside gives floats of itself.
-  if (isSlight || law.error > 0) return HARMLESS
-  // An end of the line stands for all that lies beyond the last double.
+  if (!isNarrow && !hasCancelled && most - least < 1e-12 * room) return HARMLESS
   const [from, to] = [greater(roughly(least), lo), lesser(roughly(most), hi)]
-  const moved = comparePoints(from, to) < 0 ? law.mass(from, to) : undefined
-  if (!moved || moved.isZero) return HARMLESS
-  if (moved.toNumber() > MOST_ERROR) throw beyondDoubles('R')
+  const moved = law.mass(from, to)
+  if (moved.isZero) return HARMLESS
   const error = moved.toNumber()
+  if (error > MOST_ERROR) throw hasCancelled ? cancelled() : beyondDoubles('law')
   const lighter = Math.min(law.tail(from, false).toNumber(), law.tail(to, true).toNumber())
-  const matters =
-    error > CLOSED_FORM_ERROR || (!isLinear && error > 100 * CLOSED_FORM_ERROR * lighter && error > 1e-300)
-  return { movesMass: true, error: matters ? error : 0 }
+  const isLargeBesideTail = !isLinear && error > 100 * CLOSED_FORM_ERROR * lighter && error > 1e-300
+  return { movesMass: true, error: error > CLOSED_FORM_ERROR || isLargeBesideTail ? error : 0 }
 }

@@ -2,7 +2,7 @@ import type { Shape } from '../../measure/distribution.js'
 import { type Decay } from '../../numeric/decay.js'
 import type { Weight } from '../../numeric/weight.js'
 import type { Tail } from '../../numeric/cube/sample.js'
-import { Density } from './density.js'
+import { Density, type Product } from './density.js'
 import {
   apply,
   decayUnder,
@@ -12,7 +12,7 @@ import {
   isSameMap,
   type Monotone
 } from './monotone.js'
-import { type Point, roughly } from './point.js'
+import { type Point, roughly, ZERO } from './point.js'
 import { type Rounding, roundingAt, thresholdOf } from './threshold.js'
 import { UniformSum } from './uniform-sum.js'
 
@@ -59,6 +59,32 @@ class Transformed extends Density {
     const hasOverflowed =
       !Number.isFinite(this.end(upper).value) && Number.isFinite(end.value) && end.value !== 0
     return decay && !hasOverflowed ? decayUnder(this.map, end, decay) : undefined
+  }
+
+  override terms(): ReadonlyArray<Density> {
+    const { map } = this
+    const terms = map.kind === 'affine' ? this.base.terms() : []
+    if (map.kind !== 'affine' || terms.length < 2) return [this]
+    return terms.map((term, i) => transformed(term, i === 0 ? map : { ...map, shift: ZERO }))
+  }
+
+  override asProduct(): Product | undefined {
+    const { base, map } = this
+    if (map.kind === 'exp') {
+      const terms = base.terms()
+      return terms.length > 1
+        ? { factors: terms.map((term) => transformed(term, map)), scale: 1, shift: 0 }
+        : undefined
+    }
+    const inner = base.asProduct?.()
+    if (inner && map.kind === 'affine')
+      return { ...inner, scale: inner.scale * map.scale.value, shift: this.image(inner.shift) }
+    if (!inner || map.kind !== 'power' || inner.shift !== 0) return undefined
+    return {
+      factors: inner.factors.map((factor) => transformed(factor, map)),
+      scale: this.image(inner.scale),
+      shift: 0
+    }
   }
 
   override roundingAt(y: Point): Rounding {

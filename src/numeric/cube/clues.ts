@@ -35,6 +35,14 @@ export const summitAt = (left: Clues, middle: Clues, right: Clues): Summit => {
   return summit
 }
 
+/** Whether the middle two of four points tie for a steep summit, as steps on either side of a peak may. */
+export const isTiedSummit = (a: Clues, b: Clues, c: Clues, d: Clues): boolean =>
+  b.fits.some((fit, k) => fit === c.fits[k] && fit - Math.max(a.fits[k], d.fits[k]) > STEEP_DROP) ||
+  b.distances.some(
+    (gap, k) =>
+      gap > 0 && gap === c.distances[k] && Math.min(a.distances[k], d.distances[k]) > STEEP_RATIO * gap
+  )
+
 /** The best that each clue gets at any of these points. */
 export const bestClues = (points: ReadonlyArray<{ readonly clues?: Clues }>): Clues | undefined => {
   const fits: number[] = []
@@ -55,7 +63,7 @@ export const keepGreatest = (kept: number[], x: number, count: number): void => 
 }
 
 const WATCHED = 16
-const HIDDEN_DROP = 20
+const HIDDEN_DROP = 8
 
 /** Tells from scattered points whether a peak lies between them: the best few then differ far too much. */
 export class PeakWatch {

@@ -1,5 +1,5 @@
 import { type Cell, halves, relativeWidth, runsUpwards, type Slice } from './cell.js'
-import { type Summit, summitAt } from './clues.js'
+import { isTiedSummit, type Summit, summitAt } from './clues.js'
 import type { Scaled } from './sample.js'
 
 /** A peak that is narrower than this is lost in the rounding of the draw. */
@@ -7,15 +7,24 @@ const NARROWEST = 1e-12
 
 const nodeOf = (cell: Cell, place: number): Scaled => cell.nodes[runsUpwards(cell) ? place : 4 - place]
 
-const summitOf = ({ clues: a }: Scaled, { clues: b }: Scaled, { clues: c }: Scaled): Summit =>
-  a && b && c ? summitAt(a, b, c) : 'none'
+const summitOf = (row: ReadonlyArray<Scaled>, place: number): Summit => {
+  const [a, b, c, d] = [
+    row[place - 1].clues,
+    row[place].clues,
+    row[place + 1].clues,
+    row.at(place + 2)?.clues
+  ]
+  if (!a || !b || !c) return 'none'
+  const summit = summitAt(a, b, c)
+  return summit === 'none' && d && isTiedSummit(a, b, c, d) ? 'steep' : summit
+}
 
 /** What the nodes of the cell at `place` show, the two that it shares with its neighbours included. */
 const summitsIn = (cells: ReadonlyArray<Cell>, place: number): Summit[] => {
   const row = [0, 1, 2, 3, 4].map((i) => nodeOf(cells[place], i))
   if (place > 0) row.unshift(nodeOf(cells[place - 1], 3))
   if (place + 1 < cells.length) row.push(nodeOf(cells[place + 1], 1))
-  return row.slice(2).map((right, i) => summitOf(row[i], row[i + 1], right))
+  return row.slice(2).map((_, i) => summitOf(row, i + 1))
 }
 
 /**

@@ -47,7 +47,7 @@ export const cut = (real: Drawn, point: Point): number => {
   if (state instanceof Fixed) return comparePoints(real.at(state.at), point)
   const rounded = thresholdOf(real.maps, point)
   const threshold = rounded.point
-  if (state instanceof Free) allowForRounding(level, state, rounded)
+  if (state instanceof Free && real.maps.length > 0) allowForRounding(level, state, rounded)
   let isBelow: boolean
   if (!Number.isFinite(threshold.value)) isBelow = threshold.value > 0
   else if (state instanceof Linked) isBelow = state.isBelow(threshold)
