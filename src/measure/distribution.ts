@@ -27,6 +27,17 @@ export interface Support<A> {
 /** Picks one of some options, given their probabilities. */
 export type Chooser = (weights: ReadonlyArray<Weight>) => number
 
+/**
+ * A draw among listed values, as a draw of their places. A program may build its objects anew in each run, or
+ * change them, so a place is what one run can hand on to the next.
+ */
+export interface Picker<A, Place = unknown> {
+  draw(rng: Rng): Place
+  /** The log mass of a place, which may come from a list of another length. */
+  logDensity(place: Place): number
+  valueAt(place: Place): A
+}
+
 /** Finitely many outcomes of any type. With `exact`, weights are fractions wherever the parameters allow. */
 export interface FiniteDistribution<A = unknown> extends Drawable<A> {
   readonly kind: 'finite'
@@ -35,6 +46,8 @@ export interface FiniteDistribution<A = unknown> extends Drawable<A> {
   support(exact: boolean): Support<A>
   /** The probability of the outcomes that equal `x` by structure. */
   mass(x: A, exact: boolean): Weight
+  /** It must give one if an outcome can be, or hold, an object of the user's. */
+  picker?(): Picker<A> | undefined
   /** The user's own values, where outcomes are, or are made of, those. */
   readonly listed?: ReadonlyArray<unknown>
   /**

@@ -1,4 +1,4 @@
-import type { Family } from '../../measure/distribution.js'
+import type { Family, Picker } from '../../measure/distribution.js'
 import type { Measure } from '../../measure/measure.js'
 import { sameOutcome } from '../../measure/outcome.js'
 import type { Real } from '../../measure/unknown.js'
@@ -58,10 +58,17 @@ class Categorical<A> extends Listed<A> {
   }
 
   draw(rng: Rng): A {
-    if (this.table) return this.values[this.table.pick(rng.unit())]
-    if (this.values.length > FEW && ++this.scans > SCANS)
-      this.table = new GuideTable(this.doubles, this.total)
-    return this.values[scan(this.doubles, this.total, rng.unit())]
+    return this.values[this.drawPlace(rng)]
+  }
+
+  picker(): Picker<A, number> | undefined {
+    if (!this.holdsReferences()) return undefined
+    const { values, doubles, total } = this
+    return {
+      draw: (rng) => this.drawPlace(rng),
+      logDensity: (place) => (place < values.length ? Math.log(doubles[place] / total) : -Infinity),
+      valueAt: (place) => values[place]
+    }
   }
 
   override logDensity(x: A): number {
@@ -75,6 +82,13 @@ class Categorical<A> extends Listed<A> {
   protected shares(exact: boolean): ReadonlyArray<Weight> {
     if (exact || this.doubles !== this.weights) return sharesOf(this.weights, exact)
     return this.doubles.map((weight) => Weight.float(weight / this.total))
+  }
+
+  private drawPlace(rng: Rng): number {
+    if (this.table) return this.table.pick(rng.unit())
+    if (this.values.length > FEW && ++this.scans > SCANS)
+      this.table = new GuideTable(this.doubles, this.total)
+    return scan(this.doubles, this.total, rng.unit())
   }
 
   private isShortAndPlain(): boolean {

@@ -16,6 +16,8 @@ const isRepeatFree = (values: ReadonlyArray<unknown>): boolean => {
   return true
 }
 
+const isReference = (value: unknown): boolean => isObject(value) || typeof value === 'function'
+
 /** Adds up the weights of equal values, and drops those of weight 0. `final` is as for `OutcomeMap`. */
 export const merged = <A>(
   values: ReadonlyArray<A>,
@@ -55,6 +57,7 @@ export abstract class Listed<A> implements FiniteDistribution<A> {
   protected abstract readonly values: ReadonlyArray<A>
   protected abstract fractions: Cache<A> | undefined
   protected abstract floats: Cache<A> | undefined
+  private hasReferences: boolean | undefined
 
   abstract draw(rng: Rng): A
 
@@ -99,6 +102,11 @@ export abstract class Listed<A> implements FiniteDistribution<A> {
     let sum = Weight.ZERO
     for (let i = 0; i < this.size; i++) if (sameOutcome(this.values[i], x)) sum = sum.add(cache.shares[i])
     return sum
+  }
+
+  /** Whether some value has an identity, beyond what it holds. */
+  protected holdsReferences(): boolean {
+    return (this.hasReferences ??= this.values.some(isReference))
   }
 
   private index(shares: ReadonlyArray<Weight>): OutcomeMap<Weight> {

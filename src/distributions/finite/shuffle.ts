@@ -1,7 +1,8 @@
-import type { Chooser, FiniteDistribution, Support } from '../../measure/distribution.js'
+import type { Chooser, FiniteDistribution, Picker, Support } from '../../measure/distribution.js'
 import type { Measure } from '../../measure/measure.js'
 import { OutcomeMap } from '../../measure/outcome.js'
 import type { Rng } from '../../numeric/random.js'
+import { logGamma } from '../../numeric/special/gamma.js'
 import { Weight } from '../../numeric/weight.js'
 import { primitive } from '../core/build.js'
 import { checkList } from '../core/parameters.js'
@@ -36,6 +37,17 @@ const advance = (order: number[]): boolean => {
 
 const ascending = (kinds: number[]): number[] => kinds.sort((a, b) => a - b)
 
+/** Puts `order` itself in a random order. */
+const shuffled = <A>(order: A[], rng: Rng): A[] => {
+  for (let i = order.length - 1; i > 0; i--) {
+    const j = drawIndex(rng, i + 1)
+    const moved = order[i]
+    order[i] = order[j]
+    order[j] = moved
+  }
+  return order
+}
+
 class Shuffle<A> implements FiniteDistribution<ReadonlyArray<A>> {
   private count: number | undefined = undefined
 
@@ -64,14 +76,17 @@ class Shuffle<A> implements FiniteDistribution<ReadonlyArray<A>> {
   }
 
   draw(rng: Rng): ReadonlyArray<A> {
-    const order = this.listed.slice()
-    for (let i = order.length - 1; i > 0; i--) {
-      const j = drawIndex(rng, i + 1)
-      const moved = order[i]
-      order[i] = order[j]
-      order[j] = moved
+    return shuffled(this.listed.slice(), rng)
+  }
+
+  picker(): Picker<ReadonlyArray<A>, ReadonlyArray<number>> {
+    const { listed } = this
+    const logMass = -logGamma(listed.length + 1)
+    return {
+      draw: (rng) => shuffled([...listed.keys()], rng),
+      logDensity: (places) => (places.length === listed.length ? logMass : -Infinity),
+      valueAt: (places) => places.map((place) => listed[place])
     }
-    return order
   }
 
   drawBy(choose: Chooser, exact: boolean): ReadonlyArray<A> {

@@ -1,3 +1,4 @@
+import type { Picker } from '../../measure/distribution.js'
 import type { Measure } from '../../measure/measure.js'
 import type { Rng } from '../../numeric/random.js'
 import { Weight } from '../../numeric/weight.js'
@@ -24,6 +25,16 @@ class UniformFrom<A> extends Listed<A> {
 
   draw(rng: Rng): A {
     return this.values[drawIndex(rng, this.values.length)]
+  }
+
+  picker(): Picker<A, number> | undefined {
+    if (!this.holdsReferences()) return undefined
+    const { values } = this
+    return {
+      draw: (rng) => drawIndex(rng, values.length),
+      logDensity: (place) => (place < values.length ? -Math.log(values.length) : -Infinity),
+      valueAt: (place) => values[place]
+    }
   }
 
   protected shares(exact: boolean): ReadonlyArray<Weight> {

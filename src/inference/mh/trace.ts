@@ -6,18 +6,19 @@ import type { Distribution } from '../../measure/distribution.js'
 import type { Node, NodeOf } from '../../measure/node.js'
 import { createRng, type Rng } from '../../numeric/random.js'
 import { isFault } from '../faults.js'
+import { Nested } from './nested.js'
 
 /** Addresses tell apart this many depths of the stack. */
 const LANES = 64
 /** A trace costs about a hundred bytes a draw, and two are alive. */
 const MAX_SITES = 2_000_000
 
-/** A random choice that is no distribution of the program's: a mixture's component, or a nested seed. */
+/** A random choice that is no distribution of the program's: a mixture's component, a place in a list, or a seed. */
 interface Auxiliary {
   readonly kind: 'auxiliary'
   readonly name: string
-  draw(rng: Rng): number
-  logDensity(x: number): number
+  draw(rng: Rng): unknown
+  logDensity(x: unknown): number
 }
 
 export type Choice = Distribution | Auxiliary
@@ -61,7 +62,7 @@ const isTooLong = (error: unknown): error is GiryError =>
   error instanceof GiryError && error.code === 'budget-exceeded'
 
 export const logDensityOf = (choice: Choice, value: unknown): number =>
-  choice.kind === 'auxiliary' ? choice.logDensity(value as number) : logDensityAt(choice, value)
+  choice.kind === 'auxiliary' ? choice.logDensity(value) : logDensityAt(choice, value)
 
 export const areAlike = (a: Choice, b: Choice): boolean => a.name === b.name && a.kind === b.kind
 
@@ -88,7 +89,7 @@ export class Tracer extends Forward {
   private trace: Trace = new Trace()
   private redraws: ((site: Site) => boolean) | undefined = undefined
   private dictation: Dictation | undefined = undefined
-  private readonly nested: Forward
+  private readonly nested: Nested
 
   constructor(
     private readonly program: Node,
@@ -97,7 +98,8 @@ export class Tracer extends Forward {
     densityRule?: DensityRule
   ) {
     super('infer', rng, 'weigh', budget, densityRule)
-    this.nested = new Forward('infer', rng, 'reject', budget, densityRule)
+    this.nested = new Nested('infer', rng, 'reject', budget, densityRule)
+    this.nested.guard = this.guard
   }
 
   /** A run that follows `before`, but draws afresh where `redraws` says so. */
@@ -132,8 +134,13 @@ export class Tracer extends Forward {
     this.totalWork += steps
   }
 
-  override draw(node: NodeOf<'primitive'>): unknown {
-    return this.visit(node.distribution)
+  /** The program never gets an object that a trace holds, since it may change what it draws. */
+  override draw({ distribution }: NodeOf<'primitive'>): unknown {
+    const picker = distribution.kind === 'finite' ? distribution.picker?.() : undefined
+    if (picker !== undefined)
+      return picker.valueAt(this.visit({ kind: 'auxiliary', name: distribution.name, ...picker }))
+    const value = this.visit(distribution)
+    return Array.isArray(value) ? value.slice() : value
   }
 
   protected override choose(node: NodeOf<'mixture'>): number {

@@ -57,7 +57,8 @@ export class Densities extends Likelihood<Real> {
     const distribution = this.current(node)
     const densities = densitiesOf(distribution)
     this.densities = this.rule === 'fewest' ? densities : 0
-    const parts: ReadonlyArray<unknown> = Array.isArray(value) ? value : [value]
+    // The tape outlives the run, in which the program may still change this array.
+    const parts: ReadonlyArray<unknown> = Array.isArray(value) ? value.slice() : [value]
     const moves = parts.some((part) => part instanceof Unknown)
     if (node.kind === 'primitive' && !moves) {
       const log = logDensityAt(distribution, value)

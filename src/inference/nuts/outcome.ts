@@ -11,13 +11,20 @@ export type Builder = (values: Float64Array) => unknown
 /** A builder for outcomes shaped like this recorded one, if it holds only arrays, records and plain values. */
 export const builderOf = (outcome: unknown): Builder | undefined => {
   let parts = 0
+  let variables = 0
   const all = (members: ReadonlyArray<unknown>, depth: number): Builder[] | undefined => {
     if ((parts += members.length) > MAX_PARTS || depth > MAX_NESTING) return undefined
+    const before = variables
     const builders = members.map((member) => one(member, depth + 1))
+    // An object with no draw in it may be the user's own, and a copy of that would not be `===` to it.
+    if (variables === before) return undefined
     return builders.every((builder) => builder !== undefined) ? builders : undefined
   }
   const one = (value: unknown, depth: number): Builder | undefined => {
-    if (value instanceof Variable) return (values) => values[value.slot]
+    if (value instanceof Variable) {
+      variables++
+      return (values) => values[value.slot]
+    }
     if (typeof value === 'function') return undefined
     if (typeof value !== 'object' || value === null) return () => value
     const prototype: unknown = Object.getPrototypeOf(value)
