@@ -151,6 +151,11 @@ describe('under mh a model may', () => {
     expect(monsters).toEqual([{ hp: 10 }, { hp: 10 }])
   })
 
+  it('draw from a normalize around a condition on a plain number', () => {
+    const halfNormal = M.normalize(M.filter((x: number) => x > 0)(M.normal(0, 1)))
+    expectMean(mh(halfNormal), id, Math.sqrt(2 / Math.PI))
+  })
+
   it('pick among records whose weights and number vary', () => {
     const model = M.gen(function* () {
       const count = yield* M.uniformInt(1, 3)

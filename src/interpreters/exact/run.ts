@@ -74,6 +74,8 @@ export interface Notes {
   readonly plainChains: WeakSet<Node>
   /** Whether any pass met an `observe` or a `score`. */
   weighted?: true
+  /** Whether any pass met a failed condition that asked nothing. */
+  conditioned?: true
 }
 
 export const emptyNotes = (): Notes => ({

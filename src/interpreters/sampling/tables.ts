@@ -1,4 +1,5 @@
 import { attempt, type GiryError, isRefusal } from '../../errors/giry-error.js'
+import { isObject } from '../../measure/containers.js'
 import type { Support } from '../../measure/distribution.js'
 import type { Node } from '../../measure/node.js'
 import { cumulative } from './choice.js'
@@ -24,8 +25,11 @@ const SEARCH_BUDGET = 20_000
 /** Whether a short exact evaluation meets a weight. It takes every path of a small program, however rare. */
 export const meetsWeight = (node: Node): boolean => {
   const request = requestOf('sample', { weights: 'float', budget: SEARCH_BUDGET })
-  attempt(() => tableOf(node, request))
-  return request.notes.weighted === true
+  const table = attempt(() => tableOf(node, request))
+  if (request.notes.weighted) return true
+  // Rejection can meet a condition. A table is quicker, but must be sure, and would merge equal objects.
+  const isSure = table._tag === 'Right' && table.right.kind !== 'numeric'
+  return request.notes.conditioned === true && isSure && !table.right.support.values.some(isObject)
 }
 
 /** The exact laws of the parts of a program that rejection cannot sample. */

@@ -98,7 +98,7 @@ const scoreWeight = (run: Run, log: number): Weight => {
   if (log === Infinity || Number.isNaN(log))
     throw run.unsupported(`score was given ${log}. Keep the log weight finite.`)
   run.weighings++
-  run.notes.weighted = true
+  run.notes[log > -Infinity ? 'weighted' : 'conditioned'] = true
   if (log > 0) run.gains = true
   if (log > -Infinity) run.scores = true
   const weight = log === 0 ? Weight.ONE : Weight.fromLog(log)
