@@ -1,16 +1,31 @@
 import type { Answer } from '../laws/results.js'
 import { type Design, evidenceOf, kishSize, type MeanEvidence, meanInterval } from './estimate.js'
 import { normalized, quantileOf, type Range } from './estimate.js'
+import { NOTICEABLE, type RareShare } from './scouts.js'
 
 /** The numbers of this many runs are summed up at once, and then dropped. */
 const BLOCK = 131_072
+/** Runs beyond the frontier are taken to move a mean at most this many times as far as those at it. */
+const BEYOND_FRONTIER = 4
 
 /** Takes one weighted number from each run, and makes an answer of them. */
 export interface Collector {
   add(x: number, logWeight: number): void
-  /** The answer with the effective size of its draws. It is asked for once, after at least one `add`. */
-  conclude(): { readonly answer: Answer; readonly size: number }
+  /** It is asked for once, after at least one `add`. */
+  conclude(): Conclusion
 }
+
+export interface Conclusion {
+  readonly answer: Answer
+  /** The effective size of the draws. */
+  readonly size: number
+  /** Whether the answer would move noticeably, were there also these runs that were missed. */
+  isMovedBy(missed: RareShare): boolean
+  /** The answer, allowing for runs beyond those at the frontier of what was explored. */
+  allowingFor(frontier: RareShare): Answer
+}
+
+const isNoticeable = (share: number, size: number): boolean => share > NOTICEABLE / Math.sqrt(size)
 
 class WeightedNumbers {
   readonly xs: number[] = []
@@ -33,9 +48,16 @@ export class QuantileCollector extends WeightedNumbers implements Collector {
     super()
   }
 
-  conclude(): ReturnType<Collector['conclude']> {
+  conclude(): Conclusion {
     const { xs, design } = this.weighed()
-    return { answer: quantileOf(xs, design, this.p), size: design.ess }
+    const answer = quantileOf(xs, design, this.p)
+    const spread = Math.sqrt(this.p * (1 - this.p))
+    return {
+      answer,
+      size: design.ess,
+      isMovedBy: ({ share }) => isNoticeable(share / Math.max(spread, 0.1), design.ess),
+      allowingFor: () => answer
+    }
   }
 }
 
@@ -75,10 +97,24 @@ export class MeanCollector implements Collector {
     this.open.add(x, logWeight)
   }
 
-  conclude(): ReturnType<Collector['conclude']> {
+  conclude(): Conclusion {
     this.closeBlock()
     const evidence = pooled(this.blocks, normalized(this.logTotals).weights)
-    return { answer: meanInterval(evidence, this.range), size: evidence.size }
+    const { mean, mcse, size, heavyTail } = evidence
+    const { lower, upper } = meanInterval(evidence)
+    const standardError = (towards: number): number => (towards > mean ? upper - mean : mean - lower) / 2
+    const answer = meanInterval(evidence, this.range)
+    const shift = (runs: RareShare): number => runs.share * Math.abs(runs.mean - mean)
+    return {
+      answer,
+      size,
+      isMovedBy: (missed) => isNoticeable(missed.share, size) || shift(missed) > NOTICEABLE * standardError(missed.mean),
+      allowingFor: (frontier) => {
+        const beyond = BEYOND_FRONTIER * shift(frontier)
+        const grows = shift(frontier) > answer.upper - answer.lower
+        return meanInterval({ ...evidence, mcse: mcse + beyond / 2, heavyTail: heavyTail || grows }, this.range)
+      }
+    }
   }
 
   private closeBlock(): void {

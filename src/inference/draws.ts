@@ -1,24 +1,31 @@
 import { wholeNumber } from '../errors/checks.js'
 import { GiryError } from '../errors/giry-error.js'
+import { Explorer } from '../interpreters/sampling/explorer.js'
 import { Forward } from '../interpreters/sampling/forward.js'
 import { checkedDensityRule, type DensityRule } from '../interpreters/sampling/likelihood.js'
+import { inBatch } from '../interpreters/sampling/lookout.js'
 import { withNotes } from '../laws/answer.js'
 import type { Answer, Event, ExpectationOptions } from '../laws/results.js'
 import { type Measure, nodeOf } from '../measure/measure.js'
+import { erase } from '../measure/monad.js'
+import type { Node } from '../measure/node.js'
 import type { Real } from '../measure/unknown.js'
 import { createRng, type Seed } from '../numeric/random.js'
-import { type Collector, MeanCollector, QuantileCollector } from './collectors.js'
+import { type Collector, type Conclusion, MeanCollector, QuantileCollector } from './collectors.js'
 import { checkedNumber, indicatorOf } from './estimate.js'
 import { allWeightsZero } from './particles.js'
-import { hasUnevenObservations, Ranking, UNEVEN_OBSERVATIONS } from './ranking.js'
+import { hasUnevenObservations, UNEVEN_OBSERVATIONS } from './ranking.js'
+import { exploringBudget, exploringSteps, MAX_FRONTIER_SHARE, RunTotal, scout, Series } from './scouts.js'
 import { MAX_DRAWS } from './settings.js'
 
 const DEFAULT_RUNS = 100_000
 /** The steps of all runs together, unless `n` is given: a few seconds. */
-const DEFAULT_WORK = 40_000_000
+const DEFAULT_WORK = 30_000_000
 /** Below this effective size, an interval from weighted draws cannot be trusted. */
 const LEAST_ESS = 50
 const LEAST_RUNS = 30
+/** Runs that take rare branches have uneven weights, so a few would say too little. */
+const LEAST_EXPLORING_RUNS = 1000
 
 /** Options of the sampled queries. */
 export interface SampledOptions {
@@ -30,6 +37,68 @@ export interface SampledOptions {
   readonly densities?: DensityRule
 }
 
+/** A program whose outcome is the number to collect, with what is asked about it. */
+interface Question {
+  readonly operation: string
+  readonly node: Node
+  readonly newCollector: () => Collector
+}
+
+interface Pass {
+  readonly series: Series
+  /** Nothing if no run had weight. */
+  readonly conclusion: Conclusion | undefined
+}
+
+const makeRuns = (question: Question, machine: Forward, runs: number, steps: number, onKept?: () => void): Pass => {
+  const series = new Series(machine, question.node)
+  let [collector, densities]: [Collector | undefined, number] = [undefined, Infinity]
+  while (series.runs < runs && series.steps < steps) {
+    if (!series.next()) continue
+    if (collector === undefined || machine.densities < densities) collector = question.newCollector()
+    densities = machine.densities
+    collector.add(machine.value as number, machine.logWeight)
+    onKept?.()
+  }
+  return { series, conclusion: collector?.conclude() }
+}
+
+const tooFewDraws = (operation: string, reason: string): GiryError =>
+  new GiryError('budget-exceeded', `${operation}: ${reason}. Raise n, or use infer with method 'nuts', 'mh' or 'smc'.`)
+
+const trusted = (operation: string, { series, conclusion }: Pass, leastSize: number): Conclusion => {
+  if (conclusion === undefined) throw allWeightsZero(operation, series.runs)
+  if (conclusion.size >= leastSize) return conclusion
+  const size = conclusion.size.toFixed(1)
+  throw tooFewDraws(operation, `the draws have an effective size of only ${size}, too low for an answer`)
+}
+
+const notesOn = ({ ranking, runs }: Series, n: number): string[] => [
+  ...(runs < n ? [`The runs are long, so only ${runs} were made. Pass a larger n for a narrower interval.`] : []),
+  ...(hasUnevenObservations(ranking.ranks) ? [UNEVEN_OBSERVATIONS] : [])
+]
+
+/** The answer of runs that take rare branches on purpose. */
+const explored = (question: Question, explorer: Explorer, n: number, steps: number): Answer => {
+  const { operation } = question
+  const frontier = new RunTotal()
+  const pass = makeRuns(question, explorer, n, steps, () => {
+    if (explorer.draws.isAtFrontier) frontier.add(explorer.logWeight, explorer.densities, explorer.value)
+  })
+  const conclusion = trusted(operation, pass, LEAST_ESS)
+  const share = frontier.shareOf(pass.series.total)
+  if (share > MAX_FRONTIER_SHARE)
+    throw new GiryError(
+      'budget-exceeded',
+      `${operation}: the evidence points further into a tail of the prior than the runs go. Use infer with ` +
+        "method 'nuts' or 'mh'."
+    )
+  return withNotes(conclusion.allowingFor({ share, mean: frontier.mean }), [
+    'Rare branches matter to this answer, so the runs took them on purpose, and were weighted to allow for it.',
+    ...notesOn(pass.series, n)
+  ])
+}
+
 const sampled = <A>(
   operation: string,
   m: Measure<A>,
@@ -37,38 +106,29 @@ const sampled = <A>(
   newCollector: () => Collector,
   options: SampledOptions
 ): Answer => {
-  const node = { kind: 'map', source: nodeOf(m, operation), f: read as (a: unknown) => number } as const
+  const node = { kind: 'map', source: nodeOf(m, operation), f: erase(read, operation) } as const
+  const question = { operation, node, newCollector }
   const n = wholeNumber(operation, 'n', options.n ?? DEFAULT_RUNS, 1, MAX_DRAWS)
-  const allowance = options.n === undefined ? Math.max(DEFAULT_WORK, options.budget ?? 0) : Infinity
+  const steps = options.n === undefined ? Math.max(DEFAULT_WORK, options.budget ?? 0) : Infinity
   const rule = checkedDensityRule(operation, options.densities)
-  const machine = new Forward(operation, createRng(options.seed ?? 'giry'), 'relative', undefined, rule)
-  const ranking = new Ranking()
-  let collector = newCollector()
-  let [runs, fewest] = [0, Infinity]
-  for (let work = 0; runs < n && work < allowance; runs++, work += machine.steps) {
-    if (!machine.run(node)) continue
-    ranking.add(machine.densities, machine.observations)
-    if (machine.densities < fewest) [collector, fewest] = [newCollector(), machine.densities]
-    if (machine.densities === fewest) collector.add(machine.value as number, machine.logWeight)
-  }
-  if (runs < n && runs < LEAST_RUNS)
+  const plain = inBatch((guard) => {
+    const machine = new Forward(operation, createRng(options.seed ?? 'giry'), 'relative', undefined, rule)
+    machine.guard = guard
+    return makeRuns(question, machine, n, steps)
+  })
+  const { series, conclusion } = plain
+  if (series.runs < Math.min(n, LEAST_RUNS))
     throw new GiryError(
       'budget-exceeded',
-      `${operation}: the runs are so long that only ${runs} fit the budget, too few for an answer. Pass n to ` +
-        'make that many runs, however long they take.'
+      `${operation}: the runs are so long that only ${series.runs} fit the budget, too few for an answer. ` +
+        'Pass n to make that many runs, however long they take.'
     )
-  if (fewest === Infinity) throw allWeightsZero(operation, runs)
-  const { answer, size } = collector.conclude()
-  if (size < (machine.weighted ? LEAST_ESS : 1.5))
-    throw new GiryError(
-      'budget-exceeded',
-      `${operation}: the draws have an effective size of only ${size.toFixed(1)}, too low for an answer. ` +
-        "Raise n, or use infer with method 'nuts', 'mh' or 'smc'."
-    )
-  return withNotes(answer, [
-    ...(runs < n ? [`The runs are long, so only ${runs} were made. Pass n for more.`] : []),
-    ...(hasUnevenObservations(ranking.ranks) ? [UNEVEN_OBSERVATIONS] : [])
-  ])
+  const explorer = new Explorer(operation, series.machine.rng, 'relative', exploringBudget(series), rule)
+  const missed = scout(explorer, node, series)
+  if (conclusion?.isMovedBy(missed) ?? missed.share > 0)
+    return explored(question, explorer, Math.max(n, LEAST_EXPLORING_RUNS), Math.min(exploringSteps(series), steps / 2))
+  const { answer } = trusted(operation, plain, series.machine.weighted ? LEAST_ESS : 1.5)
+  return withNotes(answer, notesOn(series, n))
 }
 
 /** The probability of an event, with a 95% interval. */

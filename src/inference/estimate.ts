@@ -7,6 +7,10 @@ import { type Chains, meanEss } from './diagnostics/chains.js'
 import { hasHeavyTail } from './tails.js'
 
 const Z_95 = 1.959963984540054
+/** A number is bound to the first particles when allowing for them multiplies its error by more than this. */
+const BOUND_TO_ORIGINS = 1.5
+/** Fewer effective first particles than this cannot support an interval for a number that is bound to them. */
+const LEAST_ORIGINS = 25
 
 /** The least and the greatest value of a function. */
 export type Range = readonly [number, number]
@@ -19,6 +23,8 @@ export interface Design {
   readonly ess: number
   /** For particles: those with one label descend from one ancestor. */
   readonly families?: ReadonlyArray<number>
+  /** For particles: the first particle that each descends from. A family lies within one of these. */
+  readonly origins?: ReadonlyArray<number>
   /** For Markov chains: how many lie end to end. */
   readonly chains?: number
 }
@@ -30,6 +36,8 @@ export interface Estimate {
   readonly mcse: number
   /** The number of independent draws that would give this error. */
   readonly ess: number
+  /** How many independent pieces the error was estimated from. */
+  readonly pieces: number
 }
 
 /** Weights that sum to 1, and the log of their sum before that. */
@@ -84,9 +92,36 @@ const isEven = (weights: Float64Array): boolean => weights.every((weight) => wei
 
 const norm = (xs: Float64Array): number => Math.sqrt(xs.reduce((sum, x) => sum + x * x, 0))
 
+/** The effective number of groups that hold the weight. */
+const groupCount = (weights: Float64Array, labels: ReadonlyArray<number>): number =>
+  kishSize(familySums(weights, labels))
+
+/** The standard error of a sum of weighted deviations, where only whole groups are independent. */
+const groupedError = (terms: Float64Array, labels: ReadonlyArray<number>, count: number): number =>
+  norm(familySums(terms, labels)) / Math.sqrt(Math.max(1 - 1 / count, 0.25))
+
+/** The error of the mean of particles, and how many independent pieces it was estimated from. */
+const particleError = (
+  terms: Float64Array,
+  unrelated: number,
+  { weights, ess, families, origins }: Design
+): readonly [error: number, pieces: number] => {
+  if (families === undefined) return [unrelated, ess]
+  const familyCount = groupCount(weights, families)
+  const error = Math.max(unrelated, groupedError(terms, families, familyCount))
+  if (origins === undefined) return [error, familyCount]
+  const originCount = groupCount(weights, origins)
+  const ofOrigins = groupedError(terms, origins, originCount)
+  return ofOrigins > BOUND_TO_ORIGINS * error ? [ofOrigins, originCount] : [error, familyCount]
+}
+
 export const estimate = (xs: Float64Array, design: Design): Estimate => {
-  const { weights, families, chains } = design
-  if (xs.every((x) => x === xs[0])) return { mean: xs[0], sd: 0, mcse: 0, ess: design.ess }
+  const { weights, origins, chains } = design
+  if (xs.every((x) => x === xs[0])) {
+    // Particles may agree only because they have the same ancestors.
+    const pieces = origins === undefined ? design.ess : Math.min(groupCount(weights, origins), design.ess)
+    return { mean: xs[0], sd: 0, mcse: 0, ess: pieces, pieces }
+  }
   const plain = isEven(weights) ? xs.reduce((sum, x) => sum + x) / xs.length : NaN
   const mean = Number.isFinite(plain) ? plain : xs.reduce((sum, x, i) => sum + weights[i] * x, 0)
   // In units of the largest deviation, squares neither overflow nor vanish.
@@ -94,32 +129,30 @@ export const estimate = (xs: Float64Array, design: Design): Estimate => {
   const deviations = xs.map((x) => x / unit - mean / unit)
   const correction = 1 / Math.max(1 - 1 / kishSize(weights), 0.5)
   const spread = Math.sqrt(correction * deviations.reduce((sum, d, i) => sum + weights[i] * d * d, 0))
-  let error: number
-  if (chains !== undefined) error = spread / Math.sqrt(meanEss(asChains(deviations, chains)))
-  else {
-    const terms = deviations.map((d, i) => weights[i] * d)
-    error = norm(terms) * Math.sqrt(correction)
-    if (families !== undefined) {
-      const count = kishSize(familySums(weights, families))
-      error = Math.max(error, norm(familySums(terms, families)) / Math.sqrt(Math.max(1 - 1 / count, 0.25)))
-    }
-  }
-  return { mean, sd: spread * unit, mcse: error * unit, ess: error > 0 ? (spread / error) ** 2 : design.ess }
+  const terms = deviations.map((d, i) => weights[i] * d)
+  const [error, pieces] =
+    chains === undefined
+      ? particleError(terms, norm(terms) * Math.sqrt(correction), design)
+      : [spread / Math.sqrt(meanEss(asChains(deviations, chains))), design.ess]
+  const ess = error > 0 ? (spread / error) ** 2 : design.ess
+  return { mean, sd: spread * unit, mcse: error * unit, ess, pieces }
+}
+
+/** Whether a number owes so much to a few first particles that they cannot support an interval for it. */
+export const isBoundToFewOrigins = (xs: Float64Array, design: Design): boolean => {
+  const count = design.origins === undefined ? Infinity : groupCount(design.weights, design.origins)
+  // A number that the first particles fix has about as many effective draws as there are of them.
+  return count < LEAST_ORIGINS && estimate(xs, design).ess < Math.min(3 * count, design.ess / 3)
 }
 
 /** What an interval for a mean is made from. */
 export interface MeanEvidence extends Estimate {
   /** The effective size of the draws as a whole. */
   readonly size: number
-  /** How many independent pieces the error was estimated from. */
-  readonly pieces: number
   /** Whether every draw is 0 or 1. */
   readonly isProportion: boolean
   readonly heavyTail: boolean
 }
-
-const piecesOf = ({ ess, weights, families }: Design): number =>
-  families ? kishSize(familySums(weights, families)) : ess
 
 /** Student's 97.5% point, by the first terms of its expansion about the normal one. */
 const critical = (pieces: number): number => {
@@ -135,7 +168,6 @@ export const evidenceOf = (xs: Float64Array, design: Design): MeanEvidence => {
     ...found,
     ess: isChain ? found.ess : Math.min(found.ess, design.ess),
     size: design.ess,
-    pieces: piecesOf(design),
     isProportion,
     heavyTail: !isProportion && hasHeavyTail(xs, design.weights, isChain ? xs.length : design.ess)
   }
@@ -155,7 +187,7 @@ export const meanInterval = (evidence: MeanEvidence, range: Range = [-Infinity, 
   const { mean, sd, mcse, size, pieces, isProportion, heavyTail } = evidence
   const unmet = Math.min(Z_95 ** 2 / size, 1)
   // Draws that all agree say only that other values are rare. One of their own size is allowed for.
-  const half = sd === 0 ? Math.abs(mean) * unmet : critical(pieces) * mcse
+  const half = sd === 0 ? (Math.abs(mean) * Z_95 ** 2) / evidence.ess : critical(pieces) * mcse
   const met = isProportion ? proportionInterval(evidence) : sampledAnswer(mean, mean - half, mean + half)
   const widened = (end: number, limit: number): number =>
     Number.isFinite(limit) ? end + unmet * (limit - end) : heavyTail ? limit : end
@@ -199,7 +231,8 @@ export const quantileOf = (xs: Float64Array, design: Design, p: number): Answer 
   const at = quantilesOf(xs, design.weights)
   const value = at(p)
   const below = xs.map((x) => (x <= value ? 1 : 0))
-  const size = Math.min(design.ess, estimate(below, design).ess)
-  const half = critical(piecesOf(design)) * Math.sqrt((p * (1 - p)) / size) + 1 / size
+  const { ess, pieces } = estimate(below, design)
+  const size = Math.min(design.ess, ess)
+  const half = critical(pieces) * Math.sqrt((p * (1 - p)) / size) + 1 / size
   return sampledAnswer(value, p > half ? at(p - half) : -Infinity, p + half < 1 ? at(p + half) : Infinity)
 }

@@ -1,19 +1,52 @@
+import { Explorer } from '../interpreters/sampling/explorer.js'
 import { Forward } from '../interpreters/sampling/forward.js'
+import { hopefully } from '../interpreters/sampling/lookout.js'
 import type { Node } from '../measure/node.js'
 import type { Rng } from '../numeric/random.js'
+import { kishSize, normalized } from './estimate.js'
 import type { Findings, Task } from './part.js'
 import { Particles } from './particles.js'
+import { exploringBudget, exploringSteps, MAX_FRONTIER_SHARE, NOTICEABLE } from './scouts.js'
+import { RunTotal, scout, Series } from './scouts.js'
 import type { Settings } from './settings.js'
 
 const RUNS_PER_PAUSE = 32
 
-/** Likelihood weighting: `runs` draws from the prior, each weighed by its evidence. */
-export function* importance<A>(node: Node, settings: Settings, rng: Rng, runs: number): Task<Findings<A>> {
-  const machine = new Forward('infer', rng, 'weigh', settings.budget)
-  const kept = new Particles<A>('infer', settings.n)
-  for (let i = 1; i <= runs; i++) {
-    if (machine.run(node)) kept.add(machine.value as A, machine.logWeight, machine.densities)
-    if (i % RUNS_PER_PAUSE === 0) yield i / runs
+const findingsOf = <A>({ draws, logWeights, densities }: Particles<A>, series: Series): Findings<A> => ({
+  draws,
+  logWeights,
+  runs: series.runs,
+  densities,
+  ranks: series.ranking.ranks
+})
+
+/**
+ * Likelihood weighting: `runs` draws from the prior, each weighed by its evidence. If rare branches turn out
+ * to carry weight, the runs are made again so as to take those often.
+ */
+export function* importance<A>(node: Node, settings: Settings, newRng: () => Rng, runs: number): Task<Findings<A>> {
+  const { n, budget, densities: rule } = settings
+  const [plain, kept] = yield* hopefully(function* (guard) {
+    const machine = new Forward('infer', newRng(), 'weigh', budget, rule)
+    machine.guard = guard
+    const [series, particles] = [new Series(machine, node), new Particles<A>('infer', n)]
+    while (series.runs < runs) {
+      if (series.next()) particles.add(machine.value as A, machine.logWeight, machine.densities)
+      if (series.runs % RUNS_PER_PAUSE === 0) yield series.runs / runs
+    }
+    return [series, particles] as const
+  })
+  const explorer = new Explorer('infer', plain.machine.rng, 'weigh', Math.min(exploringBudget(plain), budget), rule)
+  const size = kept.draws.length === 0 ? 1 : kishSize(normalized(kept.logWeights).weights)
+  if (scout(explorer, node, plain).share <= NOTICEABLE / Math.sqrt(size)) return findingsOf(kept, plain)
+
+  const [series, found, frontier] = [new Series(explorer, node), new Particles<A>('infer', n), new RunTotal()]
+  while (series.runs < runs && series.steps < exploringSteps(plain)) {
+    if (series.next()) {
+      found.add(explorer.value as A, explorer.logWeight, explorer.densities)
+      if (explorer.draws.isAtFrontier) frontier.add(explorer.logWeight, explorer.densities, undefined)
+    }
+    if (series.runs % RUNS_PER_PAUSE === 0) yield 1
   }
-  return { draws: kept.draws, logWeights: kept.logWeights, runs, densities: kept.densities }
+  return { ...findingsOf(found, series), missesRareRuns: frontier.shareOf(series.total) > MAX_FRONTIER_SHARE }
 }

@@ -1,15 +1,16 @@
 import { wholeNumber } from '../errors/checks.js'
 import { GiryError } from '../errors/giry-error.js'
+import { audit } from '../interpreters/audit/index.js'
 import { type Measure, nodeOf } from '../measure/measure.js'
 import type { Node } from '../measure/node.js'
-import { createRng, splitSeed } from '../numeric/random.js'
+import { createRng, type Rng, splitSeed } from '../numeric/random.js'
 import { importance } from './importance.js'
 import { mh } from './mh/chain.js'
 import { nuts } from './nuts/chain.js'
 import type { Findings, Part, Task } from './part.js'
 import { Pooled, type Posterior } from './posterior.js'
 import { type InferOptions, type Settings, settle } from './settings.js'
-import { smc } from './smc.js'
+import { smc } from './smc/index.js'
 
 /** The runs in one part of importance sampling. */
 const BLOCK = 16_384
@@ -26,10 +27,14 @@ const partsOf = ({ method, n, chains }: Settings): number =>
   method === 'importance' ? Math.ceil(n / BLOCK) : chains
 
 const partTask = <A>(node: Node, settings: Settings, index: number): Task<Findings<A>> => {
-  const rng = createRng(splitSeed(settings.seed, index))
-  return settings.method === 'importance'
-    ? importance(node, settings, rng, Math.min(BLOCK, settings.n - index * BLOCK))
-    : { smc, mh, nuts }[settings.method](node, settings, rng)
+  const { method, seed, n } = settings
+  const newRng = (): Rng => createRng(splitSeed(seed, index))
+  if (method === 'smc') return smc(node, settings, newRng)
+  // An impure program is refused. One part is enough to find that out.
+  if (index === 0) audit('infer', node)
+  return method === 'importance'
+    ? importance(node, settings, newRng, Math.min(BLOCK, n - index * BLOCK))
+    : { mh, nuts }[method](node, settings, newRng())
 }
 
 function* wholeTask<A>(node: Node, settings: Settings): Task<Posterior<A>> {

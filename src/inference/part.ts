@@ -1,3 +1,5 @@
+import type { Rank } from './ranking.js'
+
 /** What a Markov chain reports of its kept draws. */
 export interface ChainReport {
   /** The mean probability of accepting a proposal. */
@@ -24,6 +26,12 @@ export interface Findings<A> {
   readonly densities: number
   /** Of a filter: a label below `runs` for each draw, shared by those that descend from one particle. */
   readonly families?: ReadonlyArray<number>
+  /** Of a filter: for each draw, the first particle that it descends from. */
+  readonly origins?: ReadonlyArray<number>
+  /** Of particles: how many observations the finished runs made, for each number of densities. */
+  readonly ranks?: ReadonlyArray<Rank>
+  /** Of particles: whether runs too rare to be among them were found to carry weight. */
+  readonly missesRareRuns?: boolean
   /** Of a filter: how well its particles survived. */
   readonly survival?: {
     /** The effective number of first particles that have descendants. */

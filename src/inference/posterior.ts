@@ -9,6 +9,7 @@ import { meanEss } from './diagnostics/chains.js'
 import { asChains, type Design, expectationOf, kishSize, normalized, numbersOf } from './estimate.js'
 import { probabilityOf } from './estimate.js'
 import type { ChainReport, Findings } from './part.js'
+import { particleDoubts } from './particle-doubts.js'
 import { allWeightsZero } from './particles.js'
 import { isMarkov, type Method, type Settings } from './settings.js'
 import { everySummary, type NamedSummary, summarize, type Summary, summaryTable } from './summary.js'
@@ -96,14 +97,11 @@ export class Pooled<A> implements Posterior<A> {
       this.#design = { weights: new Float64Array(count).fill(1 / count), ess, chains: parts.length }
     } else {
       const { weights, logTotal } = normalized(this.#logWeights)
-      const labels = parts.map(
-        (part, index) => part.families?.map((label) => label + index * part.runs) ?? []
-      )
-      this.#design = {
-        weights,
-        ess: kishSize(weights),
-        families: method === 'smc' ? joined(labels) : undefined
-      }
+      const labels = (key: 'families' | 'origins'): number[] | undefined =>
+        parts.every((part) => part[key] !== undefined)
+          ? joined(parts.map((part, index) => part[key]?.map((label) => label + index * part.runs) ?? []))
+          : undefined
+      this.#design = { weights, ess: kishSize(weights), families: labels('families'), origins: labels('origins') }
       this.logEvidence = logTotal - Math.log(runs)
     }
     this.weights = Array.from(this.#design.weights)
@@ -124,7 +122,7 @@ export class Pooled<A> implements Posterior<A> {
           ]),
           this.#all.length - this.chains.length
         )
-      : particleWarnings(this.#all, this.ess))
+      : [...particleWarnings(this.#all, this.ess), ...particleDoubts(this.#all, this.draws, this.components, this.#design)])
   }
 
   probability(event: Event<A>): Answer {

@@ -3,6 +3,7 @@ import { GiryError } from '../../errors/giry-error.js'
 import type { Node, NodeOf } from '../../measure/node.js'
 import type { Rng } from '../../numeric/random.js'
 import { has } from '../../sets/borel.js'
+import { audit } from '../audit/index.js'
 import { isCloneFailure } from '../scope.js'
 import { Attempt } from './attempts.js'
 import { cumulative, pick, plainWeights, strayReal } from './choice.js'
@@ -44,7 +45,9 @@ export class Forward extends Machine {
   /** Whether one was sampled by rejection with no search for weights. */
   private unsearched: boolean = false
   private retries: boolean = false
-  private hasDrawn: boolean = false
+  /** Whether no part of the program reaches another through a changed value. It is asked once parts are retried. */
+  private hasSeparateParts: boolean | undefined = undefined
+  protected hasDrawn: boolean = false
   private possible: boolean = false
   /** How many outermost `normalize`s have begun. */
   private normalizations: number = 0
@@ -119,7 +122,7 @@ export class Forward extends Machine {
   }
 
   override isFixed(): boolean {
-    return this.retries && !this.hasDrawn
+    return this.retries && !this.hasDrawn && this.hasSeparateParts !== false
   }
 
   protected override reset(): void {
@@ -199,6 +202,7 @@ export class Forward extends Machine {
   }
 
   private start(node: Node, isRetried: boolean): boolean {
+    if (this.retries) this.hasSeparateParts ??= !audit(this.operation, node).isEntangled
     this.reset()
     try {
       return this.execute(isRetried ? this.retry(node) : node)

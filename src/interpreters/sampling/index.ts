@@ -2,9 +2,13 @@ import { invalid, wholeNumber } from '../../errors/checks.js'
 import { type Measure, nodeOf } from '../../measure/measure.js'
 import type { Node } from '../../measure/node.js'
 import { createRng, type Seed } from '../../numeric/random.js'
+import { audit } from '../audit/index.js'
 import { Forward } from './forward.js'
 import { checkRoom } from './limits.js'
 import { inBatch } from './lookout.js'
+
+/** With this many draws, a check for impure functions adds little to the time. */
+const LEAST_AUDITED = 100
 
 /** Options of `sampler`. */
 export interface SamplerOptions {
@@ -53,6 +57,7 @@ export const sample = <A>(m: Measure<A>, options: SampleOptions): ReadonlyArray<
   const node = nodeOf(m, 'sample')
   checkOptions('sample', options, '{ n: 1000, seed: 1 }')
   const n = wholeNumber('sample', 'n', options.n)
+  if (n >= LEAST_AUDITED) audit('sample', node)
   return inBatch((guard) => {
     const machine = new Forward('sample', createRng(options.seed), 'reject', options.budget)
     machine.guard = guard

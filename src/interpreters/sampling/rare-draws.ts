@@ -18,8 +18,10 @@ const FRONTIER = 3
 const EVEN_SHARE = 1 / 3
 const EVEN_CHOICES = 64
 const MAX_LISTED = 5000
-/** What a quantile costs, in steps. */
-const QUANTILE_STEPS = 10
+/** What one of these draws costs, in steps. */
+const DRAW_STEPS = 20
+/** A continuous law has no one rare value, so a point in its tail counts as this much likelier than the tail. */
+const TAIL_DISCOUNT = 30
 
 /** Spreads about one forced draw in every second run over the draws of one sort. */
 class Rate {
@@ -59,6 +61,8 @@ const isFlat = (distribution: Univariate): boolean =>
 export class RareDraws {
   /** Whether this run went as far into a tail as any may. */
   isAtFrontier: boolean = false
+  /** The prior chance of this run's least likely draw. */
+  leastChance: number = 1
   /** The steps that its draws have cost in all, beyond those of plain draws. */
   extraSteps: number = 0
   private isEven: boolean = false
@@ -79,6 +83,7 @@ export class RareDraws {
   beginRun(): void {
     this.isEven = this.rng.unit() < EVEN_SHARE
     this.isAtFrontier = false
+    this.leastChance = 1
     this.logSparse = this.logEven = 0
     this.choices.beginRun()
     this.tails.beginRun()
@@ -108,7 +113,8 @@ export class RareDraws {
       Math.log((totals[totals.length - 1] * largest) / possible.length) - Math.log(weights[index])
     this.logSparse += logAdd(Math.log1p(-rate), Math.log(rate) + logGain)
     if (isEarly) this.logEven += logGain
-    this.extraSteps += QUANTILE_STEPS + weights.length
+    this.leastChance = Math.min(this.leastChance, Math.exp(-logGain) / possible.length)
+    this.extraSteps += DRAW_STEPS + weights.length
     return index
   }
 
@@ -127,8 +133,10 @@ export class RareDraws {
     const x = isUpper ? distribution.upperQuantile(tail) : distribution.quantile(tail)
     // Nothing lies beyond the last value of a discrete law.
     const isLast = distribution.kind === 'integer' && x === (isUpper ? distribution.hi : distribution.lo)
+    const chance = distribution.kind === 'integer' ? Math.exp(distribution.logDensity(x)) : 0
+    this.leastChance = Math.min(this.leastChance, Math.max(chance, TAIL_DISCOUNT * tail))
     this.isAtFrontier ||= depth > most - FRONTIER && !isLast
-    this.extraSteps += QUANTILE_STEPS
+    this.extraSteps += DRAW_STEPS
     return x
   }
 

@@ -1,0 +1,73 @@
+import type { Frame } from '../../interpreters/sampling/frames.js'
+import type { Guard } from '../../interpreters/sampling/guard.js'
+import type { Node } from '../../measure/node.js'
+import type { Rng } from '../../numeric/random.js'
+import type { Settings } from '../settings.js'
+import { type ParticleRun, StoppingMachine } from './run.js'
+
+/** A run that waits as a stack of frames. Forks share its values, so the program must not change them. */
+class ForkedRun implements ParticleRun {
+  stack: Frame[] = []
+  running: boolean = true
+  value: unknown = undefined
+  densities: number = 0
+  observations: number = 0
+  steps: number = 0
+
+  /** `start` is the program, until the run has begun. */
+  constructor(
+    private readonly stepper: Stepper,
+    private start: Node | undefined
+  ) {}
+
+  advance(): number {
+    const { start } = this
+    this.start = undefined
+    return this.stepper.advance(this, start)
+  }
+
+  fork(): ParticleRun {
+    const copy = new ForkedRun(this.stepper, this.start)
+    copy.stack = this.stack.map((frame) => frame.fork())
+    copy.running = this.running
+    copy.value = this.value
+    copy.densities = this.densities
+    copy.observations = this.observations
+    copy.steps = this.steps
+    return copy
+  }
+}
+
+/** Runs particles from one stop to the next. */
+class Stepper extends StoppingMachine {
+  private paused: boolean = false
+
+  advance(run: ForkedRun, start: Node | undefined): number {
+    this.stack = run.stack
+    this.work = run.steps
+    this.limit = this.budget
+    this.logWeight = this.densities = this.observations = 0
+    this.value = undefined
+    const ended = this.proceed(start)
+    this.guard.endRun(undefined, this.work - run.steps)
+    run.running = this.paused
+    this.paused = false
+    run.densities += this.densities
+    run.observations += this.observations
+    run.steps = this.work - (this.limit - this.budget)
+    if (ended) run.value = this.value
+    return ended || run.running ? this.logWeight : -Infinity
+  }
+
+  protected stop(): void {
+    this.halted = this.paused = true
+  }
+}
+
+/** Starts runs that fork cheaply. They take turns, so `guard` can only watch for changes, and not undo them. */
+export const forkedRuns = (node: Node, settings: Settings, rng: Rng, guard: Guard): (() => ParticleRun) => {
+  const stepper = new Stepper(rng, settings)
+  stepper.forks = true
+  stepper.guard = guard
+  return () => new ForkedRun(stepper, node)
+}

@@ -1,0 +1,45 @@
+import { audit } from '../../interpreters/audit/index.js'
+import { Explorer } from '../../interpreters/sampling/explorer.js'
+import { Forward } from '../../interpreters/sampling/forward.js'
+import type { Guard } from '../../interpreters/sampling/guard.js'
+import { hopefully } from '../../interpreters/sampling/lookout.js'
+import { Rollback } from '../../interpreters/sampling/rollback.js'
+import type { Node } from '../../measure/node.js'
+import type { Rng } from '../../numeric/random.js'
+import { normalized } from '../estimate.js'
+import type { Findings, Task } from '../part.js'
+import { type Effort, exploringBudget, scout } from '../scouts.js'
+import type { Settings } from '../settings.js'
+import { filter } from './filter.js'
+import { forkedRuns } from './forked.js'
+import { replayedRuns } from './replayed.js'
+
+/** A draw is rare if fewer than this many of the particles would make it. */
+const RARE_PARTICLES = 3
+/** Rare draws are warned of once they hold this much weight, as a share of the evidence. */
+const MISSED_SHARE = 0.25
+/** Fewer particles get a warning in any case. */
+const LEAST_SCOUTED = 100
+const AUDITED_PATHS = 12
+
+const missesRareRuns = (node: Node, settings: Settings, rng: Rng, found: Findings<unknown>, steps: number): boolean => {
+  const { n, budget, densities: rule } = settings
+  if (n < LEAST_SCOUTED || found.draws.length === 0) return false
+  const total = { densities: found.densities, logWeight: normalized(found.logWeights).logTotal }
+  const effort: Effort = { runs: n, steps, longest: steps / n, total }
+  const explorer = new Explorer('infer', rng, 'weigh', Math.min(exploringBudget(effort), budget), rule)
+  return scout(explorer, node, effort, ({ leastChance }) => leastChance * n < RARE_PARTICLES).share > MISSED_SHARE
+}
+
+/** Sequential Monte Carlo. Particles are forked where that is safe, and otherwise rebuilt from their draws. */
+export function* smc<A>(node: Node, settings: Settings, newRng: () => Rng): Task<Findings<A>> {
+  const { mutates, isEntangled } = audit('infer', node, { steps: settings.n, paths: AUDITED_PATHS })
+  let rng = newRng()
+  const runAlone = (): void => void new Forward('infer', rng, 'weigh', settings.budget).run(node)
+  const using = (runs: typeof forkedRuns) => (guard: Guard): ReturnType<typeof filter<A>> =>
+    filter<A>(runs(node, settings, (rng = newRng()), guard), settings, rng, runAlone)
+  const { findings, steps } = yield* mutates || isEntangled
+    ? using(replayedRuns)(new Rollback(mutates))
+    : hopefully(using(forkedRuns), using(replayedRuns))
+  return missesRareRuns(node, settings, rng, findings, steps) ? { ...findings, missesRareRuns: true } : findings
+}
