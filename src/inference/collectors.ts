@@ -108,11 +108,15 @@ export class MeanCollector implements Collector {
     return {
       answer,
       size,
-      isMovedBy: (missed) => isNoticeable(missed.share, size) || shift(missed) > NOTICEABLE * standardError(missed.mean),
+      isMovedBy: (missed) =>
+        isNoticeable(missed.share, size) || shift(missed) > NOTICEABLE * standardError(missed.mean),
       allowingFor: (frontier) => {
         const beyond = BEYOND_FRONTIER * shift(frontier)
         const grows = shift(frontier) > answer.upper - answer.lower
-        return meanInterval({ ...evidence, mcse: mcse + beyond / 2, heavyTail: heavyTail || grows }, this.range)
+        return meanInterval(
+          { ...evidence, mcse: mcse + beyond / 2, heavyTail: heavyTail || grows },
+          this.range
+        )
       }
     }
   }

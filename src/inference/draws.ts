@@ -50,7 +50,13 @@ interface Pass {
   readonly conclusion: Conclusion | undefined
 }
 
-const makeRuns = (question: Question, machine: Forward, runs: number, steps: number, onKept?: () => void): Pass => {
+const makeRuns = (
+  question: Question,
+  machine: Forward,
+  runs: number,
+  steps: number,
+  onKept?: () => void
+): Pass => {
   const series = new Series(machine, question.node)
   let [collector, densities]: [Collector | undefined, number] = [undefined, Infinity]
   while (series.runs < runs && series.steps < steps) {
@@ -64,7 +70,10 @@ const makeRuns = (question: Question, machine: Forward, runs: number, steps: num
 }
 
 const tooFewDraws = (operation: string, reason: string): GiryError =>
-  new GiryError('budget-exceeded', `${operation}: ${reason}. Raise n, or use infer with method 'nuts', 'mh' or 'smc'.`)
+  new GiryError(
+    'budget-exceeded',
+    `${operation}: ${reason}. Raise n, or use infer with method 'nuts', 'mh' or 'smc'.`
+  )
 
 const trusted = (operation: string, { series, conclusion }: Pass, leastSize: number): Conclusion => {
   if (conclusion === undefined) throw allWeightsZero(operation, series.runs)
@@ -74,7 +83,9 @@ const trusted = (operation: string, { series, conclusion }: Pass, leastSize: num
 }
 
 const notesOn = ({ ranking, runs }: Series, n: number): string[] => [
-  ...(runs < n ? [`The runs are long, so only ${runs} were made. Pass a larger n for a narrower interval.`] : []),
+  ...(runs < n
+    ? [`The runs are long, so only ${runs} were made. Pass a larger n for a narrower interval.`]
+    : []),
   ...(hasUnevenObservations(ranking.ranks) ? [UNEVEN_OBSERVATIONS] : [])
 ]
 
@@ -126,7 +137,12 @@ const sampled = <A>(
   const explorer = new Explorer(operation, series.machine.rng, 'relative', exploringBudget(series), rule)
   const missed = scout(explorer, node, series)
   if (conclusion?.isMovedBy(missed) ?? missed.share > 0)
-    return explored(question, explorer, Math.max(n, LEAST_EXPLORING_RUNS), Math.min(exploringSteps(series), steps / 2))
+    return explored(
+      question,
+      explorer,
+      Math.max(n, LEAST_EXPLORING_RUNS),
+      Math.min(exploringSteps(series), steps / 2)
+    )
   const { answer } = trusted(operation, plain, series.machine.weighted ? LEAST_ESS : 1.5)
   return withNotes(answer, notesOn(series, n))
 }

@@ -24,7 +24,12 @@ const findingsOf = <A>({ draws, logWeights, densities }: Particles<A>, series: S
  * Likelihood weighting: `runs` draws from the prior, each weighed by its evidence. If rare branches turn out
  * to carry weight, the runs are made again so as to take those often.
  */
-export function* importance<A>(node: Node, settings: Settings, newRng: () => Rng, runs: number): Task<Findings<A>> {
+export function* importance<A>(
+  node: Node,
+  settings: Settings,
+  newRng: () => Rng,
+  runs: number
+): Task<Findings<A>> {
   const { n, budget, densities: rule } = settings
   const [plain, kept] = yield* hopefully(function* (guard) {
     const machine = new Forward('infer', newRng(), 'weigh', budget, rule)
@@ -36,7 +41,13 @@ export function* importance<A>(node: Node, settings: Settings, newRng: () => Rng
     }
     return [series, particles] as const
   })
-  const explorer = new Explorer('infer', plain.machine.rng, 'weigh', Math.min(exploringBudget(plain), budget), rule)
+  const explorer = new Explorer(
+    'infer',
+    plain.machine.rng,
+    'weigh',
+    Math.min(exploringBudget(plain), budget),
+    rule
+  )
   const size = kept.draws.length === 0 ? 1 : kishSize(normalized(kept.logWeights).weights)
   if (scout(explorer, node, plain).share <= NOTICEABLE / Math.sqrt(size)) return findingsOf(kept, plain)
 

@@ -11,7 +11,8 @@ export const particleDoubts = <A>(
   design: Design
 ): string[] => {
   const bound =
-    design.origins && components.find(({ of }) => isBoundToFewOrigins(numbersOf('warnings', draws, of), design))
+    design.origins &&
+    components.find(({ of }) => isBoundToFewOrigins(numbersOf('warnings', draws, of), design))
   return [
     bound !== undefined &&
       `The estimate of ${bound.name} rests on the early draws of only a few first particles, too few for its ` +

@@ -101,7 +101,12 @@ export class Pooled<A> implements Posterior<A> {
         parts.every((part) => part[key] !== undefined)
           ? joined(parts.map((part, index) => part[key]?.map((label) => label + index * part.runs) ?? []))
           : undefined
-      this.#design = { weights, ess: kishSize(weights), families: labels('families'), origins: labels('origins') }
+      this.#design = {
+        weights,
+        ess: kishSize(weights),
+        families: labels('families'),
+        origins: labels('origins')
+      }
       this.logEvidence = logTotal - Math.log(runs)
     }
     this.weights = Array.from(this.#design.weights)
@@ -122,7 +127,10 @@ export class Pooled<A> implements Posterior<A> {
           ]),
           this.#all.length - this.chains.length
         )
-      : [...particleWarnings(this.#all, this.ess), ...particleDoubts(this.#all, this.draws, this.components, this.#design)])
+      : [
+          ...particleWarnings(this.#all, this.ess),
+          ...particleDoubts(this.#all, this.draws, this.components, this.#design)
+        ])
   }
 
   probability(event: Event<A>): Answer {

@@ -93,8 +93,10 @@ export const exploringBudget = ({ longest }: Effort): number =>
 export const exploringSteps = ({ steps }: Effort): number => 4 * steps + 10_000_000
 
 /** Whether so many plain runs would seldom or never have made these draws. */
-export const isRareAmong = (runs: number) => (draws: RareDraws): boolean =>
-  draws.logRatio < Math.log(Math.min(100 / runs, 0.05))
+export const isRareAmong =
+  (runs: number) =>
+  (draws: RareDraws): boolean =>
+    draws.logRatio < Math.log(Math.min(100 / runs, 0.05))
 
 /** What rare runs hold: their weight as a share of what plain runs found, and the mean of their outcomes. */
 export interface RareShare {

@@ -84,6 +84,12 @@ const renewFamilies = (particles: ReadonlyArray<Particle>, weights: Float64Array
   })
 }
 
+/** What a filter found, and the steps of all its last particles. */
+export interface Filtered<A> {
+  readonly findings: Findings<A>
+  readonly steps: number
+}
+
 const findingsOf = <A>(
   particles: ReadonlyArray<Particle>,
   logWeights: Float64Array,
@@ -115,7 +121,7 @@ export function* filter<A>(
   settings: Settings,
   rng: Rng,
   runAlone: () => void
-): Task<{ readonly findings: Findings<A>; readonly steps: number }> {
+): Task<Filtered<A>> {
   const { n, budget } = settings
   const logWeights = new Float64Array(n)
   let particles = Array.from({ length: n }, (_, index) => new Particle(newRun(), index))

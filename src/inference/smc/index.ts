@@ -4,13 +4,14 @@ import { Forward } from '../../interpreters/sampling/forward.js'
 import type { Guard } from '../../interpreters/sampling/guard.js'
 import { hopefully } from '../../interpreters/sampling/lookout.js'
 import { Rollback } from '../../interpreters/sampling/rollback.js'
+import { isCloneFailure } from '../../interpreters/scope.js'
 import type { Node } from '../../measure/node.js'
 import type { Rng } from '../../numeric/random.js'
 import { normalized } from '../estimate.js'
 import type { Findings, Task } from '../part.js'
 import { type Effort, exploringBudget, scout } from '../scouts.js'
 import type { Settings } from '../settings.js'
-import { filter } from './filter.js'
+import { filter, type Filtered } from './filter.js'
 import { forkedRuns } from './forked.js'
 import { replayedRuns } from './replayed.js'
 
@@ -22,24 +23,46 @@ const MISSED_SHARE = 0.25
 const LEAST_SCOUTED = 100
 const AUDITED_PATHS = 12
 
-const missesRareRuns = (node: Node, settings: Settings, rng: Rng, found: Findings<unknown>, steps: number): boolean => {
+const missesRareRuns = (
+  node: Node,
+  settings: Settings,
+  rng: Rng,
+  found: Findings<unknown>,
+  steps: number
+): boolean => {
   const { n, budget, densities: rule } = settings
   if (n < LEAST_SCOUTED || found.draws.length === 0) return false
   const total = { densities: found.densities, logWeight: normalized(found.logWeights).logTotal }
   const effort: Effort = { runs: n, steps, longest: steps / n, total }
   const explorer = new Explorer('infer', rng, 'weigh', Math.min(exploringBudget(effort), budget), rule)
-  return scout(explorer, node, effort, ({ leastChance }) => leastChance * n < RARE_PARTICLES).share > MISSED_SHARE
+  return (
+    scout(explorer, node, effort, ({ leastChance }) => leastChance * n < RARE_PARTICLES).share > MISSED_SHARE
+  )
+}
+
+function* filtered<A>(node: Node, settings: Settings, newRng: () => Rng): Task<Filtered<A>> {
+  const using =
+    (runs: typeof forkedRuns) =>
+    (guard: Guard): Task<Filtered<A>> => {
+      const rng = newRng()
+      const runAlone = (): void => void new Forward('infer', rng, 'weigh', settings.budget).run(node)
+      return filter<A>(runs(node, settings, rng, guard), settings, rng, runAlone)
+    }
+  const { mutates, isEntangled } = audit('infer', node, { steps: settings.n, paths: AUDITED_PATHS })
+  if (!mutates && !isEntangled)
+    try {
+      return yield* hopefully(using(forkedRuns), using(replayedRuns))
+    } catch (error) {
+      // Only a whole run can begin again with plain records for its scopes.
+      if (!isCloneFailure(error)) throw error
+    }
+  return yield* using(replayedRuns)(new Rollback(mutates))
 }
 
 /** Sequential Monte Carlo. Particles are forked where that is safe, and otherwise rebuilt from their draws. */
 export function* smc<A>(node: Node, settings: Settings, newRng: () => Rng): Task<Findings<A>> {
-  const { mutates, isEntangled } = audit('infer', node, { steps: settings.n, paths: AUDITED_PATHS })
-  let rng = newRng()
-  const runAlone = (): void => void new Forward('infer', rng, 'weigh', settings.budget).run(node)
-  const using = (runs: typeof forkedRuns) => (guard: Guard): ReturnType<typeof filter<A>> =>
-    filter<A>(runs(node, settings, (rng = newRng()), guard), settings, rng, runAlone)
-  const { findings, steps } = yield* mutates || isEntangled
-    ? using(replayedRuns)(new Rollback(mutates))
-    : hopefully(using(forkedRuns), using(replayedRuns))
-  return missesRareRuns(node, settings, rng, findings, steps) ? { ...findings, missesRareRuns: true } : findings
+  const { findings, steps } = yield* filtered<A>(node, settings, newRng)
+  return missesRareRuns(node, settings, newRng(), findings, steps)
+    ? { ...findings, missesRareRuns: true }
+    : findings
 }

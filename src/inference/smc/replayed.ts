@@ -50,6 +50,7 @@ const START: Stop = { position: 0, logWeight: 0, densities: 0, observations: 0, 
 /** Makes whole runs, and notes their stops. */
 class Replayer extends StoppingMachine {
   private stops: Stop[] = []
+  private recorded: RecordedRng = new RecordedRng([], this.rng)
 
   constructor(
     private readonly node: Node,
@@ -61,10 +62,10 @@ class Replayer extends StoppingMachine {
 
   /** A run that begins with these random numbers. */
   course(numbers: number[]): Course {
-    this.rng = new RecordedRng(numbers, this.source)
-    const stops = (this.stops = [START])
+    this.rng = this.recorded = new RecordedRng(numbers, this.source)
     if (!this.run(this.node)) this.logWeight = -Infinity
     this.stop()
+    const { stops } = this
     if ((numbers.length + STOP_SIZE * stops.length) * this.settings.n > MAX_RECORDED)
       throw new GiryError(
         'budget-exceeded',
@@ -74,9 +75,21 @@ class Replayer extends StoppingMachine {
     return { numbers, stops, outcome: this.value }
   }
 
+  protected override reset(): void {
+    super.reset()
+    this.stops = [START]
+    this.recorded.position = 0
+  }
+
   protected stop(): void {
     const { logWeight, densities, observations, steps } = this
-    this.stops.push({ position: (this.rng as RecordedRng).position, logWeight, densities, observations, steps })
+    this.stops.push({
+      position: this.recorded.position,
+      logWeight,
+      densities,
+      observations,
+      steps
+    })
   }
 }
 
