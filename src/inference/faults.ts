@@ -11,3 +11,26 @@ export const isFault = (error: unknown): error is Error =>
   error instanceof GiryError
     ? error.code === 'invalid-parameter' || error.code === 'impossible-evidence' || isOverflow(error)
     : error instanceof RangeError
+
+/** The share of a chain's draws that may be lost to points too far out to weigh: less than its own error. */
+const TOLERATED_SHARE = 0.005
+
+/** Decides which faults end a chain. */
+export class Tolerance {
+  private remaining: number
+
+  constructor(draws: number) {
+    this.remaining = TOLERATED_SHARE * draws
+  }
+
+  /**
+   * Throws `fault` unless it does no harm. `logRatio` is the density where it sets in, over the chain's. A point
+   * that is valid but too far out to weigh is tolerated while the moves that it has cost stay few.
+   */
+  charge(fault: unknown, logRatio: number, times: number = 1): void {
+    if (logRatio < -NEGLIGIBLE) return
+    const isTooFarOut = fault instanceof GiryError && fault.code === 'unsupported' && isOverflow(fault)
+    this.remaining -= times * Math.min(1, Math.exp(logRatio))
+    if (!isTooFarOut || !(this.remaining >= 0)) throw fault
+  }
+}

@@ -39,6 +39,15 @@ describe.each(['mh', 'nuts'] as const)('%s', (method) => {
       expectMeans(model, -0.4819659)
     })
 
+    it('whose truncated draw is too far out to weigh, where little mass lies', () => {
+      const model = M.gen(function* () {
+        const sd = yield* symbolic(M.exponential(1))
+        yield* symbolic(M.truncate(M.normal(-0.5, sd), sets.ico(0, Infinity)))
+        return sd
+      })
+      expectMeans(model, 1)
+    })
+
     it('whose rate overflows', () =>
       expectMeans(
         given(M.exponential(1), (h) => M.observe(M.poisson(Math.exp(h)), 3)),

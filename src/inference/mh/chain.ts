@@ -1,5 +1,6 @@
 import type { Node } from '../../measure/node.js'
 import type { Rng } from '../../numeric/random.js'
+import { Tolerance } from '../faults.js'
 import type { Findings, Task } from '../part.js'
 import { Particles } from '../particles.js'
 import type { Settings } from '../settings.js'
@@ -28,7 +29,7 @@ const sweep = (moves: Moves, singles: number, rng: Rng): void => {
 export function* mh<A>(node: Node, settings: Settings, rng: Rng): Task<Findings<A>> {
   const { n, warmup, chains, budget } = settings
   const tracer = new Tracer(node, rng, budget, settings.densities)
-  const moves = new Moves(yield* findStart(tracer, rng, budget), tracer, rng)
+  const moves = new Moves(yield* findStart(tracer, rng, budget), tracer, rng, new Tolerance(n))
   const kept = new Particles<A>('infer', n * chains)
   let meanSites = moves.current.sites.length
   // Finding a run with fewer densities empties `kept`, since all before it are outranked.

@@ -81,18 +81,18 @@ class Inquest {
     private readonly overflowed: boolean
   ) {}
 
-  isHarmless(): boolean {
+  logRatioAtEdge(): number {
     let line = this.lineFrom((site) => this.before(site))
     // A discrete choice may have brought into play a value that had drifted far out while nothing read it.
     if (Number.isNaN(line(0)) && this.overflowed) line = this.lineFrom((site) => this.calmed(site))
-    if (Number.isNaN(line(0))) return false
+    if (Number.isNaN(line(0))) return 0
     const height = heightOf(this.current)
     const edge = edgeOf(line)
-    if (this.overflowed) return line(edge) < height - NEGLIGIBLE
+    if (this.overflowed) return line(edge) - height
     // The chain may be in the opposite tail, so the way is measured from its highest point.
     const peak = peakOf(line, edge)
     const floor = Math.max(height, line(peak)) - CLEAR_FALL
-    return line(edge) < floor && line(peak + CLEAR_SHARE * (edge - peak)) < floor
+    return line(edge) < floor && line(peak + CLEAR_SHARE * (edge - peak)) < floor ? -Infinity : 0
   }
 
   private before(site: Site): ReadonlyArray<number> | undefined {
@@ -129,8 +129,8 @@ class Inquest {
   }
 }
 
-/** Throws the error of a faulty proposal, unless the posterior dies away before that error sets in. */
-export const investigate = (tracer: Tracer, current: Trace, faulty: Trace, fault: Error): void => {
+/** The log of the density where a proposal's error sets in, over the chain's. It is 0 if no way leads there. */
+export const investigate = (tracer: Tracer, current: Trace, faulty: Trace, fault: Error): number => {
   const overflowed = isOverflow(fault) || !isFault(fault)
-  if (!new Inquest(tracer, current, faulty, overflowed).isHarmless()) throw fault
+  return new Inquest(tracer, current, faulty, overflowed).logRatioAtEdge()
 }

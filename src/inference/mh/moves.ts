@@ -1,6 +1,6 @@
 import { drawNormal } from '../../distributions/draws/normal.js'
 import type { Rng } from '../../numeric/random.js'
-import { isFault } from '../faults.js'
+import { isFault, type Tolerance } from '../faults.js'
 import { investigate } from './inquest.js'
 import { areAlike, logDensityOf, type Site, type Trace, type Tracer } from './trace.js'
 import { canWalk, walk, wholeStep } from './walks.js'
@@ -31,7 +31,8 @@ export class Moves {
   constructor(
     public current: Trace,
     private readonly tracer: Tracer,
-    private readonly rng: Rng
+    private readonly rng: Rng,
+    private readonly tolerance: Tolerance
   ) {}
 
   /** Changes one site: by a random walk with a step size of its own, or from its prior. */
@@ -126,7 +127,8 @@ export class Moves {
 
   /** In warm-up the chain may itself be far out, so only a run that was too long to repeat often is looked into. */
   private excuse(next: Trace, fault: Error): false {
-    if (!this.adapting || !isFault(fault)) investigate(this.tracer, this.current, next, fault)
+    if (!this.adapting || !isFault(fault))
+      this.tolerance.charge(fault, investigate(this.tracer, this.current, next, fault))
     return false
   }
 

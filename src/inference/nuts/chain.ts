@@ -1,5 +1,6 @@
 import type { Node } from '../../measure/node.js'
 import type { Rng } from '../../numeric/random.js'
+import { Tolerance } from '../faults.js'
 import type { Findings, Task } from '../part.js'
 import { Particles } from '../particles.js'
 import type { Settings } from '../settings.js'
@@ -106,7 +107,7 @@ export function* nuts<A>(node: Node, settings: Settings, rng: Rng): Task<Finding
   const stepSize = moves ? yield* warmUp(trajectory, target, settings) : 1
   const kept = new Particles<A>('infer', n * chains)
   let [acceptance, divergences, saturations] = [0, 0, 0]
-  trajectory.strict = true
+  trajectory.tolerance = new Tolerance(n)
   for (let done = 1; done <= n; done++) {
     trajectory.advance(stepSize, MAX_DEPTH)
     const { point, logDensity } = trajectory.current

@@ -1,7 +1,7 @@
 import type { DensityRule } from '../../interpreters/sampling/likelihood.js'
 import type { Node } from '../../measure/node.js'
 import type { Rng } from '../../numeric/random.js'
-import { NEGLIGIBLE } from '../faults.js'
+import { NEGLIGIBLE, type Tolerance } from '../faults.js'
 import { orNaN, slope } from './calls.js'
 import type { Builder } from './outcome.js'
 import { changingDraws, needsMh, Program } from './program.js'
@@ -61,19 +61,23 @@ export class Target {
    * Throws the program's error at `bad` if the density is still sizeable where the error sets in. Otherwise it
    * is only an overflow far out in a tail, where a trajectory has diverged.
    */
-  investigate(good: Float64Array, bad: Float64Array): void {
-    const isDue = ++this.investigations <= FIRST_INVESTIGATIONS || this.investigations % LATER_INTERVAL === 0
-    if (!isDue || !bad.every(Number.isFinite)) return
-    const floor = this.plain(good) - NEGLIGIBLE
+  investigate(good: Float64Array, bad: Float64Array, tolerance: Tolerance): void {
+    const interval = ++this.investigations <= FIRST_INVESTIGATIONS ? 1 : LATER_INTERVAL
+    if (this.investigations % interval !== 0 || !bad.every(Number.isFinite)) return
+    const height = this.plain(good)
     let [inside, outside] = [good, bad]
     for (let i = 0; i < 40; i++) {
       const middle = inside.map((x, k) => (x + outside[k]) / 2)
       const logDensity = this.plain(middle)
       if (Number.isNaN(logDensity)) outside = middle
-      else if (logDensity < floor) return
+      else if (logDensity < height - NEGLIGIBLE) return
       else inside = middle
     }
-    this.program.logDensityAt(outside)
+    try {
+      this.program.logDensityAt(outside)
+    } catch (fault) {
+      tolerance.charge(fault, this.plain(inside) - height, interval)
+    }
   }
 
   /** The best start among the first two, among the next four, and among the rest. */

@@ -1,5 +1,6 @@
 import { drawNormal } from '../../distributions/draws/normal.js'
 import type { Rng } from '../../numeric/random.js'
+import type { Tolerance } from '../faults.js'
 import { Metric } from './metric.js'
 import type { Target } from './target.js'
 
@@ -37,8 +38,8 @@ export class State {
 export class Trajectory {
   current: State
   metric: Metric
-  /** Whether an error of the program stops the run, if it is not just far out in a tail. */
-  strict: boolean = false
+  /** Decides whether an error of the program stops the run. In warm-up there is none, and no error does. */
+  tolerance: Tolerance | undefined = undefined
   /** Of the last transition. */
   acceptance: number = 0
   ending: 'turned' | 'diverged' | 'saturated' = 'turned'
@@ -144,7 +145,8 @@ export class Trajectory {
     metric.drift(end.point, momentum, signed)
     end.logDensity = this.target.evaluate(end.point, end.gradient)
     if (!Number.isFinite(end.logDensity)) {
-      if (this.strict && end.logDensity !== -Infinity) this.target.investigate(this.current.point, end.point)
+      if (this.tolerance && end.logDensity !== -Infinity)
+        this.target.investigate(this.current.point, end.point, this.tolerance)
       return -Infinity
     }
     metric.kick(momentum, end.gradient, signed / 2, momentum)
