@@ -13,7 +13,6 @@ import type { Real } from '../measure/unknown.js'
 import { createRng, type Seed } from '../numeric/random.js'
 import { type Collector, type Conclusion, MeanCollector, QuantileCollector } from './collectors.js'
 import { checkedNumber, indicatorOf } from './estimate.js'
-import { allWeightsZero } from './particles.js'
 import { hasUnevenObservations, UNEVEN_OBSERVATIONS } from './ranking.js'
 import { exploringBudget, exploringSteps, MAX_FRONTIER_SHARE, RunTotal, scout, Series } from './scouts.js'
 import { MAX_DRAWS } from './settings.js'
@@ -76,7 +75,12 @@ const tooFewDraws = (operation: string, reason: string): GiryError =>
   )
 
 const trusted = (operation: string, { series, conclusion }: Pass, leastSize: number): Conclusion => {
-  if (conclusion === undefined) throw allWeightsZero(operation, series.runs)
+  // Runs that meet nothing do not show that there is nothing to meet.
+  if (conclusion === undefined)
+    throw new GiryError(
+      'budget-exceeded',
+      `${operation}: all ${series.runs} runs have weight zero, so the evidence is too rare to sample, or impossible. Check that each observed value is one that its measure can give; or observe a noisy reading in place of an exact one, or raise n.`
+    )
   if (conclusion.size >= leastSize) return conclusion
   const size = conclusion.size.toFixed(1)
   throw tooFewDraws(operation, `the draws have an effective size of only ${size}, too low for an answer`)

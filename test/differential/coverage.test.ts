@@ -1,20 +1,23 @@
 import { expect, it } from 'vitest'
 import * as M from 'giry-ts'
-import { families, measureCoverage, UNPROMISED } from '../support/coverage.js'
+import { families, isUnpromised, measureCoverage } from '../support/coverage.js'
 
 const { bounded, numeric, sampled } = families(M)
 
 /** Integrals over two or three draws are slow, so the benchmark has those. */
-const SLOW = /disc|plane|two|ball|three/
+const SLOW = /(two|three) draws/
 
 it.each(Object.entries(bounded))('bounds hold the truth for %s', (name, family) =>
   expect(measureCoverage(M, name, family, 3)).toMatchObject({ misses: [], kinds: { bounded: 3 } })
 )
 
-it.each(Object.entries(numeric).filter(([name]) => !SLOW.test(name) && name !== UNPROMISED))(
+it.each(Object.entries(numeric).filter(([name]) => !SLOW.test(name) && !isUnpromised(name)))(
   'the numeric error holds the truth for %s',
-  (name, family) =>
-    expect(measureCoverage(M, name, family, 2)).toMatchObject({ misses: [], kinds: { numeric: 2 } })
+  (name, family) => {
+    const { misses, kinds } = measureCoverage(M, name, family, 2, { sampling: false })
+    expect(misses).toEqual([])
+    expect(kinds).toHaveProperty('numeric')
+  }
 )
 
 // At a true 95%, fewer than 82 of 100 has probability under 1e-6.

@@ -4,8 +4,8 @@
 const sumTo = (last, term) => Array.from({ length: last + 1 }, (_, k) => term(k)).reduce((a, b) => a + b)
 const poissonMass = (rate, k) => Math.exp(k * Math.log(rate) - rate - sumTo(k, (i) => Math.log(i || 1)))
 
-/** No grid finds every sliver of an opaque event, so this family is measured but held to no share. */
-export const UNPROMISED = 'a narrow interval beside a wide one'
+/** No grid finds every sliver of an opaque event. These families are held to no share, but must carry a note. */
+export const isUnpromised = (name) => name.startsWith('a sliver beside a wide part')
 
 /** Each family takes `between(lo, hi)`, a random number, and the query's options. It gives [answer, truth]. */
 export const families = (M) => {
@@ -58,6 +58,50 @@ export const families = (M) => {
     const product = (xs) => xs.reduce((a, b) => a * b) ** power
     return [M.expectation(cube(dimensions), product, options), (1 + power) ** -dimensions]
   }
+  const { R, symbolic } = M
+  const sum = (xs) => xs.reduce((a, b) => a + b)
+  const both = (a, b, f) =>
+    M.gen(function* () {
+      return f(yield* a, yield* b)
+    })
+  const anyUnit = (between) => 10 ** between(-150, 150)
+  const corner = (dimensions, factorial) => (between, options) => {
+    const [c, u] = [between(0.05, 1), anyUnit(between)]
+    const draws = M.replicate(dimensions, M.uniform(0, u))
+    return [M.probability(draws, (xs) => sum(xs) < c * u, options), c ** dimensions / factorial]
+  }
+  const sliver = (dimensions) => (between, options) => {
+    const [a, side] = [between(0.6, 0.7), scale(between, 1e-6, 0.02) ** (1 / dimensions)]
+    const isInside = (xs) => xs[0] < 0.5 || xs.every((x) => x > a && x < a + side)
+    return [M.probability(cube(dimensions), isInside, options), 0.5 + side ** dimensions]
+  }
+  /** One of two explanations of a reading has a narrow likelihood, and the other a flat one. */
+  const narrowBesideFlat = (dimensions, narrowest) => (between, options) => {
+    const [p, y, noise] = [between(0.1, 0.9), between(0.35, 0.65), scale(between, narrowest, 0.04)]
+    const m = M.gen(function* () {
+      const isSharp = yield* M.bernoulli(p)
+      const xs = yield* cube(dimensions)
+      yield* M.observe(isSharp ? M.normal(xs[dimensions - 1], noise) : unit, y)
+      return isSharp
+    })
+    return [M.probability(m, (isSharp) => isSharp, options), p]
+  }
+  /** The mean is infinite for an index up to 1, where only a refusal or an unbounded interval is right. */
+  const heavyMean = (dimensions) => (between, options) => {
+    const [index, u] = [between(0.7, 4), anyUnit(between)]
+    const truth = index > 1 ? (dimensions * u * index) / (index - 1) : Infinity
+    return [M.expectation(M.replicate(dimensions, M.pareto(u, index)), sum, options), truth]
+  }
+  const scaledMean = (dimensions) => (between, options) => {
+    const u = anyUnit(between)
+    const draws = M.replicate(dimensions, M.exponential(1 / u))
+    return [M.expectation(draws, (xs) => Math.min(...xs), options), u / dimensions]
+  }
+  const inEach = (name, family) => ({
+    [`${name}, one draw`]: family(1),
+    [`${name}, two draws`]: family(2),
+    [`${name}, three draws`]: family(3)
+  })
 
   return {
     bounded: {
@@ -99,15 +143,10 @@ export const families = (M) => {
         const answer = M.probability(M.exponential(1), (x) => x > a && x < a + width, options)
         return [answer, -Math.exp(-a) * Math.expm1(-width)]
       },
-      [UNPROMISED]: (between, options) => {
-        const [a, width] = [between(0.6, 0.9), scale(between, 1e-6, 0.05)]
-        return [M.probability(unit, (x) => x < 0.5 || (x > a && x < a + width), options), 0.5 + width]
-      },
       stripes: (between, options) => {
         const [count, share] = [Math.round(scale(between, 2, 3000)), between(0.05, 0.95)]
         return [M.probability(unit, (x) => (x * count) % 1 < share, options), share]
       },
-      'a peak': peak(1, 1e-5),
       'an unbounded function': (between, options) => {
         const power = between(0.05, 0.9)
         return [M.expectation(unit, (x) => x ** -power, options), 1 / (1 - power)]
@@ -116,14 +155,71 @@ export const families = (M) => {
         const t = between(0.2, 3)
         return [M.expectation(M.normal(0, 1), (x) => Math.exp(t * x), options), Math.exp((t * t) / 2)]
       },
-      'the mean after a sharp reading': posteriorMean(1, 1e-3),
-      'an event after a sharp reading': posteriorHalf(1, 1e-3),
-      'a quantile of one draw': maximumQuantile(1),
-      'a disc': ball(2, Math.PI),
-      'a peak in the plane': peak(2, 1e-3),
-      'the mean of two draws after a reading': posteriorMean(2, 0.05),
-      'a ball': ball(3, (4 * Math.PI) / 3),
-      'a product of three draws': productMean(3)
+      'two roots of a sharp reading': (between, options) => {
+        const [mean, root, noise] = [between(-1, 1), between(0.1, 2), scale(between, 1e-9, 1e-7)]
+        const m = M.tap((x) => M.observe(M.normal(x * x, noise * root), root * root))(M.normal(mean, 1))
+        return [M.probability(m, (x) => x > 0, options), 1 / (1 + Math.exp(-2 * mean * root))]
+      },
+      'a reading through a narrow window': (between, options) => {
+        const [y, half] = [between(1, 99), scale(between, 1e-7, 0.5)]
+        const m = M.gen(function* () {
+          const k = yield* M.uniformInt(1, 3)
+          const x = k * (yield* M.uniform(0, 100))
+          yield* M.observe(M.uniform(x - half, x + half), y)
+          return k
+        })
+        return [M.probability(m, (k) => k === 1, options), 6 / 11]
+      },
+      'a rounded reading': (between, options) => {
+        const [step, k] = [scale(between, 1e-3, 1), Math.floor(between(0, 5))]
+        const rounded = (rate) => M.map((x) => Math.floor(x / step))(M.exponential(rate))
+        const mass = (rate) => -Math.exp(-rate * k * step) * Math.expm1(-rate * step)
+        const m = M.tap((rate) => M.observe(rounded(rate), k))(M.uniformInt(1, 2))
+        return [M.probability(m, (rate) => rate === 1, options), mass(1) / (mass(1) + mass(2))]
+      },
+      'mass beside an end': (between, options) => {
+        const b = scale(between, 0.01, 2)
+        return [M.expectation(M.beta(1, b), (x) => Math.log1p(-x), options), -1 / b]
+      },
+      'a pole inside': (between, options) => {
+        const [c, power] = [between(0.1, 0.9), between(0.05, 1.2)]
+        const truth = power < 1 ? (c ** (1 - power) + (1 - c) ** (1 - power)) / (1 - power) : Infinity
+        return [M.expectation(unit, (x) => Math.abs(x - c) ** -power, options), truth]
+      },
+      'the mean of a power, by R': (between, options) => {
+        const [index, power, u] = [between(0.5, 4), between(0.2, 1.9), anyUnit(between)]
+        const truth = power < index ? (u ** power * index) / (index - power) : Infinity
+        return [M.expectation(symbolic(M.pareto(u, index)), (x) => R.pow(x, power), options), truth]
+      },
+      'the mean of odds, by R': (between, options) => {
+        const [a, b] = [between(0.5, 5), between(0.8, 4)]
+        const odds = (p) => R.div(p, R.sub(1, p))
+        return [M.expectation(symbolic(M.beta(a, b)), odds, options), b > 1 ? a / (b - 1) : Infinity]
+      },
+      'the exponential of a sum, by R': (between, options) => {
+        const sd = scale(between, 0.1, 15)
+        const total = both(symbolic(unit), symbolic(M.normal(0, sd)), R.add)
+        return [M.expectation(total, R.exp, options), (Math.E - 1) * Math.exp((sd * sd) / 2)]
+      },
+      'a sum outside a closed family, by R': (between, options) => {
+        const [rate, t, u] = [between(1.2, 20), between(0.05, 8), anyUnit(between)]
+        const total = both(symbolic(M.exponential(1 / u)), symbolic(M.exponential(rate / u)), R.add)
+        const truth = (rate * Math.exp(-t) - Math.exp(-rate * t)) / (rate - 1)
+        return [M.probability(total, (x) => R.gt(x, t * u), options), truth]
+      },
+      ...inEach('an event at any scale', (count) => corner(count, [1, 2, 6][count - 1])),
+      ...inEach('a small ball', (count) => ball(count, [2, Math.PI, (4 * Math.PI) / 3][count - 1])),
+      ...inEach('a sliver beside a wide part', sliver),
+      ...inEach('a peak', (count) => peak(count, [1e-5, 1e-3, 0.02][count - 1])),
+      ...inEach('a narrow likelihood beside a flat one', (count) =>
+        narrowBesideFlat(count, [1e-9, 1e-7, 1e-5][count - 1])
+      ),
+      ...inEach('the mean after a reading', (count) => posteriorMean(count, [1e-6, 1e-3, 0.02][count - 1])),
+      ...inEach('an event after a reading', (count) => posteriorHalf(count, [1e-6, 1e-3, 0.02][count - 1])),
+      ...inEach('a product', productMean),
+      ...inEach('a mean at any scale', scaledMean),
+      ...inEach('a heavy tail', heavyMean),
+      ...inEach('a quantile', maximumQuantile)
     },
     sampled: {
       'a maximum of five': (between, options) => {
@@ -143,20 +239,23 @@ export const families = (M) => {
 /** Asks `count` queries of a family. An interval may miss by 1e-12 of the truth, the formula's own rounding. */
 export const measureCoverage = (M, name, family, count, options = {}) => {
   const unit = M.sampler(M.uniform(0, 1), { seed: name })
-  const result = { covered: 0, refused: 0, misses: [], kinds: {} }
+  const result = { covered: 0, refused: 0, misses: [], missesWithoutNote: 0, kinds: {} }
   for (let i = 0; i < count; i++) {
     const seed = `${name} ${i}`
     const asked = M.attempt(() => family((lo, hi) => lo + (hi - lo) * unit(), { ...options, seed }))
     if (asked._tag === 'Left') {
-      if (!['unsupported', 'budget-exceeded'].includes(asked.left.code)) throw asked.left
+      if (!['unsupported', 'budget-exceeded', 'invalid-parameter'].includes(asked.left.code)) throw asked.left
       result.refused++
       continue
     }
-    const [{ kind, lower, upper }, truth] = asked.right
-    const slack = 1e-12 * Math.abs(truth)
+    const [{ kind, lower, upper, notes }, truth] = asked.right
+    const slack = Number.isFinite(truth) ? 1e-12 * Math.abs(truth) : 0
     result.kinds[kind] = (result.kinds[kind] ?? 0) + 1
     if (lower - slack <= truth && truth <= upper + slack) result.covered++
-    else result.misses.push(`${name}: ${truth} is outside the ${kind} [${lower}, ${upper}]`)
+    else {
+      result.misses.push(`${name}: ${truth} is outside the ${kind} [${lower}, ${upper}]`)
+      if (!notes?.length) result.missesWithoutNote++
+    }
   }
   return result
 }

@@ -48,8 +48,11 @@ export const bestClues = (points: ReadonlyArray<{ readonly clues?: Clues }>): Cl
   const fits: number[] = []
   const distances: number[] = []
   for (const { clues } of points) {
-    clues?.fits.forEach((fit, k) => (fits[k] = Math.max(fit, fits.at(k) ?? fit)))
-    clues?.distances.forEach((gap, k) => (distances[k] = Math.min(gap, distances.at(k) ?? gap)))
+    if (!clues) continue
+    for (let k = 0; k < clues.fits.length; k++)
+      if (k === fits.length || clues.fits[k] > fits[k]) fits[k] = clues.fits[k]
+    for (let k = 0; k < clues.distances.length; k++)
+      if (k === distances.length || clues.distances[k] < distances[k]) distances[k] = clues.distances[k]
   }
   return fits.length + distances.length > 0 ? { fits, distances } : undefined
 }

@@ -41,6 +41,9 @@ const COVERAGE = 5
 /** What is unsettled shows only the first step of a series, whose sum may be this many times as much. */
 const UNSETTLED_STEPS = 30
 const MOST_UNSETTLED = 3e-3
+/** The share of a mean that one point of a lattice may have, unless what is measured is rare. */
+const MOST_DOMINANCE = 0.02
+const RARE = 1e-3
 /** A line on which the grid missed something is done again with this many times the cells. */
 const CLOSER_LOOK = 16
 
@@ -119,8 +122,10 @@ const fromLattice = (
   if (effectiveSize < LEAST_EFFECTIVE_SIZE) return { status: 'concentrated' }
   if (components.some(({ unsettled, size }) => unsettled > MOST_UNSETTLED * (areShares ? 1 : size)))
     return { status: 'unsettled' }
-  const isCarriedByFew = ({ dominance, mean, presence, isHeavy }: ComponentEstimate): boolean =>
-    areShares ? dominance >= 0.02 && mean >= 1e-3 : isHeavy || (dominance >= 0.02 && presence >= 1e-3)
+  const isCarriedByFew = ({ dominance, mean, presence, top }: ComponentEstimate): boolean => {
+    if (areShares) return dominance >= MOST_DOMINANCE && mean >= RARE
+    return top === 'heavy' || (presence >= RARE && dominance >= (top === 'peaked' ? 10 : 1) * MOST_DOMINANCE)
+  }
   if (components.some(isCarriedByFew)) return { status: areShares ? 'concentrated' : 'heavy' }
   // A component that few points met has a standard error that is itself unsure.
   const errorOf = ({ standardError, size, height, unsettled }: ComponentEstimate): number =>

@@ -34,8 +34,8 @@ export interface ComponentEstimate {
   readonly dominance: number
   /** The share of the points at which it is not 0. */
   readonly presence: number
-  /** Whether its greatest values fall off so slowly that its mean may be infinite. */
-  readonly isHeavy: boolean
+  /** `heavy`: its greatest values fall off like a power, so its mean may be infinite. `peaked`: they level off. */
+  readonly top: 'heavy' | 'peaked' | 'plain'
   readonly unsettled: number
 }
 
@@ -52,6 +52,13 @@ const TAIL_POINTS = 256
 /** Hill's estimate of 1 over the index of a tail, from the greatest `count` of these descending logs. */
 const heaviness = (logs: ReadonlyArray<number>, count: number): number =>
   logs.length < count ? 0 : logs.slice(0, count).reduce((sum, log) => sum + log - logs[count - 1], 0) / count
+
+const topOf = (logs: ReadonlyArray<number>): ComponentEstimate['top'] => {
+  const [wide, narrow] = [heaviness(logs, TAIL_POINTS), heaviness(logs, TAIL_POINTS / 8)]
+  // The two agree for a power law, and differ fourfold around a smooth peak.
+  if (wide > 2.5 * narrow) return 'peaked'
+  return wide > 2 / 3 && narrow > 1 / 2 ? 'heavy' : 'plain'
+}
 
 /** The sums over one shifted lattice, all on the scale of `log`. */
 interface Round extends Scaled {
@@ -119,7 +126,7 @@ export const integrateByLattice = (
       height: sum(terms(({ sizes, heights }) => (component(sizes, j) / size) * component(heights, j))) || 0,
       dominance: Math.exp(logs[0] - total.log - Math.log(mass) - Math.log(size)) || 0,
       presence: sum(rounds.map(({ counts }) => component(counts, j))) / (shifts * lattice.size),
-      isHeavy: heaviness(logs, TAIL_POINTS) > 2 / 3 && heaviness(logs, TAIL_POINTS / 8) > 1 / 2,
+      top: topOf(logs),
       unsettled: sum(terms(({ unsettled }) => component(unsettled, j)))
     }
   })

@@ -100,6 +100,10 @@ const tailCells = (
   return { cells, beyond: { log: end.node.log, values: [], errors }, diverging }
 }
 
+/** Whether a node has no mass because an observed value is out of reach. The clues lead to every such window. */
+const isOutsideWindow = ({ values, clues }: Scaled): boolean =>
+  component(values, 0) === 0 && clues?.distances.some((gap) => gap > 0) === true
+
 /**
  * An allowance for features narrower than the grid. Where one node alone met one, others like it fell between
  * nodes; on average they weigh less than a spacing for each that was met.
@@ -115,7 +119,8 @@ const spikes = (nodes: ReadonlyArray<Scaled>, spacing: number): Scaled[] => {
     for (let i = 1; i + 1 < nodes.length; i++) {
       const [left, right] = [shape[i] - shape[i - 1], shape[i] - shape[i + 1]]
       const rise = Math.min(Math.abs(left), Math.abs(right))
-      if (left * right <= 0 || rise < height / 4) continue
+      if (left * right <= 0 || rise < height / 4 || [nodes[i - 1], nodes[i + 1]].some(isOutsideWindow))
+        continue
       const { log, values } = component(nodes[i].values, 0) > 0 ? nodes[i] : nodes[i - 1]
       found.push({
         log,
