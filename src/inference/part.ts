@@ -28,7 +28,7 @@ export interface Findings<A> {
   readonly families?: ReadonlyArray<number>
   /** Of a filter: for each draw, the first particle that it descends from. */
   readonly origins?: ReadonlyArray<number>
-  /** Of particles: how many observations the finished runs made, for each number of densities. */
+  /** Of particles and of `mh`: how many observations the finished runs made, for each number of densities. */
   readonly ranks?: ReadonlyArray<Rank>
   /** Of particles: whether runs too rare to be among them were found to carry weight. */
   readonly missesRareRuns?: boolean

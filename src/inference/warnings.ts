@@ -1,4 +1,5 @@
 import type { Findings } from './part.js'
+import { hasUnevenObservations, UNEVEN_OBSERVATIONS } from './ranking.js'
 import type { NamedSummary } from './summary.js'
 
 const MAX_RHAT = 1.01
@@ -54,7 +55,8 @@ export const chainWarnings = <A>(
         'Centre and scale the predictors, or narrow the priors.',
     outranked > 0 &&
       `${outranked} of the chains never found the runs that explain the data with an atom, and were left out. ` +
-        "Raise warmup, or use 'importance'."
+        "Raise warmup, or use 'importance'.",
+    hasUnevenObservations(parts.flatMap(({ ranks }) => ranks ?? [])) && UNEVEN_OBSERVATIONS
   ].filter((warning) => warning !== false)
 }
 

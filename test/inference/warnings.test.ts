@@ -64,3 +64,11 @@ describe.each(['mh', 'nuts'] as const)("%s with densities: 'multiply'", (method)
     expectMean(quickly(model, method), (w) => w, 2 / 3)
   })
 })
+
+it('warns under mh when paths observe different amounts, unless densities are multiplied', () => {
+  const model = M.tap((b: boolean) => M.observeAll(M.normal(0, 1), b ? [1] : [1, 0.5]))(M.bernoulli(0.5))
+  expect(quickly(model, 'mh').warnings).toEqual([expect.stringContaining("densities: 'multiply'")])
+  const multiplied = M.infer(model, { method: 'mh', seed: 1, densities: 'multiply' })
+  expect(multiplied.warnings).toEqual([])
+  expectMean(multiplied, Number, 0.739609)
+})

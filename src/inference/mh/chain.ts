@@ -45,5 +45,6 @@ export function* mh<A>(node: Node, settings: Settings, rng: Rng): Task<Findings<
   }
   const acceptance = moves.proposals === 0 ? 1 : moves.accepted / moves.proposals
   const { draws, logWeights, densities } = kept
-  return { draws, logWeights, densities, runs: n, report: { acceptance, divergences: 0, saturations: 0 } }
+  const report = { acceptance, divergences: 0, saturations: 0 }
+  return { draws, logWeights, densities, runs: n, report, ranks: tracer.ranking.ranks }
 }

@@ -6,6 +6,7 @@ import type { Distribution } from '../../measure/distribution.js'
 import type { Node, NodeOf } from '../../measure/node.js'
 import { createRng, type Rng } from '../../numeric/random.js'
 import { isFault } from '../faults.js'
+import { Ranking } from '../ranking.js'
 import { Nested } from './nested.js'
 
 /** Addresses tell apart this many depths of the stack. */
@@ -85,6 +86,7 @@ export class Tracer extends Forward {
   takenInOrder: number = 0
   /** The steps of all runs, without those that the budget refused. */
   totalWork: number = 0
+  readonly ranking: Ranking = new Ranking()
   private before: Trace = new Trace()
   private trace: Trace = new Trace()
   private redraws: ((site: Site) => boolean) | undefined = undefined
@@ -113,6 +115,7 @@ export class Tracer extends Forward {
         trace.outcome = this.value
         trace.logWeight = this.logWeight
         trace.densities = this.densities
+        this.ranking.add(this.densities, this.observations)
       }
     } catch (error) {
       if (!isFault(error) && !isTooLong(error)) throw error
