@@ -13,6 +13,7 @@ type Draws = Generator<Measure<unknown>, unknown, unknown>
 
 /** Fractions are kept, and become floats as soon as they meet one. */
 const EXACT = true
+const UNITS_PER_NODE = 6
 
 /** The law of a place in a list. A place means the same in every run, where an object does not. */
 const placeAmong = (weights: ReadonlyArray<Weight>, like: FiniteDistribution): Measure<number> => {
@@ -36,12 +37,13 @@ const placeAmong = (weights: ReadonlyArray<Weight>, like: FiniteDistribution): M
 }
 
 /** Draws through `drawBy`, which cannot be paused: it is run again with one more choice known each time. */
-function* drawListed(distribution: FiniteDistribution): Draws {
+function* drawListed(distribution: FiniteDistribution, spend: (units: number) => void): Draws {
   const choices: number[] = []
   for (;;) {
     let asked = 0
     let open: ReadonlyArray<Weight> | undefined
     const outcome = distribution.drawBy?.((weights) => {
+      spend(1 + weights.length)
       if (weights.length === 1) return 0
       if (asked < choices.length) return choices[asked++]
       open ??= weights
@@ -64,7 +66,11 @@ export class PathByPath {
   /** What the present path has touched: one for the program, and one for each `normalize` that is open. */
   private readonly touched: Snapshot[] = []
 
-  constructor(source: Node) {
+  /** `spend` is told of the work that the generator does between its draws. */
+  constructor(
+    source: Node,
+    private readonly spend: (units: number) => void = () => undefined
+  ) {
     this.node = this.flattened(source, 0)
   }
 
@@ -92,7 +98,8 @@ export class PathByPath {
         outcome = inner ? undefined : yield* this.draw(next.value, nesting)
         if (inner) waiting.push(inner)
       }
-      touched.record(outcome)
+      const { size } = touched
+      this.spend(UNITS_PER_NODE + touched.record(outcome).size - size)
       if (waiting.length === 0) return touched.detach(outcome)
       next = waiting[waiting.length - 1].next(outcome)
     }
@@ -138,7 +145,7 @@ export class PathByPath {
       return outcome
     }
     if (node.kind !== 'primitive' || node.distribution.kind !== 'finite') return yield new Measure(node)
-    if (node.distribution.drawBy) return yield* drawListed(node.distribution)
+    if (node.distribution.drawBy) return yield* drawListed(node.distribution, this.spend)
     return deepCopy(yield new Measure(node))
   }
 }

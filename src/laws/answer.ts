@@ -5,6 +5,8 @@ import type { Answer, Kind } from './results.js'
 export interface Doubt {
   /** Mass that was not explored, or never terminates, as a share of the whole. */
   readonly unresolved: number
+  /** The part of that which may yet reach an outcome. */
+  readonly unexplored?: number
   /** An estimate of the absolute error of any probability, from numeric steps. */
   readonly error: number
   /** Whether the bounds are only estimates. */

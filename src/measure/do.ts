@@ -19,8 +19,7 @@ const step = <B>(
   name: string,
   f: (a: never) => unknown,
   m: Measure<unknown>
-): Measure<B> =>
-  new Measure({ kind: 'step', source: nodeOf(m, mode), mode, name, f: erase(f, mode), memo: undefined })
+): Measure<B> => new Measure({ kind: 'step', source: nodeOf(m, mode), mode, name, f: erase(f, mode) })
 
 /** The outcome of `Do`. */
 export const EMPTY_SCOPE: object = /* @__PURE__ */ Object.freeze({})

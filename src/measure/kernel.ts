@@ -4,6 +4,8 @@ import { flatMap, of, product as pair } from './monad.js'
 /** A Markov kernel: a random function from `A` to `B`. */
 export type Kernel<A, B> = (a: A) => Measure<B>
 
+export { stable } from './stable.js'
+
 /** The kernel that changes nothing. */
 export const id: <A>(a: A) => Measure<A> = of
 

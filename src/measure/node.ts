@@ -16,8 +16,6 @@ export interface StepNode {
   readonly name: string
   /** Returns a measure, or for `let` a plain value. */
   readonly f: (scope: unknown) => unknown
-  /** What interpreters have worked out about the chain up to here. It never changes an answer. */
-  memo: Record<string, unknown> | undefined
 }
 
 /** The syntax of a measure. Types are erased here; the functions that build nodes keep them. */

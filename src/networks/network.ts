@@ -107,7 +107,8 @@ export class Network {
   /** The program with no evidence. It is built once, so that all queries share what is worked out about it. */
   get prior(): M.Measure<Assignment> {
     return (this.#prior ??= this.nodes.reduce<M.Measure<Assignment>>(
-      (program, node) => M.bind<string, Assignment, string>(node.name, this.#kernel(node))(program),
+      (program, node) =>
+        M.bind<string, Assignment, string>(node.name, M.kernel.stable(this.#kernel(node)))(program),
       M.Do
     ))
   }

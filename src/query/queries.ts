@@ -1,4 +1,3 @@
-import { isRefusal, unlessRefused } from '../errors/giry-error.js'
 import { sampledExpectation, sampledProbability, sampledQuantile } from '../inference/draws.js'
 import { type ExactOptions, lawOf, requestOf, tableOf } from '../interpreters/exact/index.js'
 import { finiteResult, predicateOf } from '../laws/discrete/table.js'
@@ -9,6 +8,7 @@ import { map } from '../measure/monad.js'
 import { type Real, Unknown } from '../measure/unknown.js'
 import type { Seed } from '../numeric/random.js'
 import { BorelSet } from '../sets/borel.js'
+import { bestAnswer, type Exactly, judgeMean, judgeProbability, judgeQuantile } from './best.js'
 
 /** Options of `probability`, `expectation` and `quantile`. */
 export interface QueryOptions extends ExactOptions {
@@ -20,19 +20,6 @@ export interface QueryOptions extends ExactOptions {
   readonly seed?: Seed
 }
 
-/** True bounds on a probability that are wider than this tell less than a sample does. */
-const WIDE = 0.02
-
-const best = (options: QueryOptions, exactly: () => Answer, fromDraws: () => Answer): Answer => {
-  const { sampling = true } = options
-  try {
-    return exactly()
-  } catch (error) {
-    if (!sampling || !isRefusal(error)) throw error
-    return fromDraws()
-  }
-}
-
 /**
  * The probability of an event, by the best method that applies. An event is a predicate or, for a measure on
  * the line, a set. A set keeps a closed form that a plain predicate would hide.
@@ -42,18 +29,20 @@ const best = (options: QueryOptions, exactly: () => Answer, fromDraws: () => Ans
  */
 export const probability = <A>(m: Measure<A>, event: Event<A>, options: QueryOptions = {}): Answer => {
   const holds = predicateOf('probability', event)
-  const exactly = (): Answer => {
+  const exactly = (): Exactly => {
     const request = requestOf('probability', options)
-    if (event instanceof BorelSet) return lawOf(nodeOf(m, 'probability'), request).measure(event)
+    if (event instanceof BorelSet) {
+      const law = lawOf(nodeOf(m, 'probability'), request)
+      return judgeProbability(law.measure(event), law.unexplored)
+    }
     // As a last map, the event tells elimination which fields matter.
-    const decided = map((a: A) => (holds(a) ? true : false))(m)
-    return tableOf(decided.node, request).probability((is) => is === true)
+    const table = tableOf(map((a: A) => (holds(a) ? true : false))(m).node, request)
+    return judgeProbability(
+      table.probability((is) => is === true),
+      table.unexplored
+    )
   }
-  const fromDraws = (): Answer => sampledProbability(m, event, options)
-  const answer = best(options, exactly, fromDraws)
-  if (answer.kind !== 'bounded' || answer.upper - answer.lower <= WIDE || options.sampling === false)
-    return answer
-  return unlessRefused(fromDraws) ?? answer
+  return bestAnswer(options, exactly, () => sampledProbability(m, event, options))
 }
 
 /**
@@ -70,9 +59,9 @@ export const expectation = <A>(
     const result = f(a)
     return result instanceof Unknown ? result : finiteResult(result, options.range)
   }
-  const exactly = (): Answer =>
-    lawOf(map(checked)(m).node, requestOf('expectation', options)).meanAnswer(options.range)
-  return best(options, exactly, () => sampledExpectation(m, checked, options))
+  const exactly = (): Exactly =>
+    judgeMean(lawOf(map(checked)(m).node, requestOf('expectation', options)), options.range)
+  return bestAnswer(options, exactly, () => sampledExpectation(m, checked, options))
 }
 
 /**
@@ -82,6 +71,7 @@ export const expectation = <A>(
  */
 export const quantile = (m: Measure<Real>, p: number, options: QueryOptions = {}): Answer => {
   checkedLevel(p)
-  const exactly = (): Answer => lawOf(nodeOf(m, 'quantile'), requestOf('quantile', options)).quantileAnswer(p)
-  return best(options, exactly, () => sampledQuantile(m, p, options))
+  const exactly = (): Exactly =>
+    judgeQuantile(lawOf(nodeOf(m, 'quantile'), requestOf('quantile', options)), p)
+  return bestAnswer(options, exactly, () => sampledQuantile(m, p, options))
 }

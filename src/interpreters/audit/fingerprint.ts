@@ -1,5 +1,6 @@
 import { isObject } from '../../measure/containers.js'
 import { contentsOf } from '../../measure/contents.js'
+import { Vec } from '../../measure/vector.js'
 import { Rational } from '../../numeric/rational.js'
 
 const MAX_PARTS = 200
@@ -26,13 +27,17 @@ const ofLeaf = (hash: number, value: unknown): number => {
   return ofText(hash, isObject(value) || typeof value === 'function' ? '' : String(value))
 }
 
-/** A hash of what a value holds now. It ignores identities, so that two runs of a program can be compared. */
+/**
+ * A hash of what a value holds now. It ignores identities, so that two runs of a program can be compared. A `Vec`
+ * is seen only through its folds.
+ */
 export const fingerprint = (value: unknown): number => {
   if (!isObject(value)) return ofLeaf(0, value)
   const queue: unknown[] = [value]
   let hash = 0
   for (const part of queue) {
-    const inner = queue.length < MAX_PARTS ? contentsOf(part)?.read(part as object) : undefined
+    const inner =
+      queue.length < MAX_PARTS && !(part instanceof Vec) ? contentsOf(part)?.read(part as object) : undefined
     hash = inner ? mix(hash, ~inner.length) : ofLeaf(hash, part)
     if (inner) for (let i = 0; i < inner.length && queue.length < MAX_PARTS; i++) queue.push(inner[i])
   }

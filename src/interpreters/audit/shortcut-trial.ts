@@ -1,16 +1,27 @@
 import { isObject } from '../../measure/containers.js'
 import type { Distribution } from '../../measure/distribution.js'
-import { OutcomeMap, sameOutcome } from '../../measure/outcome.js'
+import { OutcomeKeys, OutcomeMap } from '../../measure/outcome.js'
 import type { Snapshot } from '../../measure/snapshot.js'
-import type { Vec } from '../../measure/vector.js'
-import type { Body, Compound } from '../unfold.js'
+import { Vec } from '../../measure/vector.js'
+import { type Body, type Compound, DIRECT } from '../unfold.js'
 import { Dice } from './dice.js'
 import { STOPPED, Trial } from './trial.js'
 import { DeferredVec } from './trial-vec.js'
 
 const STEPS_PER_DECOY = 40
+const MAX_COMPARED_PARTS = 500
 /** A generator is rebuilt at each of its first yields, and then at the powers of two. */
 const EARLY_YIELDS = 4
+
+/** Whether a value holds an instance or a function, whose state may be private. */
+const holdsHiddenState = (value: unknown): boolean => {
+  if (!isObject(value)) return typeof value === 'function'
+  let isHidden = false
+  const keys = new OutcomeKeys(false)
+  keys.onReference = (part) => void (isHidden ||= !(part instanceof Vec))
+  keys.of(value, MAX_COMPARED_PARTS)
+  return isHidden
+}
 
 /** A run that matters only for what it may disturb. */
 class Decoy extends Trial {
@@ -34,15 +45,26 @@ export class ShortcutTrial extends Trial {
     this.decoyStepsLeft = steps
   }
 
+  override call<I>(f: (input: I, index: number) => unknown, input: I, index?: number): unknown {
+    // Another path is given the same input, and may change it where no snapshot can see: in a private field.
+    if (!this.isCopied && holdsHiddenState(input)) DIRECT.call(f, input, index)
+    return super.call(f, input, index)
+  }
+
   protected override startGenerator(body: () => Body): Body {
     const outcomes: unknown[] = []
+    const rebuilt = (): Body => {
+      const fresh = body()
+      for (const earlier of outcomes) fresh.next(this.handOut(earlier))
+      return fresh
+    }
     let running = body()
     return {
       next: (outcome) => {
         const yields = outcomes.length
         if (yields > 0 && (yields <= EARLY_YIELDS || (yields & (yields - 1)) === 0)) {
-          running = body()
-          for (const earlier of outcomes) running.next(this.handOut(earlier))
+          if (holdsHiddenState(outcomes)) running.next(this.handOut(outcome))
+          running = rebuilt()
         }
         outcomes.push(outcome)
         return running.next(this.handOut(outcome))
@@ -51,9 +73,8 @@ export class ShortcutTrial extends Trial {
   }
 
   protected override present(vector: Vec<unknown>): Vec<unknown> {
-    return new DeferredVec(vector.length, () =>
-      this.isCopied ? vector.map((item) => this.handOut(item)) : vector
-    )
+    const force = (): Vec<unknown> => (this.isCopied ? vector.map((item) => this.handOut(item)) : vector)
+    return super.present(new DeferredVec(vector.length, force))
   }
 
   protected override draw(distribution: Distribution): unknown {
@@ -73,10 +94,10 @@ export class ShortcutTrial extends Trial {
     const outcome = super.compound(node, depth)
     if (outcome === STOPPED) return STOPPED
     const after = this.decoy(node)
-    return (
-      (isObject(outcome) ? [before, after].find((other) => sameOutcome(other, outcome)) : undefined) ??
-      outcome
-    )
+    if (!isObject(outcome)) return outcome
+    const keys = new OutcomeKeys(false)
+    const key = keys.of(outcome, MAX_COMPARED_PARTS)
+    return [before, after].find((other) => keys.of(other, MAX_COMPARED_PARTS) === key) ?? outcome
   }
 
   /** Runs a sub-program along another path, and gives its outcome. */

@@ -55,3 +55,26 @@ export class DeferredVec<A> extends Vec<A> {
     return this.force().fold(fold)
   }
 }
+
+/** A vector whose folds go through `onFold` on their way to the program. */
+export class WatchedVec<A> extends Vec<A> {
+  constructor(
+    private readonly inner: Vec<A>,
+    private readonly onFold: (answer: unknown) => unknown
+  ) {
+    super()
+  }
+
+  get length(): number {
+    return this.inner.length
+  }
+
+  map<B>(f: (a: A) => B): Vec<B> {
+    return new WatchedVec(this.inner.map(f), this.onFold)
+  }
+
+  fold(fold: Fold): unknown {
+    const answer = this.inner.fold(fold)
+    return fold.kind === 'monoid' ? this.onFold(answer) : answer
+  }
+}

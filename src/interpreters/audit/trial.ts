@@ -10,7 +10,7 @@ import { type BorelSet, has } from '../../sets/borel.js'
 import { type Body, type Caller, type Compound, DIRECT, unfold } from '../unfold.js'
 import type { Dice } from './dice.js'
 import { fingerprint } from './fingerprint.js'
-import { RepeatedVec } from './trial-vec.js'
+import { RepeatedVec, WatchedVec } from './trial-vec.js'
 
 /** Something that happened in a trial run. */
 export interface Happening {
@@ -115,7 +115,7 @@ export class Trial implements Caller {
 
   /** The vector that the program is given. */
   protected present(vector: Vec<unknown>): Vec<unknown> {
-    return vector
+    return new WatchedVec(vector, (answer) => this.handOut(answer))
   }
 
   protected draw(distribution: Distribution): unknown {

@@ -1,6 +1,8 @@
 import { printable } from '../../errors/show.js'
+import { EMPTY_SCOPE } from '../../measure/do.js'
 import { nodeOf } from '../../measure/measure.js'
 import { chainOf, type Node, type StepNode } from '../../measure/node.js'
+import { type Findings, findingsOn } from '../../measure/stable.js'
 import { contract } from './contract.js'
 import { type Factor, type Leaf, type Pools, stepOf, Tree, variableOf } from './factor.js'
 import { inapplicable, type Meter, type Task, tooLarge } from './meter.js'
@@ -64,17 +66,20 @@ export class FactorGraph implements Prefix {
       throw inapplicable(`the chain has ${this.steps.length} steps, and elimination takes ${MAX_STEPS}`)
     const { exact, insistsOnFractions } = this.meter.host
     const weights = exact ? (insistsOnFractions ? 'fractions' : 'exact') : 'floats'
-    const [baseKey, stepKey] = [`base table in ${weights}`, `step table in ${weights}`]
+    // A table refers to the earlier ones, so it can be kept only if they all are.
+    let isStable = this.base.kind === 'pure' && this.base.value === EMPTY_SCOPE
     for (let index = 0; index < this.result; index++) {
       const node = this.steps[Math.max(0, index - 1)]
-      const key = index === 0 ? baseKey : stepKey
-      let table = node.memo?.[key] as StepTable | undefined
+      const kept: Findings | undefined = isStable && index > 0 ? findingsOn(node) : undefined
+      isStable &&= index === 0 || kept !== undefined
+      let table = kept?.get(weights) as StepTable | undefined
       if (table === undefined) {
         const role = index > 0 && node.mode === 'tap' ? 'weight' : 'draw'
         const program = index === 0 ? () => this.base : programOf(node)
         const made = yield* new Tabulator({ index, role, program }, this).table()
         // Later tables refer to values by number, so one that was stored meanwhile stands.
-        table = ((node.memo ??= {})[key] ??= made) as StepTable
+        table = (kept?.get(weights) as StepTable | undefined) ?? made
+        kept?.set(weights, table)
       }
       if (!this.append(table)) return false
       if (index > 0 && node.mode !== 'tap') this.watcher.fields.set(node.name, index)

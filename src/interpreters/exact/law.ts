@@ -1,4 +1,6 @@
+import { attempt } from '../../errors/giry-error.js'
 import { sorted } from '../../laws/discrete/order.js'
+import { BoundedLaw } from '../../laws/mixed/bounded-law.js'
 import { MixedLaw } from '../../laws/mixed/law.js'
 import type { LawBase } from '../../laws/mixed/summary.js'
 import type { Law } from '../../laws/results.js'
@@ -15,19 +17,33 @@ import { NumericLaw } from './numeric-law.js'
 import { type ExactOptions, type Request, requestOf } from './options.js'
 import { solve, solveExactly } from './solve.js'
 
-const mixedLaw = (node: Node, request: Request): LawBase => {
+/** The work of exploring further for one number. */
+const DEEPENING_BUDGET = 4_000_000
+
+const mixedLaw = (node: Node, request: Request): MixedLaw => {
+  const { collector, doubt, exact, share } = solveExactly(node, request, (run) => new LawCollector(run))
+  const shared = <P extends { readonly weight: Weight }>(parts: ReadonlyArray<P>): P[] =>
+    parts.map((part) => ({ ...part, weight: share(part.weight) })).filter(({ weight }) => !weight.isZero)
+  const { values, weights } = collector.tally
+  const atoms = shared(values.map((value, i) => ({ value: value as number, weight: weights[i] })))
+  const parts = {
+    atoms: sorted({ values: atoms.map(({ value }) => value), weights: atoms.map(({ weight }) => weight) }),
+    lattices: shared(collector.lattices),
+    pieces: shared(collector.pieces)
+  }
+  return new MixedLaw(parts, doubt, exact, request.settings.budget)
+}
+
+const writtenLaw = (node: Node, request: Request): LawBase => {
+  const deepen = (tolerance: number): MixedLaw | undefined => {
+    const budget = Math.min(request.settings.budget, DEEPENING_BUDGET)
+    const settings = { ...request.settings, exact: false, budget, logTail: Math.log(tolerance) - 7 }
+    const deeper = attempt(() => mixedLaw(node, { ...request, settings, tolerance }))
+    return deeper._tag === 'Right' ? deeper.right : undefined
+  }
   try {
-    const { collector, doubt, exact, share } = solveExactly(node, request, (run) => new LawCollector(run))
-    const shared = <P extends { readonly weight: Weight }>(parts: ReadonlyArray<P>): P[] =>
-      parts.map((part) => ({ ...part, weight: share(part.weight) })).filter(({ weight }) => !weight.isZero)
-    const { values, weights } = collector.tally
-    const atoms = shared(values.map((value, i) => ({ value: value as number, weight: weights[i] })))
-    const parts = {
-      atoms: sorted({ values: atoms.map(({ value }) => value), weights: atoms.map(({ weight }) => weight) }),
-      lattices: shared(collector.lattices),
-      pieces: shared(collector.pieces)
-    }
-    return new MixedLaw(parts, doubt, exact, request.settings.budget)
+    const found = mixedLaw(node, request)
+    return found.unexplored > 0 ? new BoundedLaw(found, request.tolerance, deepen) : found
   } catch (error) {
     if (error instanceof Entangled) return new NumericLaw(node, request, 'closed-form')
     throw error
@@ -52,7 +68,7 @@ export const lawOf = (node: Node, request: Request): LawBase =>
   solve(
     node,
     request,
-    (current) => mixedLaw(node, current),
+    (current) => writtenLaw(node, current),
     (current) => numericLaw(node, current)
   )
 

@@ -147,7 +147,11 @@ export class Run {
     readonly notes: Notes
   ) {
     this.limit = settings.budget
-    this.guard = guardFor(settings.sharing, () => (this.fatal = new Restart({ kind: 'mutation' })))
+    this.guard = guardFor(
+      settings.sharing,
+      (units) => this.spend(units),
+      () => (this.fatal = new Restart({ kind: 'mutation' }))
+    )
     this.plainChains = settings.point && notes.plainChains
   }
 

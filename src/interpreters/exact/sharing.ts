@@ -129,21 +129,25 @@ class Copier extends Watch {
   }
 }
 
-const REPLAY: Guard = {
+const replaying = (spend: (units: number) => void): Guard => ({
   copies: false,
   handOut: (value) => value,
   evaluating: (node, evaluate) => {
-    const flattened = new PathByPath(node)
+    const flattened = new PathByPath(node, spend)
     try {
       evaluate(flattened.node)
     } finally {
       flattened.restore()
     }
   }
-}
+})
 
 /** `onChange` gives the error that ends a pass whose program changed what paths share. */
-export const guardFor = (sharing: Sharing | undefined, onChange: () => Error): Guard => {
-  if (sharing?.kind === 'nothing') return REPLAY
+export const guardFor = (
+  sharing: Sharing | undefined,
+  spend: (units: number) => void,
+  onChange: () => Error
+): Guard => {
+  if (sharing?.kind === 'nothing') return replaying(spend)
   return sharing?.kind === 'copies' ? new Copier(sharing.constants, onChange) : new Watch(onChange)
 }

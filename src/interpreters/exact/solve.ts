@@ -50,6 +50,7 @@ export const solveExactly = <C extends Collector>(
     collector,
     doubt: {
       unresolved,
+      unexplored: unexplored.isZero ? 0 : Math.max(Number.MIN_VALUE, unexplored.div(total).toNumber()),
       error,
       numeric: error > 0 || (run.gains && !unexplored.isZero),
       notes: [...request.notes.caveats]

@@ -1,6 +1,8 @@
 import { invalid } from '../../errors/checks.js'
 import { INSPECT, show } from '../../errors/show.js'
+import { isObject } from '../../measure/containers.js'
 import type { Support } from '../../measure/distribution.js'
+import { Snapshot } from '../../measure/snapshot.js'
 import { Rational } from '../../numeric/rational.js'
 import { Weight } from '../../numeric/weight.js'
 import { BorelSet, has } from '../../sets/borel.js'
@@ -25,6 +27,17 @@ export const finiteResult = (result: unknown, range: ExpectationOptions['range']
     throw invalid('expectation', 'a value of the function', result, `within its stated range ${show(range)}`)
   return result
 }
+
+/** `f` of each outcome. What it changes in one is undone, so that the table stays as it is. */
+const askEach = <A, B>(outcomes: ReadonlyArray<A>, f: (a: A) => B): B[] =>
+  outcomes.map((outcome) => {
+    const before = isObject(outcome) ? new Snapshot().record(outcome) : undefined
+    try {
+      return f(outcome)
+    } finally {
+      before?.restore()
+    }
+  })
 
 /** Numbers first and ascending, false before true, and the rest as they came. */
 const byValue = (a: unknown, b: unknown): number => {
@@ -88,6 +101,11 @@ export class WeightedTable<A> implements Table<A> {
     return (this.listed ??= entriesOf(this.support, this.kind === 'exact'))
   }
 
+  /** The share of the mass that was not explored. */
+  get unexplored(): number {
+    return this.doubt.unexplored ?? 0
+  }
+
   /** An estimate of the absolute error of any probability, from numeric steps. */
   get error(): number {
     const { errors = [], unmet = 0 } = this.quadrature ?? {}
@@ -98,7 +116,7 @@ export class WeightedTable<A> implements Table<A> {
     const holds = predicateOf('probability', event)
     const { values, weights } = this.support
     let share = zero(this.kind === 'exact')
-    const inside = values.map((value) => holds(value))
+    const inside = askEach(values, holds)
     for (let i = 0; i < values.length; i++) if (inside[i]) share = share.add(weights[i])
     if (!this.quadrature) return probabilityAnswer(share, this.doubt)
     const { errors, unmet } = this.quadrature
@@ -113,8 +131,9 @@ export class WeightedTable<A> implements Table<A> {
     const { values, weights } = this.support
     let sum = zero(this.kind === 'exact')
     let size = 0
+    const results = askEach(values, f)
     for (let i = 0; i < values.length; i++) {
-      const result = finiteResult(f(values[i]), range)
+      const result = finiteResult(results[i], range)
       size = Math.max(size, Math.abs(result))
       sum = sum.add(weights[i].mul(Weight.of(result, sum.exact)))
     }

@@ -60,6 +60,33 @@ export class MixedLaw extends LawBase {
     this.method = kindOf(isRational, doubt)
   }
 
+  override get unexplored(): number {
+    return this.doubt.unexplored ?? 0
+  }
+
+  /** What the unexplored mass would add to a moment if it lay as far out as any part, as a share of the moment. */
+  tailShare(order: 1 | 2): number {
+    const { atoms, lattices, pieces } = this.parts
+    const parts = [
+      ...atoms.values.map((x, i) => ({ weight: atoms.weights[i], ends: [x, x] })),
+      ...lattices.map(({ distribution, weight }) => ({
+        weight,
+        ends: [0.25, 0.75].map((p) => distribution.quantile(p))
+      })),
+      ...pieces.map(({ law, weight }) => ({
+        weight,
+        ends: [false, true].map((upper) => law.quantile({ upper, mass: 0.25 }))
+      }))
+    ].map(({ weight, ends }) => ({ share: weight.toNumber(), ends }))
+    const centre = order === 1 ? 0 : parts.reduce((sum, { share, ends }) => sum + share * ends[0], 0)
+    const sizes = parts.map(({ ends }) => Math.max(...ends.map((x) => Math.abs(x - centre))))
+    const largest = sizes.reduce((a, b) => Math.max(a, b), 0)
+    if (largest === 0 || largest === Infinity) return this.unexplored
+    return (
+      this.unexplored / parts.reduce((sum, { share }, i) => sum + share * (sizes[i] / largest) ** order, 0)
+    )
+  }
+
   get atoms(): Iterable<Atom> {
     const { parts, exact } = this
     return {

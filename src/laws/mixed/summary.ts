@@ -43,6 +43,16 @@ export abstract class LawBase implements Law {
   abstract quantileAnswer(p: number): Answer
   abstract meanAnswer(range?: readonly [number, number]): Answer
 
+  /** The share of the mass that was not explored. */
+  get unexplored(): number {
+    return 0
+  }
+
+  /** Whether the unexplored outcomes would matter little to the mean, if they are like those met. */
+  hasSettledMean(): boolean {
+    return true
+  }
+
   quantile(p: number): number {
     return this.quantileAnswer(p).value
   }

@@ -152,9 +152,18 @@ describe('variable elimination', () => {
     }
   })
 
-  it('reuses tables for a second query', () => {
+  it('reuses the tables of stable steps for a second query', () => {
     let calls = 0
-    const program = chain([M.apS('x', coin), M.let('y', ({ x }) => (calls++, !x))])
+    const program = chain([
+      M.bind(
+        'x',
+        M.kernel.stable(() => coin)
+      ),
+      M.bind(
+        'y',
+        M.kernel.stable(({ x }) => (calls++, M.of(!x)))
+      )
+    ])
     for (const name of ['x', 'y']) solved(program, (s) => s[name])
     expect(calls).toBe(2)
   })

@@ -62,6 +62,7 @@ export class LazyVec<A> extends Vec<A> {
     const early = level === run.top ? undefined : this.options(level, question)
     const answer = level.decide(() => early ?? this.options(level, question))
     if (answer instanceof RankSearch) return searchRank(this, answer)
+    if (question.kind === 'extremes') return (answer as unknown[]).slice()
     return answer instanceof Pending ? plainNumber(answer.real) : run.guard.handOut(answer)
   }
 

@@ -1,0 +1,64 @@
+import { isRefusal, unlessRefused } from '../errors/giry-error.js'
+import { withNotes } from '../laws/answer.js'
+import type { LawBase } from '../laws/mixed/summary.js'
+import type { Answer } from '../laws/results.js'
+
+/** An answer of the exact evaluator, and whether a sample would say more. */
+export interface Exactly {
+  readonly answer: Answer
+  readonly isLoose: boolean
+}
+
+/** Bounds that leave more than this unexplored are looser than any sample of the default size. */
+const MUCH_UNEXPLORED = 0.01
+/** A sample of the default size would hardly meet less than this, so it cannot improve on the bounds. */
+const TOO_RARE_TO_SAMPLE = 1e-4
+/** Bounds are of use if they fix the answer to within this share of it. */
+const USEFUL_WIDTH = 0.1
+
+const isWide = ({ value, lower, upper }: Answer, unexplored: number): boolean =>
+  unexplored > MUCH_UNEXPLORED ||
+  (unexplored > TOO_RARE_TO_SAMPLE && !(upper - lower <= USEFUL_WIDTH * Math.abs(value)))
+
+export const judgeProbability = (answer: Answer, unexplored: number): Exactly => ({
+  answer,
+  isLoose: isWide(answer, unexplored)
+})
+
+export const judgeMean = (law: LawBase, range: readonly [number, number] | undefined): Exactly => {
+  const answer = law.meanAnswer(range)
+  const { unexplored } = law
+  if (range) return { answer, isLoose: isWide(answer, unexplored) }
+  // With no range the bounds are infinite, and only the value can be judged.
+  return { answer, isLoose: unexplored > TOO_RARE_TO_SAMPLE / 100 && !law.hasSettledMean() }
+}
+
+export const judgeQuantile = (law: LawBase, p: number): Exactly => {
+  const answer = law.quantileAnswer(p)
+  return { answer, isLoose: answer.lower < answer.upper && isWide(answer, law.unexplored) }
+}
+
+/** The sampled answer, kept within bounds that are known to be true. */
+const within = (bounds: Answer, sampled: Answer): Answer => {
+  if (bounds.kind !== 'bounded') return sampled
+  const clamp = (x: number): number => Math.min(bounds.upper, Math.max(bounds.lower, x))
+  return { ...sampled, value: clamp(sampled.value), lower: clamp(sampled.lower), upper: clamp(sampled.upper) }
+}
+
+/** Evaluates exactly, and samples if that is refused or its bounds are too loose to use. */
+export const bestAnswer = (
+  { sampling = true }: { readonly sampling?: boolean },
+  exactly: () => Exactly,
+  bySampling: () => Answer
+): Answer => {
+  let found: Exactly
+  try {
+    found = exactly()
+  } catch (error) {
+    if (!sampling || !isRefusal(error)) throw error
+    return withNotes(bySampling(), [error.message])
+  }
+  const { answer, isLoose } = found
+  const sampled = sampling && isLoose ? unlessRefused(bySampling) : undefined
+  return sampled ? withNotes(within(answer, sampled), answer.notes ?? []) : answer
+}
