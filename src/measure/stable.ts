@@ -23,6 +23,8 @@ export const stable = <A, B>(f: (a: A) => Measure<B>): ((a: A) => Measure<B>) =>
   return Object.assign((a: A) => f(a), { [FINDINGS]: new WeakMap() })
 }
 
+export const isStable = (f: object): boolean => FINDINGS in f
+
 /** Where to keep what is worked out about a step. Only a stable one has such a place. */
 export const findingsOn = (step: StepNode): Findings | undefined => {
   const kept = (step.f as Stable)[FINDINGS]

@@ -29,10 +29,12 @@ export interface AuditReport {
 export interface AuditAllowance {
   readonly steps: number
   readonly paths: number
+  /** A path that is longer ends the audit. */
+  readonly stepsPerPath?: number
 }
 
 /** Enough for short programs, at a cost of well under a millisecond. */
-const QUICK: AuditAllowance = { steps: 200, paths: 12 }
+const QUICK: AuditAllowance = { steps: 300, paths: 12, stepsPerPath: 60 }
 
 const LONGEST_QUOTE = 160
 
@@ -91,7 +93,7 @@ const auditPath = (
     if (!repeated) changesOf((repeated = plainTrial()), node)
     return repeated
   }
-  if (first.metHazard) {
+  if (first.metObject) {
     for (const object of repeat().touched.objects())
       if (first.touched.has(object) && !changed.has(object)) report.constants.add(object)
     for (const object of changed) report.constants.delete(object)
@@ -99,7 +101,8 @@ const auditPath = (
   }
 
   const isCopied = report.mutates ? (part: object) => !report.constants.has(part) : undefined
-  const shortcut = new ShortcutTrial(seed, new Snapshot(), steps, isCopied)
+  const decoySteps = first.metObject || first.metClosure ? steps : 0
+  const shortcut = new ShortcutTrial(seed, new Snapshot(), steps, decoySteps, isCopied)
   changesOf(shortcut, node)
   const disturbed = differences(first, shortcut)
   if (disturbed.length === 0 && !repeated) return first
@@ -109,7 +112,6 @@ const auditPath = (
   if (unsteady.some((place) => first.happenings[place].matters))
     throw impure(operation, first.happenings[unsteady[0]], repeat().happenings[unsteady[0]])
   report.isEntangled ||= disturbed.some((place) => !unsteady.includes(place))
-  first.metHazard ||= unsteady.length > 0
   return first
 }
 
@@ -127,9 +129,11 @@ export const audit = (operation: string, node: Node, allowance: AuditAllowance =
   }
   let [steps, isSuspect] = [allowance.steps, false]
   for (let path = 0; path < allowance.paths && steps > 0; path++) {
-    const trial = auditPath(operation, node, Math.imul(path + 1, 0x3c6ef35f), steps, report)
-    steps = trial.stepsLeft
-    isSuspect ||= trial.metHazard || trial.wasRejected
+    const granted = Math.min(steps, allowance.stepsPerPath ?? steps)
+    const trial = auditPath(operation, node, Math.imul(path + 1, 0x3c6ef35f), granted, report)
+    if (trial.stepsLeft <= 0) break
+    steps -= granted - trial.stepsLeft
+    isSuspect ||= trial.metObject || trial.metClosure || trial.wasRejected
     if (!isSuspect || report.isEntangled) break
   }
   report.hasTwins ||= hasTwins(report.constants)

@@ -39,10 +39,17 @@ export class ShortcutTrial extends Trial {
   private readonly decoyDice: Dice
   private decoyStepsLeft: number
 
-  constructor(seed: number, touched: Snapshot, steps: number, isCopied?: (part: object) => boolean) {
+  /** Decoys, the runs on other paths, take `decoySteps` in all. */
+  constructor(
+    seed: number,
+    touched: Snapshot,
+    steps: number,
+    decoySteps: number,
+    isCopied?: (part: object) => boolean
+  ) {
     super(new Dice(seed), touched, steps, isCopied)
     this.decoyDice = new Dice(~seed)
-    this.decoyStepsLeft = steps
+    this.decoyStepsLeft = decoySteps
   }
 
   override call<I>(f: (input: I, index: number) => unknown, input: I, index?: number): unknown {

@@ -1,8 +1,10 @@
 import { isObject } from '../../measure/containers.js'
 import { deepCopy } from '../../measure/contents.js'
 import type { Distribution } from '../../measure/distribution.js'
+import { EMPTY_SCOPE } from '../../measure/do.js'
 import { Measure } from '../../measure/measure.js'
 import type { Node, NodeOf } from '../../measure/node.js'
+import { isStable } from '../../measure/stable.js'
 import type { Snapshot } from '../../measure/snapshot.js'
 import { Unknown } from '../../measure/unknown.js'
 import { Vec } from '../../measure/vector.js'
@@ -53,8 +55,9 @@ export class Trial implements Caller {
   readonly happenings: Happening[] = []
   /** The lists of the user's own values that were drawn from. */
   readonly lists: Set<ReadonlyArray<unknown>> = new Set()
-  /** Whether it met objects, or programs made on the way, which may hold the locals of their maker. */
-  metHazard: boolean = false
+  metObject: boolean = false
+  /** Whether a function made a program, which may hold its locals, or returned nothing, and so ran for an effect. */
+  metClosure: boolean = false
   /** Whether a condition or an error ended it, so that the rest of the program is unseen. */
   wasRejected: boolean = false
   private source: unknown = undefined
@@ -85,11 +88,12 @@ export class Trial implements Caller {
   }
 
   handOut(value: unknown): unknown {
-    this.touched.record(value, MAX_RECORDED_PARTS)
     return this.isCopied ? deepCopy(value, this.isCopied) : value
   }
 
   call<I>(f: (input: I, index: number) => unknown, input: I, index?: number): unknown {
+    // The user vouches for a stable step, and a chain of them is long to run.
+    if (isStable(f)) this.stepsLeft = 0
     return this.returned(f, DIRECT.call(f, input, index))
   }
 
@@ -115,7 +119,7 @@ export class Trial implements Caller {
 
   /** The vector that the program is given. */
   protected present(vector: Vec<unknown>): Vec<unknown> {
-    return new WatchedVec(vector, (answer) => this.handOut(answer))
+    return new WatchedVec(vector, (answer) => this.handOut(this.recorded(answer)))
   }
 
   protected draw(distribution: Distribution): unknown {
@@ -163,13 +167,16 @@ export class Trial implements Caller {
         return node.count > LONGEST_LISTED_VECTOR ? this.longVector(node, depth) : this.compound(node, depth)
       case 'loop':
         this.dice.paths = Infinity
+        this.recorded(node.initial)
+        return this.compound(node, depth)
+      case 'iterate':
+        this.recorded(node.initial)
         return this.compound(node, depth)
       case 'map':
       case 'flatMap':
       case 'step':
       case 'gen':
       case 'array':
-      case 'iterate':
         return this.compound(node, depth)
     }
   }
@@ -179,18 +186,21 @@ export class Trial implements Caller {
   }
 
   private passing(value: unknown): unknown {
-    this.touched.record(value, MAX_RECORDED_PARTS)
     this.note(value, false)
+    return this.recorded(value)
+  }
+
+  private recorded(value: unknown): unknown {
+    if (!isObject(value) || value === EMPTY_SCOPE) return value
+    this.touched.record(value, MAX_RECORDED_PARTS)
+    this.metObject ||= !(value instanceof Vec)
     return value
   }
 
   private returned(source: unknown, result: unknown): unknown {
     this.source = source
-    if (result instanceof Measure) this.metHazard ||= holdsFunctions(result.node)
-    else {
-      this.metHazard ||= isObject(result) && !(result instanceof Vec)
-      this.passing(result)
-    }
+    this.metClosure ||= result instanceof Measure ? holdsFunctions(result.node) : result === undefined
+    if (!(result instanceof Measure)) this.passing(result)
     return result
   }
 
@@ -205,9 +215,7 @@ export class Trial implements Caller {
     if (listed?.some(isObject)) this.lists.add(listed)
     // Listed values matter only through what the program does with them.
     this.note(distribution.params.some(isObject) ? size : distribution.params, true)
-    const value = this.draw(distribution)
-    this.metHazard ||= isObject(value)
-    return this.passing(value)
+    return this.passing(this.draw(distribution))
   }
 
   private mixture({ components, weights }: NodeOf<'mixture'>, depth: number): unknown {
