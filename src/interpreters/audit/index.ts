@@ -6,7 +6,7 @@ import { Snapshot } from '../../measure/snapshot.js'
 import { Dice } from './dice.js'
 import { fingerprint } from './fingerprint.js'
 import { ShortcutTrial } from './shortcut-trial.js'
-import { type Happening, Trial } from './trial.js'
+import { type Happening, Trial, type TrialLimits } from './trial.js'
 
 /** What a few trial runs showed of a program. They can miss what happens only on other paths. */
 export interface AuditReport {
@@ -19,22 +19,28 @@ export interface AuditReport {
   isEntangled: boolean
   /** It handles distinct objects of the user's own that are equal, which `===` could tell apart. */
   hasTwins: boolean
+  /** Its paths observe different numbers of values, some of which may have a density. */
+  hasUnevenObservations: boolean
   /** A rough number of its paths. Infinite for continuous draws, loops and long programs. */
   paths: number
   /** The user's own objects that it leaves unchanged. They are the same in every run. */
   readonly constants: Set<object>
 }
 
-/** How much an audit may do. A step is one node of the program, and is run three to five times. */
+/** How much an audit may do. A step is one node of the program, and is run two to five times. */
 export interface AuditAllowance {
+  /** No further path is started after this many. */
   readonly steps: number
   readonly paths: number
-  /** A path that is longer ends the audit. */
-  readonly stepsPerPath?: number
+  /** As in `TrialLimits`. */
+  readonly repeats?: number
 }
 
 /** Enough for short programs, at a cost of well under a millisecond. */
-const QUICK: AuditAllowance = { steps: 300, paths: 12, stepsPerPath: 60 }
+const QUICK: AuditAllowance = { steps: 100, paths: 12 }
+const FEW_REPEATS = 8
+/** What a part did to a local may show only at the end of a path, so a path may overrun the allowance. */
+const LONGEST_PATH = 20_000
 
 const LONGEST_QUOTE = 160
 
@@ -79,10 +85,10 @@ const auditPath = (
   operation: string,
   node: Node,
   seed: number,
-  steps: number,
+  limits: TrialLimits,
   report: AuditReport
 ): Trial => {
-  const plainTrial = (): Trial => new Trial(new Dice(seed), new Snapshot(), steps)
+  const plainTrial = (): Trial => new Trial(new Dice(seed), new Snapshot(), limits)
   const first = plainTrial()
   const changed = new Set(changesOf(first, node))
   report.mutates ||= changed.size > 0
@@ -101,8 +107,8 @@ const auditPath = (
   }
 
   const isCopied = report.mutates ? (part: object) => !report.constants.has(part) : undefined
-  const decoySteps = first.metObject || first.metClosure ? steps : 0
-  const shortcut = new ShortcutTrial(seed, new Snapshot(), steps, decoySteps, isCopied)
+  const decoySteps = first.metObject || first.metClosure ? 2 * (limits.steps - first.stepsLeft) : 0
+  const shortcut = new ShortcutTrial(seed, new Snapshot(), limits, decoySteps, isCopied)
   changesOf(shortcut, node)
   const disturbed = differences(first, shortcut)
   if (disturbed.length === 0 && !repeated) return first
@@ -124,18 +130,23 @@ export const audit = (operation: string, node: Node, allowance: AuditAllowance =
     mutates: false,
     isEntangled: false,
     hasTwins: false,
+    hasUnevenObservations: false,
     paths: 1,
     constants: new Set()
   }
-  let [steps, isSuspect] = [allowance.steps, false]
-  for (let path = 0; path < allowance.paths && steps > 0; path++) {
-    const granted = Math.min(steps, allowance.stepsPerPath ?? steps)
-    const trial = auditPath(operation, node, Math.imul(path + 1, 0x3c6ef35f), granted, report)
-    if (trial.stepsLeft <= 0) break
-    steps -= granted - trial.stepsLeft
-    isSuspect ||= trial.metObject || trial.metClosure || trial.wasRejected
+  const limits = { steps: LONGEST_PATH, repeats: allowance.repeats ?? FEW_REPEATS }
+  const finished: Array<Trial['observed']> = []
+  let [steps, isSuspect] = [0, false]
+  for (let path = 0; path < allowance.paths && steps < allowance.steps; path++) {
+    const trial = auditPath(operation, node, Math.imul(path + 1, 0x3c6ef35f), limits, report)
+    steps += limits.steps - trial.stepsLeft
+    if (trial.isFinished) finished.push(trial.observed)
+    isSuspect ||= trial.metObject || trial.metClosure || trial.wasRejected || trial.observed.continuous > 0
     if (!isSuspect || report.isEntangled) break
   }
+  report.hasUnevenObservations = finished.some(
+    ({ all, continuous }) => all !== finished[0].all && continuous !== finished[0].continuous
+  )
   report.hasTwins ||= hasTwins(report.constants)
   return report
 }

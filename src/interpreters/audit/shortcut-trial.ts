@@ -5,7 +5,7 @@ import type { Snapshot } from '../../measure/snapshot.js'
 import { Vec } from '../../measure/vector.js'
 import { type Body, type Compound, DIRECT } from '../unfold.js'
 import { Dice } from './dice.js'
-import { STOPPED, Trial } from './trial.js'
+import { STOPPED, Trial, type TrialLimits } from './trial.js'
 import { DeferredVec } from './trial-vec.js'
 
 const STEPS_PER_DECOY = 40
@@ -43,11 +43,11 @@ export class ShortcutTrial extends Trial {
   constructor(
     seed: number,
     touched: Snapshot,
-    steps: number,
+    limits: TrialLimits,
     decoySteps: number,
     isCopied?: (part: object) => boolean
   ) {
-    super(new Dice(seed), touched, steps, isCopied)
+    super(new Dice(seed), touched, limits, isCopied)
     this.decoyDice = new Dice(~seed)
     this.decoyStepsLeft = decoySteps
   }
@@ -111,7 +111,7 @@ export class ShortcutTrial extends Trial {
   private decoy(node: Compound): unknown {
     const steps = Math.min(STEPS_PER_DECOY, this.decoyStepsLeft)
     if (steps <= 0) return STOPPED
-    const decoy = new Decoy(this.decoyDice, this.touched, steps, this.isCopied)
+    const decoy = new Decoy(this.decoyDice, this.touched, { ...this.limits, steps }, this.isCopied)
     const outcome = decoy.attempt(node)
     this.decoyStepsLeft -= steps - decoy.stepsLeft
     return outcome

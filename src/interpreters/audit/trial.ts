@@ -3,7 +3,7 @@ import { deepCopy } from '../../measure/contents.js'
 import type { Distribution } from '../../measure/distribution.js'
 import { EMPTY_SCOPE } from '../../measure/do.js'
 import { Measure } from '../../measure/measure.js'
-import type { Node, NodeOf } from '../../measure/node.js'
+import { chainOf, type Node, type NodeOf } from '../../measure/node.js'
 import { isStable } from '../../measure/stable.js'
 import type { Snapshot } from '../../measure/snapshot.js'
 import { Unknown } from '../../measure/unknown.js'
@@ -24,10 +24,18 @@ export interface Happening {
   readonly source: unknown
 }
 
+export interface TrialLimits {
+  /** The nodes that it may run. */
+  readonly steps: number
+  /** How many steps of an `iterate`, or items of an array, it runs. */
+  readonly repeats: number
+}
+
 /** Stands for the outcome of a run that failed a condition, or was cut short. */
 export const STOPPED: unique symbol = Symbol('stopped')
 
-const MAX_DEPTH = 60
+const MAX_DEPTH = 300
+const STEPS_PER_REPEAT = 6
 const LONGEST_LISTED_VECTOR = 8
 /** A draw with more parameters or members than this would cost more than the rest of the run. */
 const MAX_DRAW_SIZE = 2000
@@ -55,6 +63,10 @@ export class Trial implements Caller {
   readonly happenings: Happening[] = []
   /** The lists of the user's own values that were drawn from. */
   readonly lists: Set<ReadonlyArray<unknown>> = new Set()
+  stepsLeft: number
+  /** How many values it observed, and how many of those under a law that may have a density. */
+  readonly observed: { all: number; continuous: number } = { all: 0, continuous: 0 }
+  isFinished: boolean = false
   metObject: boolean = false
   /** Whether a function made a program, which may hold its locals, or returned nothing, and so ran for an effect. */
   metClosure: boolean = false
@@ -69,15 +81,18 @@ export class Trial implements Caller {
   constructor(
     readonly dice: Dice,
     readonly touched: Snapshot,
-    public stepsLeft: number,
+    protected readonly limits: TrialLimits,
     protected readonly isCopied?: (part: object) => boolean
-  ) {}
+  ) {
+    this.stepsLeft = limits.steps
+  }
 
   /** Runs a whole program. An error ends the run: the real interpreter will report it. */
   attempt(node: Node): unknown {
     try {
       const outcome = this.run(node, 0)
-      if (outcome !== STOPPED) this.note(outcome, true)
+      this.isFinished = outcome !== STOPPED
+      if (this.isFinished) this.note(outcome, true)
       else this.wasRejected = this.stepsLeft > 0
       return outcome
     } catch {
@@ -168,17 +183,44 @@ export class Trial implements Caller {
       case 'loop':
         this.dice.paths = Infinity
         this.recorded(node.initial)
-        return this.compound(node, depth)
+        return this.briefly(node, depth)
+      case 'step':
+        return chainOf(node).steps.length > this.limits.repeats * STEPS_PER_REPEAT
+          ? this.briefly(node, depth)
+          : this.compound(node, depth)
       case 'iterate':
         this.recorded(node.initial)
-        return this.compound(node, depth)
+        return this.compound({ ...node, steps: this.shortened(node.steps) }, depth)
+      case 'array':
+        return this.array(node, depth)
       case 'map':
       case 'flatMap':
-      case 'step':
       case 'gen':
-      case 'array':
         return this.compound(node, depth)
     }
+  }
+
+  /** How many of `count` like steps are run. Skipping the rest lets the run reach the end of the program. */
+  private shortened(count: number): number {
+    if (count > this.limits.repeats) this.dice.paths = Infinity
+    return Math.min(count, this.limits.repeats)
+  }
+
+  private array(node: NodeOf<'array'>, depth: number): unknown {
+    const items = this.compound({ ...node, count: this.shortened(node.count) }, depth)
+    if (!Array.isArray(items) || node.count > MAX_DRAW_SIZE) return STOPPED
+    return Array.from({ length: node.count }, (_, i): unknown =>
+      i < items.length ? items[i] : deepCopy(items.at(-1))
+    )
+  }
+
+  /** Runs a node whose steps cannot be skipped, and ends the whole run if it is long. */
+  private briefly(node: Compound, depth: number): unknown {
+    const reserve = Math.max(0, this.stepsLeft - this.limits.repeats * STEPS_PER_REPEAT)
+    this.stepsLeft -= reserve
+    const outcome = this.compound(node, depth)
+    if (this.stepsLeft > 0) this.stepsLeft += reserve
+    return outcome
   }
 
   protected note(value: unknown, matters: boolean): undefined {
@@ -229,6 +271,9 @@ export class Trial implements Caller {
 
   private observe({ source, values }: NodeOf<'observe'>): unknown {
     this.note(values, true)
+    const isDiscrete = source.kind === 'primitive' && ['finite', 'integer'].includes(source.distribution.kind)
+    this.observed.all += values.length
+    if (!isDiscrete) this.observed.continuous += values.length
     if (source.kind !== 'primitive') return undefined
     this.note(source.distribution.params, true)
     const isImpossible = values.length > 0 && source.distribution.logDensity(values[0] as never) === -Infinity

@@ -19,7 +19,7 @@ const NO_SHARING: Sharing = { kind: 'nothing' }
 
 /** With this few paths, running each from the start is quick, and relies on no audit. */
 const FEW_PATHS = 3000
-const THOROUGH: AuditAllowance = { steps: 100_000, paths: 300, stepsPerPath: 20_000 }
+const THOROUGH: AuditAllowance = { steps: 100_000, paths: 300, repeats: 1000 }
 const TOO_MANY_PATHS = 1e9
 /** Objects are checked for changes, and let go, in batches of this many parts. */
 const BATCH_PARTS = 2000
