@@ -26,6 +26,7 @@ export {
   type Part,
   type Posterior,
   type PosteriorChain,
+  type Rank,
   type Summary
 } from './inference/index.js'
 export { enumerate, type EnumerateOptions, type ExactOptions, law } from './interpreters/exact/index.js'
