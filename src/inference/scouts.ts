@@ -7,9 +7,9 @@ import { Ranking } from './ranking.js'
 
 /** Scouts make one run for this many plain ones, and take one step for this many, but no fewer than the least. */
 const RUNS_PER_SCOUT = 20
-const STEPS_PER_SCOUT_STEP = 10
+const STEPS_PER_SCOUT_STEP = 5
 const LEAST_RUNS = 300
-const LEAST_STEPS = 50_000
+const LEAST_STEPS = 30_000
 /** A part of the weight or of the mean matters once it is this share of a standard error. */
 export const NOTICEABLE = 0.5
 /** With more of the weight at the frontier than this, yet more lies beyond it. */

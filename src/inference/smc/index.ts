@@ -21,6 +21,8 @@ const RARE_PARTICLES = 3
 const MISSED_SHARE = 0.25
 /** Fewer particles get a warning in any case. */
 const LEAST_SCOUTED = 100
+const PARTICLES_PER_AUDITED_STEP = 3
+const LEAST_AUDITED_STEPS = 100
 const AUDITED_PATHS = 12
 
 const missesRareRuns = (
@@ -48,7 +50,10 @@ function* filtered<A>(node: Node, settings: Settings, newRng: () => Rng): Task<F
       const runAlone = (): void => void new Forward('infer', rng, 'weigh', settings.budget).run(node)
       return filter<A>(runs(node, settings, rng, guard), settings, rng, runAlone)
     }
-  const { mutates, isEntangled } = audit('infer', node, { steps: settings.n, paths: AUDITED_PATHS })
+  const { mutates, isEntangled } = audit('infer', node, {
+    steps: LEAST_AUDITED_STEPS + Math.ceil(settings.n / PARTICLES_PER_AUDITED_STEP),
+    paths: AUDITED_PATHS
+  })
   if (!mutates && !isEntangled)
     try {
       return yield* hopefully(using(forkedRuns), using(replayedRuns))

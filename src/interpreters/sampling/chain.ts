@@ -18,13 +18,20 @@ const NOT_RETRIED: ReadonlyArray<Node['kind']> = [
   'normalize'
 ]
 
-/** Runs the steps of a chain. A step may keep its scope, so no field is added to one that has been handed out. */
+/** Whether a value can hold no scope. */
+const isBare = (value: unknown): boolean => typeof value !== 'object' && typeof value !== 'function'
+
+/**
+ * Runs the steps of a chain. A short chain fills one record in place, and copies it only before writing to
+ * one that a step may have kept.
+ */
 export class ChainFrame implements Frame {
   /** The step whose outcome is awaited; -1 for the base. */
   private index: number = -1
   private scope: unknown = undefined
   /** Whether the scope is a record that this frame made, rather than the outcome of the base. */
   private isOwn: boolean = false
+  private isShared: boolean = true
   private long: LongScope | undefined = undefined
   /** On the scope of the step that was called last. */
   private watch: ScopeWatch | undefined = undefined
@@ -61,31 +68,45 @@ export class ChainFrame implements Frame {
   }
 
   private proceed(machine: Machine): Node | undefined {
-    const { plan, fixed } = this
-    const { steps } = plan
+    const { steps } = this.plan
     for (let index = this.index + 1; index < steps.length; index++) {
       const step = steps[index]
       const { f, mode } = step
-      if (mode === 'let') {
-        this.add(step, machine.computed(this.long === undefined ? f(this.scope) : this.call(machine, f)))
-        continue
-      }
-      const isWatched = fixed && step.mayRetryAlone
+      const mayRetry = this.fixed && step.mayRetryAlone && mode !== 'let'
+      const isWatched = mayRetry || step.use === 'to be watched'
       const reads = machine.earlierDrawsRead
-      const isPlain = !isWatched && this.long === undefined
-      const node = nodeOf(isPlain ? f(this.scope) : this.call(machine, f, isWatched), mode)
-      if (isWatched) step.mayRetryAlone = this.watch?.wasRead !== true && !NOT_RETRIED.includes(node.kind)
-      if (node.kind !== 'primitive') {
-        this.index = index
-        if (!isWatched || !step.mayRetryAlone || reads !== machine.earlierDrawsRead) return node
-        return this.watch !== undefined || machine.isFixed() ? machine.retry(node, this.watch) : node
+      let value = isWatched || this.long !== undefined ? this.call(machine, f, isWatched) : f(this.scope)
+      if (mode === 'let') machine.computed(value)
+      else {
+        const node = nodeOf(value, mode)
+        if (mayRetry) step.mayRetryAlone = this.watch?.wasRead !== true && !NOT_RETRIED.includes(node.kind)
+        if (node.kind !== 'primitive') {
+          this.index = index
+          this.isShared = true
+          if (step.use === 'to be watched') step.use = 'may keep'
+          if (!mayRetry || !step.mayRetryAlone || reads !== machine.earlierDrawsRead) return node
+          return this.watch !== undefined || machine.isFixed() ? machine.retry(node, this.watch) : node
+        }
+        value = machine.drawn(node)
       }
-      const value = machine.drawn(node)
-      if (mode === 'bind') this.add(step, value)
+      if (step.use !== 'reads fields' || !isBare(value)) this.learn(step, value)
+      if (mode !== 'tap') this.add(step, value)
     }
-    if (this.long === undefined) plan.finished(this.scope)
     machine.finish(machine.assembled(this.long === undefined ? this.scope : this.long.toRecord()))
     return undefined
+  }
+
+  /** Takes the value of a step that may have kept its scope. */
+  private learn(step: PlannedStep, value: unknown): void {
+    this.isShared = true
+    if (step.use === 'unknown')
+      step.use = isBare(value) && this.long === undefined ? 'to be watched' : 'may keep'
+    else if (step.use === 'to be watched') {
+      const { watch } = this
+      // A parameter that is never read is there to be kept.
+      const onlyReads = watch !== undefined && !watch.wasSearched && (watch.wasRead || step.f.length === 0)
+      step.use = onlyReads ? 'reads fields' : 'may keep'
+    }
   }
 
   /** Calls a step with a proxy for its scope, or with a plain record where a proxy will not do. */
@@ -108,10 +129,14 @@ export class ChainFrame implements Frame {
   }
 
   private add(step: PlannedStep, value: unknown): void {
-    const { layout, names } = this.plan
+    const { layout } = this.plan
     this.isOwn = true
-    if (layout === undefined)
-      step.store((this.scope = step.copy(this.scope as Scope, names)), step.name, value)
-    else this.long = (this.long ?? new LongScope(layout, { ...(this.scope as Scope) })).add(value)
+    if (layout !== undefined) {
+      this.long = (this.long ?? new LongScope(layout, { ...(this.scope as Scope) })).add(value)
+      return
+    }
+    if (this.isShared) this.scope = copyOf(this.scope)
+    this.isShared = false
+    step.store(this.scope as Scope, step.name, value)
   }
 }

@@ -4,7 +4,9 @@
  * before the program gets it.
  */
 export interface Guard {
-  /** An object that a node holds, or a draw gave. It may well outlive the run. */
+  /** An object that a draw gave. */
+  drawn(value: object): void
+  /** An object that a node holds. It outlives the run if the node does. */
   held(value: object): void
   /** An object that one of the user's functions gave. Most are new, and go with the run. */
   computed(value: object): void
@@ -19,6 +21,6 @@ export interface Guard {
 }
 
 /** Recording costs more than a step does, so a guard earns the right to one part for this many steps. */
-export const STEPS_PER_PART = 100
+export const STEPS_PER_PART = 400
 /** The parts that it may record before it has earned any. */
-export const FIRST_PARTS = 10_000
+export const FIRST_PARTS = 3000

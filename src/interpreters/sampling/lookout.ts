@@ -6,8 +6,9 @@ import { Rollback } from './rollback.js'
 const EARLY_LOOKS = 32
 /** What is recorded is checked and dropped once it has this many parts more than its first object. */
 const MAX_PARTS = 300_000
-/** After this many held objects in a row that were all new, the rest are taken for computed ones. */
-const MAX_NEW_IN_A_ROW = 20_000
+/** After this many drawn or held objects in a row that were all new, the rest are taken for computed ones. */
+const MAX_NEW_DRAWN = 10_000
+const MAX_NEW_HELD = 500
 
 /** Ends a batch whose runs have changed an object. */
 class ChangeSeen extends Error {}
@@ -19,16 +20,20 @@ class ChangeSeen extends Error {}
 class Lookout implements Guard {
   private readonly snapshot: Snapshot = new Snapshot()
   private credit: number = FIRST_PARTS
-  private newInARow: number = 0
+  private newDrawn: number = 0
+  private newHeld: number = 0
   private largest: number = 0
   private ends: number = 0
   private nextLook: number = 1
 
+  drawn(value: object): void {
+    if (this.newDrawn > MAX_NEW_DRAWN) this.computed(value)
+    else this.newDrawn = this.record(value) > 0 ? this.newDrawn + 1 : 0
+  }
+
   held(value: object): void {
-    if (this.newInARow > MAX_NEW_IN_A_ROW && this.credit <= 0) return
-    if (this.snapshot.has(value)) this.newInARow = 0
-    else if (++this.newInARow > MAX_NEW_IN_A_ROW) this.computed(value)
-    else this.record(value)
+    if (this.newHeld > MAX_NEW_HELD) this.computed(value)
+    else this.newHeld = this.record(value) > 0 ? this.newHeld + 1 : 0
   }
 
   computed(value: object): void {
@@ -66,6 +71,7 @@ class Lookout implements Guard {
 
   private record(value: object): number {
     const { snapshot } = this
+    if (snapshot.has(value)) return 0
     if (snapshot.size > MAX_PARTS + this.largest) {
       this.look()
       snapshot.clear()

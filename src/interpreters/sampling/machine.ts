@@ -69,10 +69,12 @@ export abstract class Machine {
 
   /** `draw`, for a value that the program is about to get. */
   drawn(node: NodeOf<'primitive'>): unknown {
-    return this.held(this.draw(node))
+    const value = this.draw(node)
+    if (isObject(value)) this.guard.drawn(value)
+    return value
   }
 
-  /** Shows the guard a value that a node holds, or a draw gave. */
+  /** Shows the guard a value that a node holds. */
   held(value: unknown): unknown {
     if (isObject(value)) this.guard.held(value)
     return value

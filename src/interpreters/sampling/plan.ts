@@ -1,18 +1,40 @@
-import { EMPTY_SCOPE } from '../../measure/do.js'
 import { chainOf, type Node, type StepNode } from '../../measure/node.js'
-import { copyOf, Layout, setField } from '../scope.js'
-import { type Copier, COPIERS, type Store, STORES } from './fields.js'
+import { Layout, type Scope, setField } from '../scope.js'
 
 /** Chains that are built afresh in each run would otherwise pile up. */
 const MAX_PLANS = 256
+
+type Store = (scope: Scope, name: string, value: unknown) => unknown
+
+// V8 specialises each assignment in the source to the one name that it has seen, and is several times slower
+// once it has seen two. So the fields of a chain each get an assignment of their own.
+const STORES: ReadonlyArray<Store> = [
+  (scope, name, value) => (scope[name] = value),
+  (scope, name, value) => (scope[name] = value),
+  (scope, name, value) => (scope[name] = value),
+  (scope, name, value) => (scope[name] = value),
+  (scope, name, value) => (scope[name] = value),
+  (scope, name, value) => (scope[name] = value),
+  (scope, name, value) => (scope[name] = value),
+  (scope, name, value) => (scope[name] = value),
+  (scope, name, value) => (scope[name] = value),
+  (scope, name, value) => (scope[name] = value),
+  (scope, name, value) => (scope[name] = value),
+  (scope, name, value) => (scope[name] = value)
+]
+
+/**
+ * What a step does with its scope. One that has given a plain value or a primitive is watched at its next call.
+ * If it then only reads fields, it is taken not to keep the scope, which need not be copied for it.
+ */
+export type ScopeUse = 'unknown' | 'to be watched' | 'reads fields' | 'may keep'
 
 export interface PlannedStep {
   readonly mode: StepNode['mode']
   readonly name: string
   readonly f: StepNode['f']
   readonly store: Store
-  /** Copies the scope that the step is given. */
-  copy: Copier
+  use: ScopeUse
   /** False once it has been seen to read its scope when called, or to give a program that cannot be retried. */
   mayRetryAlone: boolean
 }
@@ -21,32 +43,20 @@ export interface PlannedStep {
 export class Plan {
   readonly base: Node
   readonly steps: ReadonlyArray<PlannedStep>
-  /** The names that it binds, in order. */
-  readonly names: ReadonlyArray<string>
   /** Present for a long chain. */
   readonly layout: Layout | undefined
-  private finishedRuns: number = 0
 
   constructor(last: StepNode) {
     const { base, steps } = chainOf(last)
     this.base = base
+    this.layout = Layout.of(steps)
+    const names = steps.filter(({ mode }) => mode !== 'tap').map(({ name }) => name)
+    // Where a field is bound twice, a kept scope would see it change.
+    const use = names.length > 1 && new Set(names).size < names.length ? 'may keep' : 'unknown'
     this.steps = steps.map(({ mode, name, f }, index) => {
       const store = name === '__proto__' ? setField : STORES[index % STORES.length]
-      return { mode, name, f, store, copy: copyOf, mayRetryAlone: true }
+      return { mode, name, f, store, use, mayRetryAlone: true }
     })
-    this.names = steps.filter(({ mode }) => mode !== 'tap').map(({ name }) => name)
-    this.layout = Layout.of(steps)
-  }
-
-  /** Takes the last scope of a run. A chain that is run again and holds just its own names is copied by name. */
-  finished(scope: unknown): void {
-    if (this.finishedRuns === 2 || ++this.finishedRuns < 2) return
-    const { base, names } = this
-    if (base.kind !== 'pure' || base.value !== EMPTY_SCOPE || names.includes('__proto__')) return
-    if (Reflect.ownKeys(scope as object).length !== new Set(names).size) return
-    this.steps
-      .filter(({ mode }) => mode !== 'tap')
-      .forEach((step, size) => (step.copy = COPIERS.at(size) ?? copyOf))
   }
 }
 

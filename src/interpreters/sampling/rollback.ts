@@ -32,6 +32,10 @@ export class Rollback implements Guard {
     this.allowance = hasChanged ? MAX_PARTS : THOROUGH_PARTS
   }
 
+  drawn(value: object): void {
+    this.held(value)
+  }
+
   held(value: object): void {
     if (this.parts < this.allowance) this.largestHeld = Math.max(this.largestHeld, this.record(value))
   }
