@@ -117,6 +117,12 @@ it('a filter on a fixed parameter covers it, or warns', () => {
   expect(misses).toBeLessThan(12)
 })
 
+it('a filter keeps some light particles, which later evidence may favour', () => {
+  const detour = M.flatMap(() => M.score(-700))(M.score(700))
+  const m = M.tap((heads: boolean) => (heads ? detour : pass))(M.bernoulli(0.3))
+  expectNear(M.infer(m, { method: 'smc', seed: 1, n: 5000 }).probability(id), 0.3, 0.2)
+})
+
 it('an atom outranks an infinite density beside it', () => {
   const spike = M.gamma(0.5, 1)
   for (const parts of [

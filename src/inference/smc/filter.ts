@@ -9,6 +9,8 @@ import type { ParticleRun } from './run.js'
 
 /** Particles are resampled when their effective size falls below this share of their number. */
 const RESAMPLE_BELOW = 0.5
+/** The share of the places that resampling gives out regardless of weight. */
+const EVEN_SHARE = 0.05
 /** Standard errors come from the oldest generation that still has this many effective ancestors. */
 const LEAST_FAMILIES = 8
 const PARTICLES_PER_PAUSE = 1024
@@ -33,43 +35,51 @@ class Particle {
   }
 }
 
-/** Systematic resampling. A particle's first offspring is the particle itself. */
-const resample = (particles: ReadonlyArray<Particle>, weights: Float64Array, u: number): Particle[] => {
+/**
+ * Systematic resampling, which also sets the log weights. A particle's first offspring is the particle itself.
+ * A few places go by even odds, so that light particles are still there should later evidence favour them.
+ */
+const resample = (
+  particles: ReadonlyArray<Particle>,
+  weights: Float64Array,
+  logWeights: Float64Array,
+  u: number
+): Particle[] => {
   const count = particles.length
-  const last = weights.findLastIndex((weight) => weight > 0)
+  const before = logWeights.slice()
+  const last = before.findLastIndex((log) => log > -Infinity)
+  const evenShare = EVEN_SHARE / before.reduce((alive, log) => (log > -Infinity ? alive + 1 : alive), 0)
   const offspring: Particle[] = []
   let reach = 0
   for (let i = 0; i <= last; i++) {
-    reach += weights[i] * count
+    if (before[i] === -Infinity) continue
+    const expected = ((1 - EVEN_SHARE) * weights[i] + evenShare) * count
+    reach += expected
     const end = i === last ? count : Math.min(Math.ceil(reach - u), count)
-    if (offspring.length < end) offspring.push(particles[i])
-    while (offspring.length < end) offspring.push(particles[i].fork())
+    if (offspring.length >= end) continue
+    const logWeight = before[i] - Math.log(expected)
+    logWeights[offspring.push(particles[i]) - 1] = logWeight
+    while (offspring.length < end) logWeights[offspring.push(particles[i].fork()) - 1] = logWeight
   }
   return offspring
 }
 
 /**
- * The weights to resample by, and the log of the total weight at each count of densities. Masses and densities
- * cannot be compared, nor ranked before the end, so each count gets an equal share.
+ * The weights to resample by; nothing if all are 0. Masses and densities cannot be compared, nor ranked before
+ * the end, so each count of densities gets an equal share.
  */
-const balanced = (
-  particles: ReadonlyArray<Particle>,
-  logWeights: Float64Array
-): { weights: Float64Array; logTotals: Map<number, number> } => {
-  const logTotals = new Map<number, number>()
+const balanced = (particles: ReadonlyArray<Particle>, logWeights: Float64Array): Float64Array | undefined => {
+  if (logWeights.every((log) => log === -Infinity)) return undefined
   const { densities: common } = particles[0]
-  if (particles.every(({ densities }) => densities === common)) {
-    const { weights, logTotal } = normalized(logWeights)
-    return { weights, logTotals: logTotal > -Infinity ? logTotals.set(common, logTotal) : logTotals }
-  }
+  if (particles.every(({ densities }) => densities === common)) return normalized(logWeights).weights
+  const logTotals = new Map<number, number>()
   particles.forEach(({ densities }, i) => {
     if (logWeights[i] > -Infinity)
       logTotals.set(densities, logAdd(logTotals.get(densities) ?? -Infinity, logWeights[i]))
   })
-  const weights = logWeights.map(
+  return logWeights.map(
     (log, i) => Math.exp(log - (logTotals.get(particles[i].densities) ?? 0)) / logTotals.size
   )
-  return { weights, logTotals }
 }
 
 const ancestors = (weights: Float64Array, labels: ReadonlyArray<number>): number =>
@@ -141,15 +151,13 @@ export function* filter<A>(
       runAlone()
       isKnownToEnd = true
     }
-    const { weights, logTotals } = balanced(particles, logWeights)
+    const weights = balanced(particles, logWeights)
+    if (weights === undefined) break
     const ess = kishSize(weights)
-    if (logTotals.size === 0) break
     leastEss = Math.min(leastEss, ess)
     if (ess >= RESAMPLE_BELOW * n) continue
     renewFamilies(particles, weights)
-    particles = resample(particles, weights, rng.unit())
-    const logShare = Math.log(logTotals.size / n)
-    for (let i = 0; i < n; i++) logWeights[i] = (logTotals.get(particles[i].densities) as number) + logShare
+    particles = resample(particles, weights, logWeights, rng.unit())
   }
   const steps = particles.reduce((sum, { run }) => sum + run.steps, 0)
   return { findings: findingsOf<A>(particles, logWeights, leastEss, settings), steps }
