@@ -39,6 +39,7 @@ export interface AuditAllowance {
 /** Enough for short programs, at a cost of well under a millisecond. */
 const QUICK: AuditAllowance = { steps: 100, paths: 12 }
 const FEW_REPEATS = 8
+const DECOYS_PER_REPEAT = 12
 /** What a part did to a local may show only at the end of a path, so a path may overrun the allowance. */
 const LONGEST_PATH = 20_000
 
@@ -107,10 +108,12 @@ const auditPath = (
   }
 
   const isCopied = report.mutates ? (part: object) => !report.constants.has(part) : undefined
-  const decoySteps = first.metObject || first.metClosure ? 2 * (limits.steps - first.stepsLeft) : 0
-  const shortcut = new ShortcutTrial(seed, new Snapshot(), limits, decoySteps, isCopied)
-  changesOf(shortcut, node)
-  const disturbed = differences(first, shortcut)
+  const decoys = first.metObject || first.metClosure ? DECOYS_PER_REPEAT * limits.repeats : 0
+  const disturbed = (first.metGenerator && decoys > 0 ? [true, false] : [true]).flatMap((rebuilds) => {
+    const shortcut = new ShortcutTrial(seed, limits, { decoys, rebuilds, isCopied })
+    changesOf(shortcut, node)
+    return differences(first, shortcut)
+  })
   if (disturbed.length === 0 && !repeated) return first
 
   // What varies without mattering, such as a serial number, is harmless.

@@ -1,14 +1,14 @@
 import { isObject } from '../../measure/containers.js'
 import type { Distribution } from '../../measure/distribution.js'
 import { OutcomeKeys, OutcomeMap } from '../../measure/outcome.js'
-import type { Snapshot } from '../../measure/snapshot.js'
+import { Snapshot } from '../../measure/snapshot.js'
 import { Vec } from '../../measure/vector.js'
 import { type Body, type Compound, DIRECT } from '../unfold.js'
 import { Dice } from './dice.js'
 import { STOPPED, Trial, type TrialLimits } from './trial.js'
 import { DeferredVec } from './trial-vec.js'
 
-const STEPS_PER_DECOY = 40
+const STEPS_PER_DECOY = 24
 const MAX_COMPARED_PARTS = 500
 /** A generator is rebuilt at each of its first yields, and then at the powers of two. */
 const EARLY_YIELDS = 4
@@ -21,6 +21,16 @@ const holdsHiddenState = (value: unknown): boolean => {
   keys.onReference = (part) => void (isHidden ||= !(part instanceof Vec))
   keys.of(value, MAX_COMPARED_PARTS)
   return isHidden
+}
+
+/** Which liberties a run takes. */
+export interface Liberties {
+  /** How many times in all a sub-program is also run on another path. */
+  readonly decoys: number
+  /** Whether generators are rebuilt, as for every branch but the first. */
+  readonly rebuilds: boolean
+  /** Picks the objects of which functions are given copies. */
+  readonly isCopied: ((part: object) => boolean) | undefined
 }
 
 /** A run that matters only for what it may disturb. */
@@ -37,19 +47,16 @@ class Decoy extends Trial {
  */
 export class ShortcutTrial extends Trial {
   private readonly decoyDice: Dice
-  private decoyStepsLeft: number
+  private decoysLeft: number
 
-  /** Decoys, the runs on other paths, take `decoySteps` in all. */
   constructor(
     seed: number,
-    touched: Snapshot,
     limits: TrialLimits,
-    decoySteps: number,
-    isCopied?: (part: object) => boolean
+    private readonly liberties: Liberties
   ) {
-    super(new Dice(seed), touched, limits, isCopied)
+    super(new Dice(seed), new Snapshot(), limits, liberties.isCopied)
     this.decoyDice = new Dice(~seed)
-    this.decoyStepsLeft = decoySteps
+    this.decoysLeft = liberties.decoys
   }
 
   override call<I>(f: (input: I, index: number) => unknown, input: I, index?: number): unknown {
@@ -59,6 +66,7 @@ export class ShortcutTrial extends Trial {
   }
 
   protected override startGenerator(body: () => Body): Body {
+    if (!this.liberties.rebuilds) return super.startGenerator(body)
     const outcomes: unknown[] = []
     const rebuilt = (): Body => {
       const fresh = body()
@@ -109,11 +117,8 @@ export class ShortcutTrial extends Trial {
 
   /** Runs a sub-program along another path, and gives its outcome. */
   private decoy(node: Compound): unknown {
-    const steps = Math.min(STEPS_PER_DECOY, this.decoyStepsLeft)
-    if (steps <= 0) return STOPPED
-    const decoy = new Decoy(this.decoyDice, this.touched, { ...this.limits, steps }, this.isCopied)
-    const outcome = decoy.attempt(node)
-    this.decoyStepsLeft -= steps - decoy.stepsLeft
-    return outcome
+    if (this.decoysLeft-- <= 0) return STOPPED
+    const limits = { ...this.limits, steps: STEPS_PER_DECOY }
+    return new Decoy(this.decoyDice, this.touched, limits, this.isCopied).attempt(node)
   }
 }

@@ -67,6 +67,7 @@ export class Trial implements Caller {
   /** How many values it observed, and how many of those under a law that may have a density. */
   readonly observed: { all: number; continuous: number } = { all: 0, continuous: 0 }
   isFinished: boolean = false
+  metGenerator: boolean = false
   metObject: boolean = false
   /** Whether a function made a program, which may hold its locals, or returned nothing, and so ran for an effect. */
   metClosure: boolean = false
@@ -113,6 +114,7 @@ export class Trial implements Caller {
   }
 
   start(body: () => Body): Body {
+    this.metGenerator = true
     const running = this.startGenerator(body)
     return {
       next: (outcome) => {
@@ -192,7 +194,7 @@ export class Trial implements Caller {
         this.recorded(node.initial)
         return this.compound({ ...node, steps: this.shortened(node.steps) }, depth)
       case 'array':
-        return this.array(node, depth)
+        return this.recorded(this.array(node, depth))
       case 'map':
       case 'flatMap':
       case 'gen':
