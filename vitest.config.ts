@@ -11,7 +11,8 @@ const PRODUCT = ['test/*.test.ts', 'test/{examples,parallel}/**/*.test.ts', 'tes
 /** Tests that run many programs or draw many samples. A file's name is enough, so that it may move. */
 const SLOW = [
   'test/{differential,faults}/**/*.test.ts',
-  'test/**/{calibration,generated,methods,pivot,posteriordb,weighted}.test.ts'
+  'test/**/{calibration,generated,methods,pivot,posteriordb,weighted}.test.ts',
+  'test/**/{language,real,sample,samples,warnings}.test.ts'
 ]
 
 const project = (name: string, include: string[], exclude: string[]) => ({
