@@ -7,10 +7,10 @@ import { type Chains, meanEss } from './diagnostics/chains.js'
 import { hasHeavyTail } from './tails.js'
 
 const Z_95 = 1.959963984540054
-/** A number is bound to the first particles when allowing for them multiplies its error by more than this. */
-const BOUND_TO_ORIGINS = 1.5
-/** Fewer effective first particles than this cannot support an interval for a number that is bound to them. */
-const LEAST_ORIGINS = 25
+/** The error among first particles is a noisy estimate, so it counts only above this many times the other. */
+const ORIGIN_MARGIN = 1.5
+/** Fewer effective first particles than this cannot support an interval for a number that they fix. */
+const LEAST_ORIGINS = 60
 
 /** The least and the greatest value of a function. */
 export type Range = readonly [number, number]
@@ -112,7 +112,7 @@ const particleError = (
   if (origins === undefined) return [error, familyCount]
   const originCount = groupCount(weights, origins)
   const ofOrigins = groupedError(terms, origins, originCount)
-  return ofOrigins > BOUND_TO_ORIGINS * error ? [ofOrigins, originCount] : [error, familyCount]
+  return ofOrigins > ORIGIN_MARGIN * error ? [ofOrigins, originCount] : [error, familyCount]
 }
 
 export const estimate = (xs: Float64Array, design: Design): Estimate => {
@@ -138,11 +138,26 @@ export const estimate = (xs: Float64Array, design: Design): Estimate => {
   return { mean, sd: spread * unit, mcse: error * unit, ess, pieces }
 }
 
-/** Whether a number owes so much to a few first particles that they cannot support an interval for it. */
-export const isBoundToFewOrigins = (xs: Float64Array, design: Design): boolean => {
-  const count = design.origins === undefined ? Infinity : groupCount(design.weights, design.origins)
-  // A number that the first particles fix has about as many effective draws as there are of them.
-  return count < LEAST_ORIGINS && estimate(xs, design).ess < Math.min(3 * count, design.ess / 3)
+/**
+ * How many times too few the first particles are for a number that they mostly fix, or 1 if they are enough.
+ * Those that are left may all lie to one side of the truth, which their spread cannot show.
+ */
+export const originShortfall = (xs: Float64Array, design: Design): number => {
+  const { weights, origins } = design
+  const count = origins === undefined ? Infinity : groupCount(weights, origins)
+  if (origins === undefined || count >= LEAST_ORIGINS) return 1
+  const { mean, sd } = estimate(xs, design)
+  if (sd === 0) return 1
+  const masses = familySums(weights, origins)
+  const sums = familySums(
+    xs.map((x, i) => (weights[i] * (x - mean)) / sd),
+    origins
+  )
+  const explained = sums.reduce(
+    (total, sum, i) => (masses[i] > 0 ? total + (sum * sum) / masses[i] : total),
+    0
+  )
+  return explained > 0.5 ? LEAST_ORIGINS / count : 1
 }
 
 /** What an interval for a mean is made from. */
@@ -163,10 +178,12 @@ const critical = (pieces: number): number => {
 export const evidenceOf = (xs: Float64Array, design: Design): MeanEvidence => {
   const found = estimate(xs, design)
   const isProportion = xs.every((x) => x === 0 || x === 1)
+  const shortfall = originShortfall(xs, design)
   const isChain = design.chains !== undefined
   return {
     ...found,
-    ess: isChain ? found.ess : Math.min(found.ess, design.ess),
+    mcse: found.mcse * shortfall,
+    ess: isChain ? found.ess : Math.min(found.ess, design.ess) / shortfall ** 2,
     size: design.ess,
     isProportion,
     heavyTail: !isProportion && hasHeavyTail(xs, design.weights, isChain ? xs.length : design.ess)

@@ -1,5 +1,5 @@
 import type { Component } from './components.js'
-import { type Design, isBoundToFewOrigins, numbersOf } from './estimate.js'
+import { type Design, numbersOf, originShortfall } from './estimate.js'
 import type { Findings } from './part.js'
 import { hasUnevenObservations, UNEVEN_OBSERVATIONS } from './ranking.js'
 
@@ -12,7 +12,7 @@ export const particleDoubts = <A>(
 ): string[] => {
   const bound =
     design.origins &&
-    components.find(({ of }) => isBoundToFewOrigins(numbersOf('warnings', draws, of), design))
+    components.find(({ of }) => originShortfall(numbersOf('warnings', draws, of), design) > 1)
   return [
     bound !== undefined &&
       `The estimate of ${bound.name} rests on the early draws of only a few first particles, too few for its ` +

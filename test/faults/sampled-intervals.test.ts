@@ -113,8 +113,8 @@ it('a filter on a fixed parameter covers it, or warns', () => {
       if (!(lower <= (20 * late) / 41 && (20 * late) / 41 <= upper)) misses++
     }
   expect(quiet).toBeGreaterThanOrEqual(12)
-  // Of at most 60 sound intervals, 12 or more miss about once in 20,000 times.
-  expect(misses).toBeLessThan(12)
+  // Of about 24 sound intervals, 8 or more miss about once in 70,000 times.
+  expect(misses).toBeLessThan(8)
 })
 
 it('a filter keeps some light particles, which later evidence may favour', () => {
