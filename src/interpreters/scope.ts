@@ -108,6 +108,16 @@ export class LongScope {
     return new Proxy(this, VIEW) as unknown as Scope
   }
 
+  /** Calls a step with a view, or with a plain record if it hands the view to `structuredClone`. */
+  passTo<B>(f: (scope: unknown) => B): B {
+    try {
+      return f(this.view())
+    } catch (error) {
+      if (!isCloneFailure(error)) throw error
+      return f(this.toRecord())
+    }
+  }
+
   /** `console.log` finds this on the target of a view, and calls it on the view. */
   [INSPECT](): unknown {
     return Object.fromEntries(Object.entries(this))

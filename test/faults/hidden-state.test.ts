@@ -114,6 +114,11 @@ describe.each([3, 60])('structuredClone of a scope of %i fields', (length) => {
   const after = (step: Step) =>
     M.map((s: Scope) => s[`x${length}`])(chainOf([...Array(length).fill(() => M.normal(0, 1)), step]))
 
+  it('works under exact evaluation', () => {
+    const m = chainOf([...Array(length).fill(() => M.of(0)), (scope: Scope) => M.of(count(scope))])
+    expect(M.expectation(m, (scope) => scope[`x${length}`])).toMatchObject({ kind: 'exact', value: length })
+  })
+
   it('works in a step, and in a closure of one', () => {
     const late: Step = (scope) => M.map(() => count(scope))(rare)
     for (const m of [after((scope) => M.of(count(scope))), after(late)]) {

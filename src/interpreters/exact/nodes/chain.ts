@@ -66,7 +66,7 @@ export const evaluateChain: Evaluator<StepNode> = (level, last, weight, world, s
       })
     }
     if (before instanceof LongScope)
-      level.call(() => f(before.view()), undefined, reached, known, { ledger, take })
+      level.call(() => before.passTo(f), undefined, reached, known, { ledger, take })
     else level.call(step, before, reached, known, { ledger, take })
   }
 
