@@ -124,7 +124,7 @@ const fromLattice = (
     return { status: 'unsettled' }
   const isCarriedByFew = ({ dominance, mean, presence, top }: ComponentEstimate): boolean => {
     if (areShares) return dominance >= MOST_DOMINANCE && mean >= RARE
-    return top === 'heavy' || (presence >= RARE && dominance >= (top === 'peaked' ? 10 : 1) * MOST_DOMINANCE)
+    return top === 'heavy' || (presence >= RARE && dominance >= (top === 'peaked' ? 2.5 : 1) * MOST_DOMINANCE)
   }
   if (components.some(isCarriedByFew)) return { status: areShares ? 'concentrated' : 'heavy' }
   // A component that few points met has a standard error that is itself unsure.
