@@ -47,8 +47,13 @@ const resample = (
 ): Particle[] => {
   const count = particles.length
   const before = logWeights.slice()
-  const last = before.findLastIndex((log) => log > -Infinity)
-  const evenShare = EVEN_SHARE / before.reduce((alive, log) => (log > -Infinity ? alive + 1 : alive), 0)
+  let [alive, last] = [0, 0]
+  for (let i = 0; i < count; i++)
+    if (before[i] > -Infinity) {
+      alive++
+      last = i
+    }
+  const evenShare = EVEN_SHARE / alive
   const offspring: Particle[] = []
   let reach = 0
   for (let i = 0; i <= last; i++) {
@@ -70,8 +75,8 @@ const resample = (
  */
 const balanced = (particles: ReadonlyArray<Particle>, logWeights: Float64Array): Float64Array | undefined => {
   if (logWeights.every((log) => log === -Infinity)) return undefined
-  const { densities: common } = particles[0]
-  if (particles.every(({ densities }) => densities === common)) return normalized(logWeights).weights
+  const { densities: common } = particles[0].run
+  if (particles.every(({ run }) => run.densities === common)) return normalized(logWeights).weights
   const logTotals = new Map<number, number>()
   particles.forEach(({ densities }, i) => {
     if (logWeights[i] > -Infinity)

@@ -22,6 +22,8 @@ const MISSED_SHARE = 0.25
 /** Fewer particles get a warning in any case. */
 const LEAST_SCOUTED = 100
 const PARTICLES_PER_AUDITED_STEP = 3
+/** Scouts do not resample, so they tell little of a long program, and get less of its steps than usual. */
+const SCOUTED_SHARE = 1 / 3
 const LEAST_AUDITED_STEPS = 100
 const AUDITED_PATHS = 12
 
@@ -35,7 +37,7 @@ const missesRareRuns = (
   const { n, budget, densities: rule } = settings
   if (n < LEAST_SCOUTED || found.draws.length === 0) return false
   const total = { densities: found.densities, logWeight: normalized(found.logWeights).logTotal }
-  const effort: Effort = { runs: n, steps, longest: steps / n, total }
+  const effort: Effort = { runs: n, steps: steps * SCOUTED_SHARE, longest: steps / n, total }
   const explorer = new Explorer('infer', rng, 'weigh', Math.min(exploringBudget(effort), budget), rule)
   return (
     scout(explorer, node, effort, ({ leastChance }) => leastChance * n < RARE_PARTICLES).share > MISSED_SHARE
