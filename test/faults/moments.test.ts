@@ -49,6 +49,13 @@ describe('the mean of a plain function', () => {
   it('is refused at a pole inside the support', () =>
     expectRefusal(() => M.expectation(unit, (x) => 1 / Math.abs(x - 0.3)), 'invalid-parameter', 'pole'))
 
+  it.each([1e-150, 1, 1e150])('is refused where draws of scale %d overflow in the tail', (scale) => {
+    for (const index of [0.75, 0.95]) {
+      const ask = () => M.expectation(M.pareto(scale, index), same, { budget: 1e5 })
+      expectRefusal(ask, 'invalid-parameter', 'too heavy')
+    }
+  })
+
   it.each([1e-6, 1e6])('is refused for three heavy draws of scale %d', (scale) => {
     const total = (xs: ReadonlyArray<number>) => xs[0] + xs[1] + xs[2]
     const options = { ...unsampled, budget: 6e6 }

@@ -58,7 +58,9 @@ class Pareto extends Continuous {
   }
 
   protected invert(p: number, upper: boolean): number {
-    return this.scale * Math.exp(-(upper ? Math.log(p) : Math.log1p(-p)) / this.tailIndex)
+    const logFactor = -(upper ? Math.log(p) : Math.log1p(-p)) / this.tailIndex
+    // The factor can overflow where its product with a small scale does not.
+    return logFactor < 700 ? this.scale * Math.exp(logFactor) : Math.exp(logFactor + Math.log(this.scale))
   }
 }
 

@@ -151,6 +151,7 @@ const fromGrid = (
   if (grid.missesPeak) return { status: 'concentrated' }
   if (grid.diverging !== undefined)
     return { status: grid.diverging > 0 && !task.areShares ? 'diverging' : 'concentrated' }
+  if (![...grid.values, ...(grid.errors ?? [])].every(Number.isFinite)) return { status: 'diverging' }
   const mass = component(grid.values, 0)
   const logMass = grid.log + Math.log(mass)
   const sizeOf = (j: number): number => (task.areShares ? mass : component(grid.sizes, j))

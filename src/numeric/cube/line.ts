@@ -86,7 +86,8 @@ const tailCells = (
   }
   const end = marks[marks.length - 1]
   const before = marks.at(-2)
-  const whole = sizeOf([size, ...cells])
+  // Draws that overflowed further out would dwarf the last one that did not.
+  const whole = sizeOf([size, ...cells.filter(({ to }) => to >= end.at)])
   let diverging: number | undefined
   const errors = end.node.values.map((value, j) => {
     const earlier = before ? Math.abs(component(before.node.values, j)) : 0
