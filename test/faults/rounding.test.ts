@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest'
 import * as M from 'giry-ts'
-import { expectClosedForm, expectCovers, expectExact, expectNear } from '../support/answers.js'
+import { expectClosedForm, expectCovers, expectExact } from '../support/answers.js'
 import { expectRefusal } from '../support/errors.js'
 
 const { R, sets, symbolic } = M
