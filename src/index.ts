@@ -29,6 +29,6 @@ export {
   type Rank,
   type Summary
 } from './inference/index.js'
-export { enumerate, type EnumerateOptions, type ExactOptions, law } from './interpreters/exact/index.js'
+export { enumerate, type EnumerateOptions, type ExactOptions, law } from './exact/index.js'
 export { explain, type Explanation } from './query/explain.js'
 export { expectation, probability, quantile, type QueryOptions } from './query/queries.js'

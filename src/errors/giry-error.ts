@@ -41,3 +41,32 @@ export const unlessRefused = <A>(compute: () => A): A | undefined => {
     throw error
   }
 }
+
+/** Why one method cannot answer, in parts, since a note on another method's answer needs only some of them. */
+export interface Obstacle {
+  readonly code: 'unsupported' | 'budget-exceeded'
+  /** What is wrong, as a sentence that starts in lower case. */
+  readonly reason: string
+  /** What to write instead, if anything would help. */
+  readonly rewrite?: string
+  /** What to call instead. */
+  readonly otherwise?: string
+}
+
+/** The error for an `Obstacle`. */
+export class Refusal extends GiryError {
+  readonly #obstacle: Obstacle
+
+  constructor(operation: string, obstacle: Obstacle) {
+    const { code, reason, rewrite, otherwise } = obstacle
+    super(code, [`${operation}: ${reason}`, rewrite, otherwise].filter(Boolean).join(' '))
+    this.#obstacle = obstacle
+  }
+
+  /** Why an answer is not exact, given the error with which exact evaluation ended. */
+  static noteOn(error: GiryError): string {
+    if (!(#obstacle in error)) return `Exact evaluation failed. ${error.message}`
+    const { reason, rewrite } = error.#obstacle
+    return [`Exact evaluation failed: ${reason}`, rewrite].filter(Boolean).join(' ')
+  }
+}

@@ -1,4 +1,4 @@
-import { isRefusal, unlessRefused } from '../errors/giry-error.js'
+import { isRefusal, Refusal, unlessRefused } from '../errors/giry-error.js'
 import { withNotes } from '../laws/answer.js'
 import type { LawBase } from '../laws/mixed/summary.js'
 import type { Answer } from '../laws/results.js'
@@ -56,7 +56,7 @@ export const bestAnswer = (
     found = exactly()
   } catch (error) {
     if (!sampling || !isRefusal(error)) throw error
-    return withNotes(bySampling(), [error.message])
+    return withNotes(bySampling(), [Refusal.noteOn(error)])
   }
   const { answer, isLoose } = found
   const sampled = sampling && isLoose ? unlessRefused(bySampling) : undefined

@@ -1,6 +1,6 @@
 import { GiryError, isRefusal } from '../errors/giry-error.js'
 import { INSPECT, printable } from '../errors/show.js'
-import { type ExactOptions, lawOf, requestOf, tableOf } from '../interpreters/exact/index.js'
+import { type ExactOptions, lawOf, requestOf, tableOf } from '../exact/index.js'
 import type { Kind } from '../laws/results.js'
 import { type Measure, nodeOf } from '../measure/measure.js'
 
@@ -46,22 +46,22 @@ export class Explanation {
 export const explain = (m: Measure<unknown>, options: ExactOptions = {}): Explanation => {
   const node = nodeOf(m, 'explain')
   const request = requestOf('explain', options)
-  const { notes } = request
-  const report = (method: Explanation['method'], kind: Kind, refusal?: string): Explanation =>
-    new Explanation(method, kind, [...notes.techniques], notes.largestTable, notes.costlyStep, refusal)
+  const { report } = request
+  const explanation = (method: Explanation['method'], kind: Kind, refusal?: string): Explanation =>
+    new Explanation(method, kind, [...report.techniques], report.largestTable, report.costlyStep, refusal)
   let refusal: GiryError
   try {
-    return report('enumerate', tableOf(node, request).kind)
+    return explanation('enumerate', tableOf(node, request).kind)
   } catch (error) {
     if (!isRefusal(error)) throw error
     refusal = error
   }
   try {
     if (refusal.code === 'unsupported' || node.kind === 'primitive')
-      return report('law', lawOf(node, request).method)
+      return explanation('law', lawOf(node, request).method)
   } catch (error) {
     // Outcomes that are not numbers have no law on the line.
     if (!(error instanceof GiryError)) throw error
   }
-  return report('sample', 'sampled', refusal.message)
+  return explanation('sample', 'sampled', refusal.message)
 }

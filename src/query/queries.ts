@@ -1,5 +1,5 @@
 import { sampledExpectation, sampledProbability, sampledQuantile } from '../inference/draws.js'
-import { type ExactOptions, lawOf, requestOf, tableOf } from '../interpreters/exact/index.js'
+import { type ExactOptions, lawOf, requestOf, tableOf } from '../exact/index.js'
 import { finiteResult, predicateOf } from '../laws/discrete/table.js'
 import { checkedLevel } from '../laws/mixed/summary.js'
 import type { Answer, Event, ExpectationOptions } from '../laws/results.js'

@@ -8,7 +8,7 @@ import { sameOutcome } from '../../measure/outcome.js'
 import { type Real, Unknown } from '../../measure/unknown.js'
 import { ArrayVec } from '../../measure/vector.js'
 import { plainWeights, strayReal } from './choice.js'
-import { exactLikelihood } from '../exact/index.js'
+import { exactLikelihood } from '../../exact/index.js'
 import { unwrapped } from './machine.js'
 import { asPrimitive } from './truncation.js'
 

@@ -3,7 +3,7 @@ import { isObject } from '../../measure/containers.js'
 import type { Support } from '../../measure/distribution.js'
 import type { Node } from '../../measure/node.js'
 import { cumulative } from './choice.js'
-import { exactSupport, requestOf, tableOf } from '../exact/index.js'
+import { exactSupport, requestOf, tableOf } from '../../exact/index.js'
 
 /** After this many refusals, each of which may be slow, only a program that needs a table asks for one. */
 const MAX_REFUSALS = 2
@@ -26,10 +26,11 @@ const SEARCH_BUDGET = 20_000
 export const meetsWeight = (node: Node): boolean => {
   const request = requestOf('sample', { weights: 'float', budget: SEARCH_BUDGET })
   const table = attempt(() => tableOf(node, request))
-  if (request.notes.weighted) return true
+  const { constructs } = request.report
+  if (constructs.has('observe') || constructs.has('score')) return true
   // Rejection can meet a condition. A table is quicker, but must be sure, and would merge equal objects.
   const isSure = table._tag === 'Right' && table.right.kind !== 'numeric'
-  return request.notes.conditioned === true && isSure && !table.right.support.values.some(isObject)
+  return constructs.has('fail') && isSure && !table.right.support.values.some(isObject)
 }
 
 /** The exact laws of the parts of a program that rejection cannot sample. */

@@ -1,0 +1,77 @@
+import { show } from '../../../errors/show.js'
+import { copyOf, Layout, LongScope, setField } from '../../../interpreters/scope.js'
+import { nodeOf } from '../../../measure/measure.js'
+import { chainOf, type StepNode } from '../../../measure/node.js'
+import type { Evaluator } from '../evaluate.js'
+import { atDepth, type Path } from '../path.js'
+import type { Sink } from '../sink.js'
+import { draw } from '../subprogram.js'
+
+/** Runs a `Do` chain one path at a time. */
+export const evaluateChain: Evaluator<StepNode> = (level, last, start, sink) => {
+  const { pass, tasks } = level
+  const { ledger } = sink
+  const { base, steps } = chainOf(last)
+  const layout = pass.guard.copies ? undefined : Layout.of(steps)
+  const copyCost = layout ? 4 : 1 + Math.min(steps.length, 24) / 3
+  pass.spend(steps.length / 2)
+  pass.report.constructs.add('step')
+
+  const extended = (scope: unknown, index: number, value: unknown): unknown => {
+    if (layout) {
+      const long = scope instanceof LongScope ? scope : new LongScope(layout, copyOf(scope))
+      return long.add(pass.guard.handOut(value))
+    }
+    const copy = copyOf(scope)
+    setField(copy, steps[index].name, value)
+    return copy
+  }
+  const finished = (scope: unknown): unknown => {
+    if (!(scope instanceof LongScope)) return scope
+    pass.spend(steps.length)
+    return scope.toRecord()
+  }
+  // However many of its steps branch, the chain is one turn of any recursion that it is part of.
+  const branched = (path: Path, hasBranched: boolean): Path =>
+    hasBranched ? atDepth(path, start.depth + 1) : path
+
+  // The choices along the first path give the size of the joint table, roughly, for messages.
+  let [stepsSized, size] = [0, 1]
+  const estimate = (index: number, ways: number): void => {
+    stepsSized = index + 1
+    size *= ways
+    if (size > 100 && size < 1e12) pass.report.noteTable(size, `the scope at step ${show(steps[index].name)}`)
+  }
+
+  const from = (index: number, before: unknown, path: Path): void => {
+    if (index === steps.length) return level.emit(sink, finished(before), path)
+    if (tasks.isTooDeep()) return tasks.later(() => from(index, before, path))
+    const { mode, f } = steps[index]
+    // A step may change the fields that it is given, and the later steps go on from those.
+    let given = before
+    const take: Sink['take'] = (result, called) => {
+      const scope = given
+      if (mode === 'let') return from(index + 1, extended(scope, index, result), called)
+      draw(
+        level,
+        nodeOf(result, mode),
+        branched(called, called.world !== path.world),
+        ledger,
+        (value, drawn, ways) => {
+          if (mode === 'tap') return from(index + 1, scope, branched(drawn, ways > 1))
+          pass.spend(copyCost)
+          if (index >= stepsSized) estimate(index, ways)
+          level.settle(value, branched(drawn, ways > 1), ledger, (plain, next) =>
+            from(index + 1, extended(scope, index, plain), next)
+          )
+        }
+      )
+    }
+    if (before instanceof LongScope) level.call(() => before.passTo(f), undefined, path, { ledger, take })
+    else level.call((scope) => f((given = scope)), before, path, { ledger, take })
+  }
+
+  draw(level, base, start, ledger, (value, drawn, ways) =>
+    level.settle(value, branched(drawn, ways > 1), ledger, (plain, next) => from(0, plain, next))
+  )
+}

@@ -1,0 +1,101 @@
+import { lawOfDraw } from '../../../laws/likelihood.js'
+import type { ContinuousDistribution } from '../../../measure/distribution.js'
+import { describe } from '../../../measure/measure.js'
+import type { Node, NodeOf } from '../../../measure/node.js'
+import * as R from '../../../measure/real.js'
+import { type Real, Unknown } from '../../../measure/unknown.js'
+import { evaluate, type Evaluator } from '../../core/evaluate.js'
+import type { Level } from '../../core/level.js'
+import { inWorld, type Path } from '../../core/path.js'
+import type { Domain, Outcomes } from '../../core/plugins.js'
+import type { Sink } from '../../core/sink.js'
+import type { World } from '../../core/world.js'
+import { AS_PARAMETER, PendingNumber, plainNumber, undecided } from '../../variables/plain-number.js'
+import { Fixed } from '../../variables/states.js'
+import { Drawn, type Variables } from '../../variables/variable.js'
+import { mergeReals } from './merge.js'
+import { type EvaluateAt, evaluateObserve } from './observe.js'
+
+export { ExactReals } from './handler.js'
+export { LawResults, onTheLine } from './law-results.js'
+
+/** A draw about an undecided location, as that location plus independent noise. Nothing for any other. */
+const asShift = ({ family, params }: NodeOf<'dependent'>): Node | undefined => {
+  const { location } = family
+  if (location === undefined || params.some((param, i) => i !== location && param instanceof Unknown))
+    return undefined
+  const distribution = family.make(params.map((param, i) => (i === location ? 0 : (param as number))))
+  const noise: Node = { kind: 'symbolic', source: { kind: 'primitive', distribution, family: undefined } }
+  const f = (offset: unknown): Real => R.add(params[location], offset as Real)
+  return { kind: 'concrete', source: { kind: 'map', source: noise, f } }
+}
+
+const pending = (value: unknown): unknown => (value instanceof Drawn ? new PendingNumber(value) : value)
+
+/** `symbolic` and `concrete` change only how a continuous draw is handed to the program. */
+const evaluateRelabelled: Evaluator<NodeOf<'symbolic' | 'concrete'>> = (level, node, path, sink) => {
+  const relabel = node.kind === 'symbolic' ? undecided : pending
+  const { ledger, takeLaw } = sink
+  if (node.source.kind === 'primitive') level.pass.report.constructs.add(node.kind)
+  evaluate(level, node.source, path, {
+    ledger,
+    takeLaw,
+    take: (value, next) => level.emit(sink, relabel(value), next)
+  })
+}
+
+/** Continuous draws, which stay undecided: a comparison cuts one's interval, and arithmetic changes its law. */
+export class Reals implements Domain {
+  constructor(
+    private readonly variables: Variables,
+    private readonly evaluateAt: EvaluateAt
+  ) {}
+
+  evaluate(level: Level, node: Node, path: Path, sink: Sink): boolean {
+    if (node.kind === 'primitive' && node.distribution.kind === 'continuous')
+      this.draw(level, node.distribution, path, sink)
+    else if (node.kind === 'symbolic' || node.kind === 'concrete') evaluateRelabelled(level, node, path, sink)
+    else if (node.kind === 'observe' && node.source.kind !== 'primitive')
+      evaluateObserve(this.evaluateAt)(level, node, path, sink)
+    else {
+      const shifted = node.kind === 'dependent' ? asShift(node) : undefined
+      if (!shifted) return false
+      evaluate(level, shifted, path, sink)
+    }
+    return true
+  }
+
+  plainNumber(value: unknown): number | undefined {
+    return value instanceof Drawn ? plainNumber(value, AS_PARAMETER) : undefined
+  }
+
+  merge(outcomes: Outcomes, base: World, firstBirth: number): Outcomes {
+    return mergeReals(this.variables, outcomes, base, firstBirth)
+  }
+
+  finish(outcome: unknown, world: World): unknown {
+    const real = undecided(outcome)
+    if (!(real instanceof Drawn)) return outcome
+    // An observed value is an outcome. A point of integration only stands for its neighbours.
+    const state = this.variables.settings.site ? undefined : real.stateIn(world)
+    return state instanceof Fixed ? real.at(state.at).value : real
+  }
+
+  checkHidden(part: unknown): void {
+    if (!(part instanceof Unknown)) return
+    const source = part instanceof Drawn ? part.variable.source : undefined
+    throw this.variables.pass.unsupported({
+      reason: `${source ? describe(source) : 'the result'} is continuous.`,
+      otherwise: 'Use law for its distribution function, map it to something discrete, or sample.'
+    })
+  }
+
+  private draw(level: Level, distribution: ContinuousDistribution, path: Path, sink: Sink): void {
+    const { real, world } = this.variables.fresh(
+      path.world,
+      lawOfDraw(distribution, level.pass.exact),
+      distribution
+    )
+    level.emit(sink, new PendingNumber(real), inWorld(path, world))
+  }
+}

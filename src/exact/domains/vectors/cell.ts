@@ -1,0 +1,100 @@
+import type { OutcomeKeys } from '../../../measure/outcome.js'
+import type { Need } from '../../core/attempt.js'
+import type { Pass } from '../../core/pass.js'
+import type { Cell, World } from '../../core/world.js'
+import { AS_PLAIN_NUMBER } from '../../variables/plain-number.js'
+import type { Variables } from '../../variables/variable.js'
+
+declare module '../../core/attempt.js' {
+  interface Needs {
+    /** The program needs more of a vector of this length than folds can give. */
+    readonly listedVectors: { readonly length: number }
+  }
+}
+
+/** How a pass treats its vectors. */
+export interface VectorSettings {
+  /** Vectors up to this length are listed, like arrays. */
+  readonly listsUpTo: number
+  readonly limits: {
+    readonly listedReals: number
+    readonly listedUnasked: number
+    readonly pairsOfParts: number
+    readonly workBeforeJointTable: number
+    readonly jointTableEntries: number
+  }
+}
+
+/** What the vectors of one pass share. */
+export interface VectorContext {
+  readonly variables: Variables
+  readonly settings: VectorSettings
+  /** Names the folds whose joint tables are shared. */
+  readonly keys: OutcomeKeys
+}
+
+const OR_SAMPLE = 'Use sample, or a query that may sample.'
+
+/** One vector of independent draws, whatever maps are applied to it. */
+export class VecCell implements Cell {
+  /** Set once its elements have been evaluated, so that it is younger than their cells. */
+  birth: number = NaN
+  /** Whether a map of it is running on its elements. */
+  isBeingMapped: boolean = false
+  private serials: number = 0
+
+  constructor(
+    readonly domain: VectorContext,
+    readonly length: number
+  ) {}
+
+  get variables(): Variables {
+    return this.domain.variables
+  }
+
+  get limits(): VectorSettings['limits'] {
+    return this.domain.settings.limits
+  }
+
+  get pass(): Pass {
+    return this.variables.pass
+  }
+
+  /** What a pass needs if this vector must be listed. */
+  get listing(): Need {
+    return { kind: 'listedVectors', length: this.length }
+  }
+
+  /** Numbers its states, which cannot be compared otherwise. */
+  newSerial(): number {
+    return this.serials++
+  }
+
+  /** The error that ends the pass, since `what` needs the vector's values: to list them if that is feasible. */
+  needsListing(cases: ReadonlyArray<{ readonly world: World }>, what: string): Error {
+    const { pass, length } = this
+    const { listedReals, listedUnasked } = this.limits
+    const vectors = cases.length ** length
+    const isContinuous = cases.some(({ world }) => world !== undefined)
+    if (isContinuous && (length > listedReals || vectors > listedUnasked))
+      return pass.unsupported({
+        reason: `${what} has no closed form for ${length} continuous draws.`,
+        otherwise: OR_SAMPLE
+      })
+    if (vectors * (3 + length / 8) > pass.settings.budget)
+      return pass.tooManyOutcomes(vectors, `${what}, which lists every vector of ${length} draws,`)
+    return pass.need(this.listing)
+  }
+
+  /** The error that ends the pass, since its continuous elements are needed as numbers. */
+  needsPlainElements(): Error {
+    const { pass, length } = this
+    // The last of them may stay undecided, and so needs no dimension.
+    if (length <= this.variables.settings.limits.dimensions + 1) return pass.need(this.listing)
+    return pass.unsupported({
+      reason: `the ${length} continuous elements of a vector are used as plain numbers, or compared with each other.`,
+      rewrite: pass.report.constructs.has('symbolic') ? undefined : AS_PLAIN_NUMBER.rewrite,
+      otherwise: OR_SAMPLE
+    })
+  }
+}

@@ -1,0 +1,68 @@
+import { GiryError } from '../errors/giry-error.js'
+import { WeightedTable } from '../laws/discrete/table.js'
+import type { Table } from '../laws/results.js'
+import type { Support } from '../measure/distribution.js'
+import { type Measure, nodeOf } from '../measure/measure.js'
+import type { Node } from '../measure/node.js'
+import { OutcomeMap } from '../measure/outcome.js'
+import type { Attempt } from './core/attempt.js'
+import { TableResults } from './core/results.js'
+import { type ExactOptions, type Request, requestOf } from './options.js'
+import { integrating, type Job, jobFor, withRetries } from './plan.js'
+import { solutionOf } from './solution.js'
+import { integratedTable } from './solvers/integration/index.js'
+
+/** Options of `enumerate`. */
+export interface EnumerateOptions<A> extends ExactOptions {
+  /** Outcomes with equal keys become one entry, which shows the first of them. For class instances, say. */
+  readonly key?: (outcome: A) => unknown
+}
+
+const listedTable = (job: Job): Attempt<WeightedTable<unknown>> => {
+  const attempt = solutionOf(job, (pass) => new TableResults(pass, job.node.kind === 'array'))
+  if (!('solved' in attempt)) return attempt
+  const { results, doubt, logEvidence, share } = attempt.solved
+  const shares = results.tally.weights.map(share)
+  const isKept = (_: unknown, i: number): boolean => !shares[i].isZero
+  const support = { values: results.tally.values.filter(isKept), weights: shares.filter(isKept) }
+  return { solved: new WeightedTable(support, logEvidence, doubt) }
+}
+
+export const tableFor = (first: Job): WeightedTable<unknown> =>
+  withRetries(first, (job) => {
+    const { integrates } = job.strategy
+    return integrates
+      ? integrating(job, (integration) => integratedTable(integration, integrates.source))
+      : listedTable(job)
+  })
+
+export const tableOf = (node: Node, request: Request): WeightedTable<unknown> =>
+  tableFor(jobFor(node, request))
+
+/**
+ * The law of a program with discrete outcomes, as a table: in fractions wherever they exist.
+ * @example
+ * const coins = M.enumerate(M.binomial(2, 0.5))
+ * assert.deepEqual(coins.entries.map(({ rational }) => String(rational)), ['1/4', '1/2', '1/4'])
+ */
+export const enumerate = <A>(m: Measure<A>, options: EnumerateOptions<A> = {}): Table<A> => {
+  const source = nodeOf(m, 'enumerate')
+  const { key } = options
+  const firsts = new OutcomeMap<readonly [unknown]>(true)
+  const keyed = (outcome: unknown): unknown => firsts.obtain(key?.(outcome as A), () => [outcome])[0]
+  return tableOf(
+    key ? { kind: 'map', source, f: keyed } : source,
+    requestOf('enumerate', options)
+  ) as Table<A>
+}
+
+/** The normalised outcomes of a nested program, for the sampler to draw from. */
+export const exactSupport = (node: Node): Support<unknown> => {
+  const { support, kind, unresolved } = tableOf(node, requestOf('normalize', { weights: 'float' }))
+  if (unresolved > 1e-9)
+    throw new GiryError(
+      'budget-exceeded',
+      `normalize: the inner program's law is only ${kind}, with ${unresolved} of it unresolved. Use infer on it first.`
+    )
+  return support
+}

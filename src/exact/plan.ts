@@ -1,0 +1,467 @@
+// What is tried when. The core, the domains and the solvers say what they lack, and take their limits from here.
+import { type GiryError, Refusal } from '../errors/giry-error.js'
+import { audit, type AuditAllowance, type AuditReport } from '../interpreters/audit/index.js'
+import { PathByPath } from '../interpreters/path-by-path.js'
+import { TooRough } from '../laws/continuous/tabulated.js'
+import type { Node } from '../measure/node.js'
+import type { Site } from '../numeric/cube/site.js'
+import type { Attempt, Failure, Need } from './core/attempt.js'
+import { Budget } from './core/budget.js'
+import type { Sharing } from './core/guard.js'
+import { Pass } from './core/pass.js'
+import type { Plugins } from './core/plugins.js'
+import { evaluateProgram, type Results, TableResults } from './core/results.js'
+import type { CoreLimits, Settings } from './core/settings.js'
+import { ExactReals, Reals } from './domains/reals/index.js'
+import { orderByPivot, Vectors, type VectorSettings } from './domains/vectors/index.js'
+import type { Request } from './options.js'
+import { type ChainLimits, ChainSolver } from './solvers/chains/index.js'
+import { type EliminationSettings, EliminationSolver } from './solvers/elimination/index.js'
+import { type Integrand, Integration } from './solvers/integration/index.js'
+import { type VariableSettings, Variables } from './variables/variable.js'
+
+// Thresholds
+
+const CORE: CoreLimits = {
+  // The default budget then allows a table of about 320 MB.
+  bytesPerUnit: 8,
+  // Past this share of the budget, long fractions give way to floats, which still have time to finish.
+  shareForDigits: 1 / 2,
+  // A longer finite support has its negligible tails left out, like an infinite one.
+  longestWholeSupport: 200_000,
+  // A cheaper sub-program is quicker to evaluate again than to keep.
+  workWorthKeeping: 300,
+  // An `iterate` drops rare states only if it has more than this many, and they have grown for this many steps.
+  manyStates: 1000,
+  growingSteps: 10,
+  // These keep memory under a gigabyte. A paused generator holds several times as much as a bind.
+  waitingTasks: 1_100_000,
+  waitingGenerators: 400_000,
+  yieldsOnOnePath: 2_000_000,
+  // Each level takes call stack.
+  nestedLevels: 100
+}
+
+const VARIABLES: VariableSettings['limits'] = {
+  // In more dimensions, quadrature is no better than sampling.
+  dimensions: 3,
+  // Laws built on laws are evaluated by recursion, which these keep within the call stack.
+  lawDepth: 900,
+  monotoneMaps: 200,
+  // Each numeric sum is tabulated before the next. Once their errors add up to this, sampling is quicker.
+  convolutionError: 1e-7,
+  // So few pieces are not blended, which keeps their closed families.
+  piecesKeptApart: 6
+}
+
+const VECTORS: VectorSettings['limits'] = {
+  // Listed continuous elements are combined one by one, which seldom stays closed for more.
+  listedReals: 64,
+  // The most values of a vector that is listed on a guess: a continuous one, or one that a result may hide.
+  listedUnasked: 100_000,
+  // Squaring a mixed law pairs all of its atoms and pieces.
+  pairsOfParts: 20_000,
+  // A joint table of several folds costs much but serves all paths, so it waits until they have cost this much.
+  workBeforeJointTable: 50_000,
+  jointTableEntries: 300_000
+}
+
+/** A chain with fewer draws is quicker to walk than to analyse. */
+const LEAST_DRAWS_TO_ELIMINATE = 3
+
+const ELIMINATION: EliminationSettings['limits'] = {
+  // Each race inside another repeats the work of both methods.
+  nestedLevels: 12,
+  // Either method visits every step, so a long chain is given that much before they first take turns.
+  firstAllowance: 100_000,
+  allowancePerStep: 300,
+  // Plain enumeration gets this share of each allowance, in case the true joint is small.
+  plainShare: 1 / 16,
+  // Arithmetic on typed arrays is quick and holds no objects. So it may take several budgets, at a price that
+  // leaves plain enumeration half of its own if it fails.
+  budgets: 4,
+  price: 1 / 8,
+  // A program that builds a chain on every path stops trying once failures have taken this share of the work.
+  wastedShare: 1 / 4
+}
+
+const CHAINS: ChainLimits = {
+  // A finite chain has an exact answer, which is worth this much even if few of its states matter.
+  workToProveFinite: 300_000,
+  // The linear solve holds them all.
+  maxStates: 400_000,
+  // It leaves room for the solve, and for a second pass.
+  patience: 1 / 5
+}
+
+const INTEGRATION: Integrand['limits'] = {
+  // Enough points to see every dimension, at a small share of the work.
+  pilotPoints: 64,
+  pilotShare: 1 / 10,
+  // The error of an integral allows for only a little unexplored mass.
+  unresolved: 1e-6,
+  // A result with more values than this is taken to be continuous itself.
+  outcomes: [0, 1200, 200, 200]
+}
+
+const RECURSION = {
+  // Through more random choices than this, a recursion is first treated as endless.
+  firstDepth: 300,
+  // Pruning starts coarsely, since the number of paths may grow very quickly as the floor falls.
+  firstFloor: Math.log(1e-4),
+  // An integration has no further passes, so it prunes finely at once.
+  integrationFloor: Math.log(1e-13),
+  // A recursion that was cut short gets one more try to finish, within these.
+  completionDepth: 20_000,
+  completionWork: 400_000
+}
+
+const DEEPENING = {
+  passes: 40,
+  // Further passes stop once they have taken this share of the budget, and each but the first may take this one.
+  share: 1 / 4,
+  sharePerPass: 1 / 2,
+  // Each tail is cut this far below the tolerance, in logs, since a program may have a thousand of them.
+  margin: 7,
+  // An atom of an observed law is sought down to this log mass, far below the least double.
+  rarestAtom: -2000,
+  // The work of exploring further for one number of a law.
+  workForOneNumber: 4_000_000
+}
+
+const SHARING = {
+  // With this few paths, running each from the start is quick, and relies on no audit.
+  fewPaths: 3000,
+  // With this many it is hopeless.
+  tooManyPaths: 1e9,
+  // A change that the first audit missed is on a rare branch, or late in a long program.
+  secondAudit: { steps: 100_000, paths: 300, repeats: 1000 } satisfies AuditAllowance
+}
+
+/** All the passes for one answer may take this many budgets. An integration alone may have to start again twice. */
+const BUDGETS_PER_JOB = 3
+/** Setting up a pass, in units of work. */
+const PASS_COST = 30
+
+// Jobs and passes
+
+/** How a program is evaluated. Each retry changes a part of it. */
+export interface Strategy extends Pick<
+  Settings,
+  'exact' | 'insistsOnFractions' | 'logTail' | 'maxDepth' | 'logFloor' | 'dropsRareStates' | 'sharing'
+> {
+  /** As in `VectorSettings`. */
+  readonly listsUpTo: number
+  /** As in `VariableSettings`. */
+  readonly combines: boolean
+  /** Whether even a short `Do` chain is eliminated, in case its continuous draws are never read. */
+  readonly eliminatesAll: boolean
+  /** Present once a continuous draw has proved to be needed as a number. */
+  readonly integrates: Extract<Need, { kind: 'integration' }> | undefined
+  /** Whether the result's law is known only through questions. */
+  readonly asksQuestions: boolean
+}
+
+/** The work towards one answer about a program. */
+export interface Job {
+  readonly node: Node
+  readonly request: Request
+  readonly strategy: Strategy
+  readonly budget: Budget
+  /** Whether an audit saw its paths make different numbers of observations. */
+  readonly hasUnevenObservations: boolean
+}
+
+const SHARED: Sharing = { kind: 'objects' }
+const UNSHARED: Sharing = { kind: 'nothing' }
+
+/** The most sharing that an audit of the program allows. */
+const sharingFor = (operation: string, node: Node, found: AuditReport): Sharing => {
+  const { mutates, isEntangled, hasTwins, paths, constants } = found
+  if (!isEntangled && !((mutates || hasTwins) && paths <= SHARING.fewPaths))
+    return mutates ? { kind: 'copies', constants } : SHARED
+  const flattened = new PathByPath(node)
+  try {
+    const isHopeless = paths > SHARING.tooManyPaths && paths < Infinity
+    if (!isHopeless && !audit(operation, flattened.node).isEntangled) return UNSHARED
+  } finally {
+    flattened.restore()
+  }
+  throw new Refusal(operation, {
+    code: 'unsupported',
+    reason:
+      'parts of the program share a local or an object that they change, or compare objects by identity, so its paths cannot be merged.',
+    rewrite: 'Return new values in place of changing old ones.',
+    otherwise: 'Or use sample.'
+  })
+}
+
+const logTailFor = (tolerance: number): number => Math.log(tolerance) - DEEPENING.margin
+
+/** A job with the first strategy to try. A program is audited unless it is part of one that was. */
+export const jobFor = (node: Node, request: Request, isAudited: boolean = true): Job => {
+  const found = isAudited ? audit(request.operation, node) : undefined
+  const strategy: Strategy = {
+    exact: request.weights !== 'float',
+    insistsOnFractions: request.weights === 'rational',
+    logTail: logTailFor(request.tolerance),
+    maxDepth: RECURSION.firstDepth,
+    logFloor: undefined,
+    dropsRareStates: false,
+    sharing: found ? sharingFor(request.operation, node, found) : SHARED,
+    listsUpTo: 0,
+    combines: true,
+    eliminatesAll: false,
+    integrates: undefined,
+    asksQuestions: false
+  }
+  const budget = new Budget(BUDGETS_PER_JOB * request.budget)
+  return { node, request, strategy, budget, hasUnevenObservations: found?.hasUnevenObservations === true }
+}
+
+const changed = (job: Job, change: Partial<Strategy>): Job => ({
+  ...job,
+  strategy: { ...job.strategy, ...change }
+})
+
+/** A job for a further question about the same program, with what has been learnt and a budget of its own. */
+export const renewed = (job: Job, node: Node): Job => ({
+  ...job,
+  node,
+  budget: new Budget(BUDGETS_PER_JOB * job.request.budget)
+})
+
+/** A job that explores the same program down to a finer tolerance, if that is cheap. */
+export const deepened = (job: Job, tolerance: number): Job => {
+  const request = {
+    ...job.request,
+    tolerance,
+    budget: Math.min(job.request.budget, DEEPENING.workForOneNumber)
+  }
+  return renewed(changed({ ...job, request }, { exact: false, logTail: logTailFor(tolerance) }), job.node)
+}
+
+/** A point of integration, with the chains that elimination declined at the earlier ones. */
+interface Fixing {
+  readonly site: Site
+  readonly declined?: WeakSet<Node>
+}
+
+const CHAIN_SOLVER = /* @__PURE__ */ new ChainSolver(CHAINS)
+
+const pluginsFor = (job: Job, pass: Pass, fixing: Fixing | undefined): Plugins => {
+  const { combines, listsUpTo, eliminatesAll } = job.strategy
+  const variables = new Variables(
+    pass,
+    { combines, site: fixing?.site, limits: VARIABLES },
+    (own) => new ExactReals(own, orderByPivot)
+  )
+  const evaluateAt = (node: Node, site: Site): Attempt<TableResults> =>
+    runPass({ ...job, node, budget: pass.budget }, (inner) => new TableResults(inner), { site })
+  const leastDraws = eliminatesAll && !fixing ? 0 : LEAST_DRAWS_TO_ELIMINATE
+  return {
+    domains: [new Reals(variables, evaluateAt), new Vectors(variables, { listsUpTo, limits: VECTORS })],
+    solvers: [
+      new EliminationSolver(pass, { leastDraws, declined: fixing?.declined, limits: ELIMINATION }),
+      CHAIN_SOLVER
+    ]
+  }
+}
+
+/** Evaluates the program once, under the job's strategy, into what `gather` makes. */
+const runPass = <R extends Results>(job: Job, gather: (pass: Pass) => R, fixing?: Fixing): Attempt<R> => {
+  const { request, strategy } = job
+  const site = fixing?.site
+  const settings: Settings = {
+    operation: request.operation,
+    budget: request.budget,
+    exact: strategy.exact && !site,
+    insistsOnFractions: strategy.insistsOnFractions,
+    multipliesDensities: request.densities === 'multiply',
+    logTail: strategy.logTail,
+    maxDepth: strategy.maxDepth,
+    logFloor: strategy.logFloor,
+    dropsRareStates: strategy.dropsRareStates,
+    sharing: strategy.sharing,
+    limits: CORE,
+    onObservation: site && ((likelihood, distance) => site.noteObservation(likelihood.log(), distance))
+  }
+  if (site) job.budget.spend(PASS_COST)
+  return job.budget.lend(request.budget, (budget) => {
+    const pass = new Pass(settings, budget, request.report, (own) => pluginsFor(job, own, fixing))
+    return evaluateProgram(pass, job.node, gather(pass))
+  })
+}
+
+// Retries
+
+/** The change of strategy that meets a need. */
+const changeFor = ({ node, request, strategy }: Job, need: Need): Partial<Strategy> => {
+  switch (need.kind) {
+    case 'floats':
+      return { exact: false }
+    case 'fewerStates':
+      return { dropsRareStates: true, exact: false }
+    // `explore` prunes for itself, so this comes from an integration.
+    case 'pruning':
+      return { logFloor: RECURSION.integrationFloor }
+    // What needed a plain number may have been the fold, so the listed vector is first tried without.
+    case 'listedVectors':
+      return need.length > strategy.listsUpTo ? { listsUpTo: need.length, integrates: undefined } : {}
+    case 'separateValues':
+      return { combines: false }
+    case 'integration':
+      return strategy.eliminatesAll ? { integrates: strategy.integrates ?? need } : { eliminatesAll: true }
+    case 'questions':
+      return { asksQuestions: true }
+    case 'lessSharing': {
+      if (strategy.sharing.kind !== 'objects') return { sharing: UNSHARED }
+      const sharing = sharingFor(request.operation, node, audit(request.operation, node, SHARING.secondAudit))
+      return { sharing: sharing.kind === 'objects' ? UNSHARED : sharing }
+    }
+  }
+}
+
+const unmet = (operation: string, need: Need): GiryError =>
+  new Refusal(operation, {
+    code: 'unsupported',
+    reason:
+      need.kind === 'integration'
+        ? `${need.source} is needed as a plain number, which cannot be done here.`
+        : 'a continuous value is used again after arithmetic with another.',
+    otherwise: 'Use sample, or a query that may sample.'
+  })
+
+/** Repeats `attempt` with the strategy that each failure asks for. It throws the refusal if there is none. */
+export const withRetries = <A>(first: Job, attempt: (job: Job) => Attempt<A>): A => {
+  for (let job = first; ;) {
+    const result = attempt(job)
+    if ('solved' in result) return result.solved
+    const { strategy, request } = job
+    // Integrating over one of two values may succeed where their convolution is too sharp.
+    const isRough = 'declined' in result && result.declined instanceof TooRough && strategy.combines
+    const failure: Failure = isRough ? { needs: { kind: 'separateValues' } } : result
+    if ('declined' in failure) throw failure.declined
+    const change = changeFor(job, failure.needs)
+    if (Object.entries(change).every(([name, value]) => strategy[name as keyof Strategy] === value))
+      throw unmet(request.operation, failure.needs)
+    job = changed(job, change)
+  }
+}
+
+/** Runs `use` on the program as a function of its plain continuous draws. */
+export const integrating = <A>(job: Job, use: (integration: Integration) => Attempt<A>): Attempt<A> => {
+  const { request, budget, strategy } = job
+  const declined = new WeakSet<Node>()
+  const started = Integration.start({
+    operation: request.operation,
+    work: request.budget,
+    budget,
+    limits: INTEGRATION,
+    evaluate: (site, gather) => runPass(job, gather, { site, declined })
+  })
+  if (!('solved' in started)) return started
+  request.report.techniques.add('numeric integration')
+  if (strategy.integrates) started.solved.notes.add(strategy.integrates.why)
+  return use(started.solved)
+}
+
+// Infinite programs
+
+/** A finished pass. */
+export interface Explored<R> {
+  readonly results: R
+  readonly strategy: Strategy
+  readonly work: number
+}
+
+/** The log of the unexplored mass over the mass found. */
+const shortfallOf = ({ results }: Explored<Results>): number => {
+  const { unexplored, trapped } = results.ledger
+  return unexplored.isZero
+    ? -Infinity
+    : unexplored.log() - results.total().withDensities(0).add(trapped).log()
+}
+
+type PassWith<R> = (strategy: Strategy, work: number) => Attempt<Explored<R>>
+
+const isTooFar = (failure: Failure): boolean =>
+  'needs' in failure ? failure.needs.kind === 'pruning' : failure.declined.code === 'budget-exceeded'
+
+/** Goes further out pass by pass, until the rest is within the tolerance of the evidence, or too costly. */
+const deepen = <R extends Results>(
+  first: Explored<R>,
+  request: Request,
+  passWith: PassWith<R>
+): Attempt<Explored<R>> => {
+  const { tolerance, budget } = request
+  let [last, stride, spent, isSettled] = [first, Math.log(100), first.work, false]
+  for (let count = 0; count < DEEPENING.passes && shortfallOf(last) > -Infinity; count++) {
+    const { ledger } = last.results
+    const { logTail, logFloor } = last.strategy
+    // A density can outweigh any prior tail, so there the evidence must also have stopped growing. And an atom
+    // would outrank every density, however rare it is.
+    const mayGrow = (ledger.canGain || ledger.isScored) && !isSettled
+    const mayBeOutranked =
+      ledger.mayHideAtom && last.results.total().densities > 0 && logTail > DEEPENING.rarestAtom
+    const excess = Math.max(
+      shortfallOf(last) - Math.log(tolerance),
+      mayGrow || mayBeOutranked ? -2 * logTail : 0
+    )
+    if (excess <= 0 || budget * DEEPENING.share - spent < last.work) break
+    const heaviest = ledger.heaviestPruned > -Infinity ? ledger.heaviestPruned : 0
+    const further: Strategy = {
+      ...last.strategy,
+      logTail: logTail - Math.min(excess + 2, -2 * logTail),
+      logFloor:
+        logFloor === undefined ? undefined : Math.min(logFloor, heaviest) - Math.min(excess + 2, stride)
+    }
+    const attempt = passWith(further, count === 0 ? budget : budget * DEEPENING.sharePerPass)
+    if (!('solved' in attempt)) return isTooFar(attempt) ? { solved: last } : attempt
+    const next = attempt.solved
+    spent += next.work
+    stride *= next.work < 3 * last.work ? 2 : 1
+    isSettled = next.results.total().log() - last.results.total().log() <= Math.max(tolerance, 1e-13)
+    const hasStalled =
+      logFloor === undefined && next.results.ledger.unexplored.log() > ledger.unexplored.log() - 1e-3
+    last = next
+    if (hasStalled) break
+  }
+  return { solved: last }
+}
+
+/** Tries once more to follow a pruned recursion to its end, in case it is deep but finite. */
+const complete = <R extends Results>(
+  pruned: Explored<R>,
+  { request, strategy }: Job,
+  passWith: PassWith<R>
+): Explored<R> => {
+  const isFinite = pruned.results.ledger.heaviestPruned === -Infinity
+  const maxDepth = isFinite ? Infinity : RECURSION.completionDepth
+  const whole = passWith(
+    { ...pruned.strategy, logFloor: undefined, maxDepth, exact: strategy.exact, insistsOnFractions: true },
+    isFinite ? request.budget : Math.min(request.budget, RECURSION.completionWork)
+  )
+  // What lies beyond the tolerance must not make a program fail.
+  return 'solved' in whole && shortfallOf(whole.solved) <= shortfallOf(pruned) ? whole.solved : pruned
+}
+
+/** Evaluates a program, as far as it can be where some of it is infinite. */
+export const explore = <R extends Results>(job: Job, gather: (pass: Pass) => R): Attempt<Explored<R>> => {
+  const { request, budget } = job
+  const passWith: PassWith<R> = (strategy, work) => {
+    const before = budget.spent
+    const attempt = runPass({ ...job, strategy, request: { ...request, budget: work } }, gather)
+    return 'solved' in attempt
+      ? { solved: { results: attempt.solved, strategy, work: budget.spent - before } }
+      : attempt
+  }
+  let first = passWith(job.strategy, request.budget)
+  if ('needs' in first && first.needs.kind === 'pruning') {
+    request.report.techniques.add('pruned recursion')
+    first = passWith({ ...job.strategy, logFloor: RECURSION.firstFloor, exact: false }, request.budget)
+  }
+  const furthest = 'solved' in first ? deepen(first.solved, request, passWith) : first
+  const isPruned = 'solved' in furthest && furthest.solved.strategy.logFloor !== undefined
+  return isPruned ? { solved: complete(furthest.solved, job, passWith) } : furthest
+}
