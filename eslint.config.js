@@ -2,6 +2,7 @@ import js from '@eslint/js'
 import { defineConfig } from 'eslint/config'
 import { builtinModules } from 'node:module'
 import tseslint from 'typescript-eslint'
+import { layersRule } from './scripts/layers-rule.js'
 
 // Imports point down this list only.
 const layers = [
@@ -9,7 +10,7 @@ const layers = [
   ['stump', 'networks', 'testing', 'codec', 'plot'],
   ['query'],
   ['inference'],
-  ['interpreters'],
+  ['interpreters', 'exact'],
   ['laws'],
   ['distributions'],
   ['measure'],
@@ -17,6 +18,8 @@ const layers = [
   ['numeric'],
   ['errors']
 ]
+// The same inside exact/, below its own top files. A * stands for folders that do not import each other.
+const exactLayers = ['exact', 'exact/solvers/*', 'exact/domains/*', 'exact/variables', 'exact/core']
 const FIRST_CORE_LAYER = 2
 
 const layering = layers.map((folders, depth) => {
@@ -54,5 +57,10 @@ export default defineConfig(
       ]
     }
   },
-  layering
+  layering,
+  {
+    files: ['src/exact/**/*.ts'],
+    plugins: { giry: { rules: { layers: layersRule } } },
+    rules: { 'giry/layers': ['error', exactLayers] }
+  }
 )

@@ -1,7 +1,7 @@
 import { pipe } from 'fp-ts/lib/function.js'
 import * as M from 'giry-ts'
 import { describe, expect, it } from 'vitest'
-import references from '../../reference/distributions.json'
+import references from '../reference/distributions.json'
 import { expectClosedForm, expectCovers, expectExact, expectNear, fractions } from '../support/answers.js'
 import { expectRefusal } from '../support/errors.js'
 

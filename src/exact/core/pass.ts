@@ -104,9 +104,10 @@ export class Pass {
     return this.overBudget(this.report.tooCostly(what))
   }
 
-  /** The error to throw where `step` would make a table of too many entries. */
-  tooManyOutcomes(entries: number, step: string): GiryError {
-    return this.overBudget(this.report.tooManyOutcomes(entries, step))
+  /** The error to throw where `step` would make a table of too many entries. `rewrite` replaces the general advice. */
+  tooManyOutcomes(entries: number, step: string, rewrite?: string): GiryError {
+    const obstacle = this.report.tooManyOutcomes(entries, step)
+    return this.overBudget(rewrite === undefined ? obstacle : { ...obstacle, rewrite })
   }
 
   spend(units: number): void {

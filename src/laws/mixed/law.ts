@@ -2,7 +2,16 @@ import { invalid } from '../../errors/checks.js'
 import { leastWhere } from '../../numeric/roots.js'
 import { Weight } from '../../numeric/weight.js'
 import { BorelSet, type Interval } from '../../sets/borel.js'
-import { closedForm, type Doubt, kindOf, meanAnswer, probabilityAnswer, sure, zero } from '../answer.js'
+import {
+  closedForm,
+  type Doubt,
+  kindOf,
+  meanAnswer,
+  probabilityAnswer,
+  sure,
+  withNotes,
+  zero
+} from '../answer.js'
 import { densityAt } from '../continuous/blend.js'
 import { meanOf, varianceOf } from '../continuous/moments.js'
 import { type Point, pointAt, roughly, weightOf } from '../continuous/point.js'
@@ -21,6 +30,8 @@ import { checkedLevel, checkedPoint, existing, LawBase } from './summary.js'
 
 /** A float cdf this close to a level, in ratio, counts as reaching it. */
 const TIE = 4 * Number.EPSILON
+
+const INTEGRATED_MEAN = 'The law is known, but its mean has no formula here, so it is integrated numerically.'
 
 const halfLine = (x: number, upper: boolean): Interval =>
   upper
@@ -208,7 +219,8 @@ export class MixedLaw extends LawBase {
     const { unresolved, error } = this.doubt
     if (this.method === 'bounded' || this.method === 'numeric') {
       const lower = p - unresolved - error > 0 ? this.leastReaching(p - unresolved - error) : -Infinity
-      return { value, kind: this.method, lower, upper: error > 0 ? this.leastReaching(p + error) : value }
+      const upper = error > 0 ? this.leastReaching(p + error) : value
+      return withNotes({ value, kind: this.method, lower, upper }, this.doubt.notes ?? [])
     }
     if (this.method !== 'exact' || !Number.isFinite(value)) return closedForm(value)
     if (p === 0 || p === 1 || !this.atomAt(value).isZero) return sure(Weight.of(value))
@@ -258,7 +270,8 @@ export class MixedLaw extends LawBase {
     const size = moments.reduce((most, { mean }) => Math.max(most, Math.abs(mean.value)), 0)
     const own = moments.reduce((total, { weight, error }) => total + weight.toNumber() * error, 0)
     const error = own + 2 * size * this.doubt.error
-    return meanAnswer(sum, { ...this.doubt, error, numeric: this.doubt.numeric || own > 0 }, range, 1)
+    const answer = meanAnswer(sum, { ...this.doubt, error, numeric: this.doubt.numeric || own > 0 }, range, 1)
+    return withNotes(answer, own > 0 ? [INTEGRATED_MEAN] : [])
   }
 
   variance(): number {

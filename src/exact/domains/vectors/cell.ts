@@ -82,7 +82,11 @@ export class VecCell implements Cell {
         otherwise: OR_SAMPLE
       })
     if (vectors * (3 + length / 8) > pass.settings.budget)
-      return pass.tooManyOutcomes(vectors, `${what}, which lists every vector of ${length} draws,`)
+      return pass.tooManyOutcomes(
+        vectors,
+        `${what}, which lists every vector of ${length} draws,`,
+        'Ask the vector only through a fold, such as vec.sum, vec.count or vec.highest.'
+      )
     return pass.need(this.listing)
   }
 
