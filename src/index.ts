@@ -10,7 +10,7 @@ export { type Seed, splitSeed } from './numeric/random.js'
 export { ratio, Rational, type Scalar } from './numeric/rational.js'
 export type { BorelSet, Interval } from './sets/borel.js'
 export * as sets from './sets/index.js'
-export { sample, type SampleOptions, sampler, type SamplerOptions } from './interpreters/sampling/index.js'
+export { sample, type SampleOptions, sampler, type SamplerOptions } from './sampling/index.js'
 export {
   type AsyncInferOptions,
   type ChainReport,

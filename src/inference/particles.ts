@@ -1,5 +1,5 @@
 import { GiryError } from '../errors/giry-error.js'
-import { checkRoom } from '../interpreters/sampling/limits.js'
+import { checkRoom } from '../machine/limits.js'
 
 /** Finished runs of positive weight. Only those with the fewest densities are kept. */
 export class Particles<A> {

@@ -1,7 +1,7 @@
-import type { Explorer } from '../interpreters/sampling/explorer.js'
-import type { Forward } from '../interpreters/sampling/forward.js'
-import { DEFAULT_BUDGET } from '../interpreters/sampling/limits.js'
-import type { RareDraws } from '../interpreters/sampling/rare-draws.js'
+import type { Explorer } from '../sampling/explorer.js'
+import type { Forward } from '../sampling/forward.js'
+import { DEFAULT_BUDGET } from '../machine/limits.js'
+import type { RareDraws } from '../sampling/rare-draws.js'
 import type { Node } from '../measure/node.js'
 import { Ranking } from './ranking.js'
 

@@ -1,7 +1,7 @@
 import { invalid, wholeNumber } from '../errors/checks.js'
-import { checkOptions } from '../interpreters/sampling/index.js'
-import { checkedDensityRule } from '../interpreters/sampling/likelihood.js'
-import { DEFAULT_BUDGET } from '../interpreters/sampling/limits.js'
+import { checkOptions } from '../sampling/index.js'
+import { checkedDensityRule } from '../machine/likelihood.js'
+import { DEFAULT_BUDGET } from '../machine/limits.js'
 import { createRng, type Seed } from '../numeric/random.js'
 
 /** The most draws that a posterior may keep, and the most particles that may be alive at once. */

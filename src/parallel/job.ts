@@ -1,7 +1,7 @@
 import type { ErrorCode } from '../errors/giry-error.js'
 import type { Part } from '../inference/part.js'
 import type { Settings } from '../inference/settings.js'
-import type { SampleOptions } from '../interpreters/sampling/index.js'
+import type { SampleOptions } from '../sampling/index.js'
 import type { Arguments } from './arguments.js'
 import type { Packed } from './transport.js'
 

@@ -1,6 +1,6 @@
 import type { Node } from '../../measure/node.js'
 import type { Rng } from '../../numeric/random.js'
-import { Tolerance } from '../faults.js'
+import { Tolerance } from '../tolerance.js'
 import type { Findings, Task } from '../part.js'
 import { Particles } from '../particles.js'
 import type { Settings } from '../settings.js'

@@ -1,6 +1,6 @@
 import { isOverflow } from '../../errors/overflow.js'
-import { isFault, NEGLIGIBLE } from '../faults.js'
-import { onInterval, toLine } from '../transforms.js'
+import { isFault, NEGLIGIBLE } from '../tolerance.js'
+import { onInterval, toLine } from '../../density/transforms.js'
 import { areAlike, type Choice, type Site, type Trace, type Tracer } from './trace.js'
 
 /** Beyond this size a coordinate may overflow what is computed from it. */

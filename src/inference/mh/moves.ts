@@ -1,6 +1,6 @@
 import { drawNormal } from '../../distributions/draws/normal.js'
 import type { Rng } from '../../numeric/random.js'
-import { isFault, type Tolerance } from '../faults.js'
+import { isFault, type Tolerance } from '../tolerance.js'
 import { investigate } from './inquest.js'
 import { areAlike, logDensityOf, type Site, type Trace, type Tracer } from './trace.js'
 import { canWalk, walk, wholeStep } from './walks.js'

@@ -1,4 +1,4 @@
-import { Forward } from '../../interpreters/sampling/forward.js'
+import { Forward } from '../../sampling/forward.js'
 import type { Node } from '../../measure/node.js'
 
 /** Draws from a `normalize` in the middle of another machine's run, whose guard it must be given. */

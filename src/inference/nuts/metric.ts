@@ -1,4 +1,4 @@
-import { cholesky, geometricQuotient, type Matrix, tabulate } from './matrices.js'
+import { cholesky, geometricQuotient, type Matrix, tabulate } from '../../numeric/matrices.js'
 
 /** A dense metric is learned for at most this many dimensions. */
 const MAX_DENSE = 40

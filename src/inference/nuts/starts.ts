@@ -1,8 +1,8 @@
 import { GiryError } from '../../errors/giry-error.js'
 import type { Rng } from '../../numeric/random.js'
-import { isFault } from '../faults.js'
+import { isFault } from '../tolerance.js'
 import { Scatter, SCATTERED_ATTEMPTS } from '../scatter.js'
-import type { Program, Starter } from './program.js'
+import type { Program, Starter } from '../../density/plain-density.js'
 
 const LEAST_ATTEMPTS = 16
 const MAX_NEAR_ATTEMPTS = 2000

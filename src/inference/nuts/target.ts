@@ -1,13 +1,13 @@
-import type { DensityRule } from '../../interpreters/sampling/likelihood.js'
+import type { DensityRule } from '../../machine/likelihood.js'
 import type { Node } from '../../measure/node.js'
 import type { Rng } from '../../numeric/random.js'
-import { NEGLIGIBLE, type Tolerance } from '../faults.js'
-import { orNaN, slope } from './calls.js'
-import type { Builder } from './outcome.js'
-import { changingDraws, needsMh, Program } from './program.js'
-import { Recorder } from './recorder.js'
+import { NEGLIGIBLE, type Tolerance } from '../tolerance.js'
+import { orNaN, slope } from '../../density/calls.js'
+import type { Builder } from '../../density/outcome.js'
+import { changingDraws, needsMh, Program } from '../../density/plain-density.js'
+import { Recorder } from '../../density/recorder.js'
 import { findStarts, type Start } from './starts.js'
-import type { Tape } from './tape.js'
+import type { Tape } from '../../density/tape.js'
 
 /** The first faults are all looked into, and later ones at intervals, since each look takes many runs. */
 const FIRST_INVESTIGATIONS = 50

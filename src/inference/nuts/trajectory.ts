@@ -1,6 +1,6 @@
 import { drawNormal } from '../../distributions/draws/normal.js'
 import type { Rng } from '../../numeric/random.js'
-import type { Tolerance } from '../faults.js'
+import type { Tolerance } from '../tolerance.js'
 import { Metric } from './metric.js'
 import type { Target } from './target.js'
 

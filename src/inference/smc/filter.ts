@@ -1,4 +1,4 @@
-import { infiniteWeight, logAdd } from '../../interpreters/sampling/likelihood.js'
+import { infiniteWeight, logAdd } from '../../machine/likelihood.js'
 import type { Rng } from '../../numeric/random.js'
 import { familySums, kishSize, normalized } from '../estimate.js'
 import type { Findings, Task } from '../part.js'

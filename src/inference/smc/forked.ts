@@ -1,5 +1,5 @@
-import type { Frame } from '../../interpreters/sampling/frames.js'
-import type { Guard } from '../../interpreters/sampling/guard.js'
+import type { Frame } from '../../machine/frames.js'
+import type { Guard } from '../../machine/custodian.js'
 import type { Node } from '../../measure/node.js'
 import type { Rng } from '../../numeric/random.js'
 import type { Settings } from '../settings.js'

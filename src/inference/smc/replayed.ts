@@ -1,5 +1,5 @@
 import { GiryError } from '../../errors/giry-error.js'
-import type { Guard } from '../../interpreters/sampling/guard.js'
+import type { Guard } from '../../machine/custodian.js'
 import type { Node } from '../../measure/node.js'
 import type { Rng } from '../../numeric/random.js'
 import type { Settings } from '../settings.js'

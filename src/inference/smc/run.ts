@@ -1,4 +1,4 @@
-import { Forward } from '../../interpreters/sampling/forward.js'
+import { Forward } from '../../sampling/forward.js'
 import { condition } from '../../measure/evidence.js'
 import type { Node, NodeOf } from '../../measure/node.js'
 import type { Rng } from '../../numeric/random.js'

@@ -2,8 +2,8 @@ import { attempt, type GiryError, isRefusal } from '../../errors/giry-error.js'
 import { isObject } from '../../measure/containers.js'
 import type { Support } from '../../measure/distribution.js'
 import type { Node } from '../../measure/node.js'
-import { cumulative } from './choice.js'
-import { exactSupport, requestOf, tableOf } from '../../exact/index.js'
+import { cumulative } from '../../machine/choice.js'
+import { exactSupport, requestOf, tableOf } from '../exact/index.js'
 
 /** After this many refusals, each of which may be slow, only a program that needs a table asks for one. */
 const MAX_REFUSALS = 2

@@ -1,6 +1,6 @@
-import { GiryError } from '../../errors/giry-error.js'
-import type { NodeOf } from '../../measure/node.js'
-import { Unknown } from '../../measure/unknown.js'
+import { GiryError } from '../errors/giry-error.js'
+import type { NodeOf } from '../measure/node.js'
+import { Unknown } from '../measure/unknown.js'
 
 /** The error for a `Real` that some other interpreter left undecided. */
 export const strayReal = (operation: string): GiryError =>

@@ -1,12 +1,12 @@
-import { isObject } from '../../measure/containers.js'
-import { EMPTY_SCOPE } from '../../measure/do.js'
-import { nodeOf } from '../../measure/measure.js'
-import type { Node } from '../../measure/node.js'
-import { copyOf, isCloneFailure, LongScope, type Scope } from '../scope.js'
+import { isObject } from '../measure/containers.js'
+import { EMPTY_SCOPE } from '../measure/do.js'
+import { nodeOf } from '../measure/measure.js'
+import type { Node } from '../measure/node.js'
+import { copyOf, isCloneFailure, LongScope, type Scope } from '../interpreters/scope.js'
 import type { Frame } from './frames.js'
 import type { Machine } from './machine.js'
-import type { Plan, PlannedStep } from './plan.js'
-import { ScopeWatch } from './scope-watch.js'
+import type { Plan, PlannedStep } from './prepared-chain.js'
+import { ScopeWatch } from './scope-probe.js'
 
 /** These have mass 1, or end in the same way at every try. */
 const NOT_RETRIED: ReadonlyArray<Node['kind']> = [

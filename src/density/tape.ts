@@ -1,4 +1,4 @@
-import { type BorelSet, has } from '../../sets/borel.js'
+import { type BorelSet, has } from '../sets/borel.js'
 
 /** The operations of a tape. `lessHalfSquare` is b − a²/2, and `call` runs the `Call` numbered a. */
 export const Op = {

@@ -1,5 +1,5 @@
-import { Snapshot } from '../../measure/snapshot.js'
-import { FIRST_PARTS, type Guard, STEPS_PER_PART } from './guard.js'
+import { Snapshot } from '../measure/snapshot.js'
+import { FIRST_PARTS, type Guard, STEPS_PER_PART } from './custodian.js'
 import { Rollback } from './rollback.js'
 
 /** It looks after each of this many runs and tries, and then ever more rarely. */

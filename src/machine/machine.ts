@@ -1,9 +1,9 @@
-import { wholeNumber } from '../../errors/checks.js'
-import { isObject } from '../../measure/containers.js'
-import { nodeOf } from '../../measure/measure.js'
-import type { Node, NodeOf } from '../../measure/node.js'
-import { ArrayVec } from '../../measure/vector.js'
-import { ChainFrame } from './chain.js'
+import { wholeNumber } from '../errors/checks.js'
+import { isObject } from '../measure/containers.js'
+import { nodeOf } from '../measure/measure.js'
+import type { Node, NodeOf } from '../measure/node.js'
+import { ArrayVec } from '../measure/vector.js'
+import { ChainFrame } from './chain-frame.js'
 import {
   ArrayFrame,
   ConstantFrame,
@@ -14,11 +14,11 @@ import {
   LoopFrame,
   MapFrame
 } from './frames.js'
-import type { Guard } from './guard.js'
+import type { Guard } from './custodian.js'
 import { DEFAULT_BUDGET, MAX_DEPTH, MAX_GENERATOR_DEPTH, tooDeep, tooLong } from './limits.js'
-import { Plans } from './plan.js'
+import { Plans } from './prepared-chain.js'
 import { Rollback } from './rollback.js'
-import type { ScopeWatch } from './scope-watch.js'
+import type { ScopeWatch } from './scope-probe.js'
 
 /** A typed array costs more to allocate than a short plain one, and less to collect than a long one. */
 const LEAST_TYPED_LENGTH = 512

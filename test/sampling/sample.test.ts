@@ -2,8 +2,8 @@ import { left, right } from 'fp-ts/lib/Either.js'
 import { pipe } from 'fp-ts/lib/function.js'
 import * as M from 'giry-ts'
 import { describe, expect, it } from 'vitest'
-import { expectRefusal } from '../../support/errors.js'
-import { fits } from '../../support/frequency.js'
+import { expectRefusal } from '../support/errors.js'
+import { fits } from '../support/frequency.js'
 
 const coin = M.bernoulli(0.5)
 const die = M.uniformInt(1, 6)

@@ -1,8 +1,8 @@
-import { truncate } from '../../distributions/truncate/truncate.js'
-import type { Distribution } from '../../measure/distribution.js'
-import { Measure } from '../../measure/measure.js'
-import type { Node, NodeOf } from '../../measure/node.js'
-import type { BorelSet } from '../../sets/borel.js'
+import { truncate } from '../distributions/truncate/truncate.js'
+import type { Distribution } from '../measure/distribution.js'
+import { Measure } from '../measure/measure.js'
+import type { Node, NodeOf } from '../measure/node.js'
+import type { BorelSet } from '../sets/borel.js'
 import { unwrapped } from './machine.js'
 
 /** The truncation of a primitive, which is a primitive. */

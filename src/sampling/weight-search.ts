@@ -1,10 +1,10 @@
-import type { Node, NodeOf } from '../../measure/node.js'
-import { createRng } from '../../numeric/random.js'
-import { plainWeights } from './choice.js'
-import { type Effect, Machine } from './machine.js'
-import { PlainLikelihood } from './likelihood.js'
+import type { Node, NodeOf } from '../measure/node.js'
+import { createRng } from '../numeric/random.js'
+import { plainWeights } from '../machine/choice.js'
+import { type Effect, Machine } from '../machine/machine.js'
+import { PlainLikelihood } from '../machine/likelihood.js'
 import { RareDraws } from './rare-draws.js'
-import { meetsWeight } from './tables.js'
+import { meetsWeight } from '../interpreters/sampling/tables.js'
 
 /** The steps and the runs of the first search. The k-th may take a k-th of them. */
 const STEPS = 60_000

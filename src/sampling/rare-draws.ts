@@ -1,8 +1,8 @@
-import type { Distribution, FiniteDistribution, Univariate } from '../../measure/distribution.js'
-import { isObject } from '../../measure/containers.js'
-import type { Rng } from '../../numeric/random.js'
-import { cumulative, pick } from './choice.js'
-import { logAdd } from './likelihood.js'
+import type { Distribution, FiniteDistribution, Univariate } from '../measure/distribution.js'
+import { isObject } from '../measure/containers.js'
+import type { Rng } from '../numeric/random.js'
+import { cumulative, pick } from '../machine/choice.js'
+import { logAdd } from '../machine/likelihood.js'
 
 /** The depth of a point in a tail is minus the log of the mass beyond it. Forced draws begin at this one. */
 const LEAST_DEPTH = 3

@@ -1,5 +1,5 @@
-import { GiryError } from '../../errors/giry-error.js'
-import { ArrayVec } from '../../measure/vector.js'
+import { GiryError } from '../errors/giry-error.js'
+import { ArrayVec } from '../measure/vector.js'
 
 /** The steps that one run may take. A step is a draw, a bind or an element of a vector. */
 export const DEFAULT_BUDGET = 30_000_000

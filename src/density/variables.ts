@@ -1,8 +1,8 @@
-import { GiryError } from '../../errors/giry-error.js'
-import { strayReal } from '../../interpreters/sampling/choice.js'
-import type { BinaryOperation, Real, RealHandler, UnaryOperation } from '../../measure/unknown.js'
-import { Unknown } from '../../measure/unknown.js'
-import { type BorelSet, has } from '../../sets/borel.js'
+import { GiryError } from '../errors/giry-error.js'
+import { strayReal } from '../machine/choice.js'
+import type { BinaryOperation, Real, RealHandler, UnaryOperation } from '../measure/unknown.js'
+import { Unknown } from '../measure/unknown.js'
+import { type BorelSet, has } from '../sets/borel.js'
 import { Op, type Tape } from './tape.js'
 
 const CODES: Record<UnaryOperation | BinaryOperation, Op> = {

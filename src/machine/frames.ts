@@ -1,8 +1,8 @@
-import { invalid } from '../../errors/checks.js'
-import { nodeOf } from '../../measure/measure.js'
-import { asEither } from '../../measure/monad.js'
-import type { Node, NodeOf } from '../../measure/node.js'
-import { ArrayVec } from '../../measure/vector.js'
+import { invalid } from '../errors/checks.js'
+import { nodeOf } from '../measure/measure.js'
+import { asEither } from '../measure/monad.js'
+import type { Node, NodeOf } from '../measure/node.js'
+import { ArrayVec } from '../measure/vector.js'
 import type { Machine } from './machine.js'
 
 /** A part of a program that waits for an outcome. */

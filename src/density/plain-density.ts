@@ -1,13 +1,13 @@
-import { GiryError } from '../../errors/giry-error.js'
-import { strayReal } from '../../interpreters/sampling/choice.js'
-import { type DensityRule, infiniteWeight, PlainLikelihood } from '../../interpreters/sampling/likelihood.js'
-import { type Effect, Machine } from '../../interpreters/sampling/machine.js'
-import { asPrimitive } from '../../interpreters/sampling/truncation.js'
-import type { ContinuousDistribution, Distribution, VectorDistribution } from '../../measure/distribution.js'
-import { describe } from '../../measure/measure.js'
-import type { Node, NodeOf } from '../../measure/node.js'
-import type { Rng } from '../../numeric/random.js'
-import { onInterval, onSimplex, toLine } from '../transforms.js'
+import { GiryError } from '../errors/giry-error.js'
+import { strayReal } from '../machine/choice.js'
+import { type DensityRule, infiniteWeight, PlainLikelihood } from '../machine/likelihood.js'
+import { type Effect, Machine } from '../machine/machine.js'
+import { asPrimitive } from '../machine/truncation.js'
+import type { ContinuousDistribution, Distribution, VectorDistribution } from '../measure/distribution.js'
+import { describe } from '../measure/measure.js'
+import type { Node, NodeOf } from '../measure/node.js'
+import type { Rng } from '../numeric/random.js'
+import { onInterval, onSimplex, toLine } from './transforms.js'
 
 const MAX_DIMENSION = 100_000
 

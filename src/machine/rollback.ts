@@ -1,5 +1,5 @@
-import { Snapshot } from '../../measure/snapshot.js'
-import { FIRST_PARTS, type Guard, STEPS_PER_PART } from './guard.js'
+import { Snapshot } from '../measure/snapshot.js'
+import { FIRST_PARTS, type Guard, STEPS_PER_PART } from './custodian.js'
 
 /** The first runs are thorough whatever that costs. */
 const EARLY_RUNS = 24
