@@ -1,42 +1,28 @@
-import { GiryError } from '../errors/giry-error.js'
+import { exactEvaluator } from '../exact/evaluator.js'
 import { strayReal } from '../machine/choice.js'
-import { type DensityRule, infiniteWeight, PlainLikelihood } from '../machine/likelihood.js'
+import type { DensityRule } from '../laws/likelihood.js'
+import { infiniteWeight, PlainLikelihood } from '../machine/likelihood.js'
 import { type Effect, Machine } from '../machine/machine.js'
 import { asPrimitive } from '../machine/truncation.js'
 import type { ContinuousDistribution, Distribution, VectorDistribution } from '../measure/distribution.js'
-import { describe } from '../measure/measure.js'
 import type { Node, NodeOf } from '../measure/node.js'
 import type { Rng } from '../numeric/random.js'
+import { changingDraws, hiddenChoice, needsMh, smooth } from './refusals.js'
 import { onInterval, onSimplex, toLine } from './transforms.js'
 
 const MAX_DIMENSION = 100_000
-
-/** The error for a program that `nuts` cannot run. */
-export const needsMh = (reason: string): GiryError =>
-  new GiryError('unsupported', `infer: ${reason}, which 'nuts' cannot handle. Use method 'mh'.`)
-
-export const changingDraws = (): GiryError => needsMh('the number of draws changes from run to run')
-
-/** Refuses a distribution that has no density, or whose support a trajectory cannot cross. */
-export const smooth = (distribution: Distribution): ContinuousDistribution | VectorDistribution => {
-  if (distribution.kind === 'continuous' && (distribution.truncation?.set.intervals.length ?? 1) > 1)
-    throw needsMh(`the set in ${describe(distribution)} has a gap`)
-  if (distribution.kind === 'continuous' || distribution.kind === 'vector') return distribution
-  throw needsMh(`${describe(distribution)} is a discrete draw`)
-}
-
-/** The error for a node that hides a choice, or a density, from `nuts`. */
-export const hiddenChoice = ({ kind }: NodeOf<'mixture' | 'normalize' | 'truncate'>): GiryError =>
-  needsMh(
-    kind === 'mixture'
-      ? 'a draw from a mixture is a discrete draw of its component'
-      : `the density of a draw from this ${kind} is not known`
-  )
 
 /** Makes up the coordinates of a start. */
 export interface Starter {
   /** `draw` gives one from the prior, or NaN where it cannot. */
   coordinate(draw: () => number): number
+}
+
+/** A point of positive density. */
+export interface Start {
+  readonly point: Float64Array
+  readonly logDensity: number
+  readonly densities: number
 }
 
 interface Starting {
@@ -45,7 +31,7 @@ interface Starting {
 }
 
 /** Runs a program on plain numbers, as a function of one point in space: a coordinate for each draw. */
-export class Program extends Machine {
+export class PlainDensity extends Machine {
   /** Of the last run. */
   densities: number = 0
   /** The steps and observed values of all runs. */
@@ -63,7 +49,7 @@ export class Program extends Machine {
     densityRule: DensityRule
   ) {
     super('infer', budget)
-    this.likelihood = new PlainLikelihood('infer', densityRule)
+    this.likelihood = new PlainLikelihood('infer', exactEvaluator, densityRule)
   }
 
   /** A random point, with its log density. */
@@ -122,7 +108,9 @@ export class Program extends Machine {
         return undefined
       case 'dependent':
         throw strayReal('infer')
-      default: {
+      case 'truncate':
+      case 'mixture':
+      case 'normalize': {
         const primitive = node.kind === 'truncate' ? asPrimitive(node) : undefined
         if (primitive !== undefined) return primitive
         throw hiddenChoice(node)

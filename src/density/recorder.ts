@@ -1,14 +1,14 @@
 import { MapFrame } from '../machine/frames.js'
-import type { DensityRule } from '../machine/likelihood.js'
+import type { DensityRule } from '../laws/likelihood.js'
 import { type Effect, Machine } from '../machine/machine.js'
 import { Measure, nodeOf } from '../measure/measure.js'
 import type { Node } from '../measure/node.js'
 import * as R from '../measure/real.js'
 import type { Real } from '../measure/unknown.js'
 import { onInterval, onSimplex } from './transforms.js'
-import { Densities, type Leaf, truncatedLeaf } from './tape-likelihood.js'
+import { TapeLikelihood, type Leaf, truncatedLeaf } from './tape-likelihood.js'
 import { type Builder, builderOf } from './outcome.js'
-import { changingDraws, hiddenChoice, smooth } from './plain-density.js'
+import { changingDraws, hiddenChoice, smooth } from './refusals.js'
 import { Tape } from './tape.js'
 import { Variables } from './variables.js'
 
@@ -21,7 +21,7 @@ export type Recording =
 /** Runs a program once, with a `Real` for each draw. It is opaque if it takes any draw as a plain number. */
 export class Recorder extends Machine {
   private readonly variables: Variables
-  private readonly likelihood: Densities
+  private readonly likelihood: TapeLikelihood
   private cursor: number = 0
   private densities: number = 0
   /** Whether the run went on to the program's own outcome. */
@@ -34,7 +34,7 @@ export class Recorder extends Machine {
   ) {
     super('infer', budget)
     this.variables = new Variables(new Tape(point))
-    this.likelihood = new Densities(this.variables, densityRule)
+    this.likelihood = new TapeLikelihood(this.variables, densityRule)
   }
 
   static record(node: Node, point: Float64Array, budget: number, densityRule: DensityRule): Recording {
@@ -83,7 +83,8 @@ export class Recorder extends Machine {
       case 'truncate':
         this.giveUp()
         return undefined
-      default:
+      case 'mixture':
+      case 'normalize':
         throw hiddenChoice(node)
     }
   }

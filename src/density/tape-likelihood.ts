@@ -1,10 +1,5 @@
-import {
-  densitiesOf,
-  type DensityRule,
-  Likelihood,
-  logAdd,
-  logDensityAt
-} from '../machine/likelihood.js'
+import { densitiesOf, type DensityRule, logDensityAt } from '../laws/likelihood.js'
+import { Likelihood } from '../machine/likelihood.js'
 import { unwrapped } from '../machine/machine.js'
 import { asPrimitive, truncated } from '../machine/truncation.js'
 import type { Distribution, Family } from '../measure/distribution.js'
@@ -12,7 +7,7 @@ import type { Node, NodeOf } from '../measure/node.js'
 import * as R from '../measure/real.js'
 import { type Real, Unknown } from '../measure/unknown.js'
 import { Rational } from '../numeric/rational.js'
-import { LOG_ROOT_TWO_PI } from '../numeric/special/logs.js'
+import { LOG_ROOT_TWO_PI, logAdd } from '../numeric/special/logs.js'
 import { DifferenceCall, FamilyCall, LineCall } from './calls.js'
 import { Op } from './tape.js'
 import type { Variables } from './variables.js'
@@ -32,7 +27,7 @@ export const truncatedLeaf = (node: NodeOf<'truncate'>): Leaf | undefined => {
 }
 
 /** Writes log densities on a tape. */
-export class Densities extends Likelihood<Real> {
+export class TapeLikelihood extends Likelihood<Real> {
   /** Whether it met something that a tape cannot follow. */
   opaque: boolean = false
   private readonly shares: Map<Node, ReadonlyArray<Real>> = new Map()
@@ -42,9 +37,9 @@ export class Densities extends Likelihood<Real> {
 
   constructor(
     private readonly variables: Variables,
-    private readonly rule: DensityRule
+    rule: DensityRule
   ) {
-    super()
+    super(rule)
   }
 
   /** The distribution at the point being recorded. */
@@ -56,7 +51,7 @@ export class Densities extends Likelihood<Real> {
   leaf(node: Leaf, value: unknown): Real {
     const distribution = this.current(node)
     const densities = densitiesOf(distribution)
-    this.densities = this.rule === 'fewest' ? densities : 0
+    this.count(densities)
     // The tape outlives the run, in which the program may still change this array.
     const parts: ReadonlyArray<unknown> = Array.isArray(value) ? value.slice() : [value]
     const moves = parts.some((part) => part instanceof Unknown)
@@ -68,7 +63,7 @@ export class Densities extends Likelihood<Real> {
     const { family } = node
     const params = node.kind === 'dependent' ? node.params : (distribution.params as ReadonlyArray<Real>)
     if (typeof value === 'number' || value instanceof Unknown) {
-      if (family?.name === 'normal') return this.normal(value, params[0], params[1])
+      if (family !== undefined && hasNormalShape(distribution)) return this.normal(value, params[0], params[1])
       if (hasGradient(family) && distribution.kind !== 'vector') return this.analytic(family, value, params)
     } else if (hasGradient(family) && distribution.kind === 'finite')
       return this.analytic(family, 0, params, { value: typeof value === 'boolean' ? Number(value) : value })
@@ -180,6 +175,9 @@ export class Densities extends Likelihood<Real> {
     return variables.at(variables.tape.recordCall(call))
   }
 }
+
+const hasNormalShape = (distribution: Distribution): boolean =>
+  distribution.kind === 'continuous' && distribution.shape?.family === 'normal'
 
 type WithGradient = Family & Required<Pick<Family, 'gradient'>>
 

@@ -29,7 +29,7 @@ export interface Call {
 }
 
 /** An answer that the program was given. The tape holds only while each would be the same. */
-export type Guard =
+export type Comparison =
   | { readonly a: number; readonly b: number; readonly sign: number }
   | { readonly a: number; readonly set: BorelSet; readonly inside: boolean }
 
@@ -46,7 +46,7 @@ export class Tape {
   values: Float64Array
   /** The constant part of the log density. */
   offset: number = 0
-  readonly guards: Guard[] = []
+  readonly comparisons: Comparison[] = []
   /** Four numbers an instruction: the operation, its result's slot and its operands' slots. */
   private code: Int32Array = new Int32Array(256)
   /** The derivatives of each instruction by its operands, at its operands' places in `code`. */
@@ -105,7 +105,7 @@ export class Tape {
     const { values } = this
     for (let i = 0; i < point.length; i++) values[i] = point[i]
     this.forward(0, this.end)
-    return this.guards.length === 0 || this.guards.every((guard) => this.holds(guard))
+    return this.comparisons.length === 0 || this.comparisons.every((comparison) => this.holds(comparison))
   }
 
   /** The log density at `point`, with its gradient; or nothing, if the program would take another path. */
@@ -133,10 +133,10 @@ export class Tape {
     return total
   }
 
-  private holds(guard: Guard): boolean {
-    const a = this.values[guard.a]
-    if ('set' in guard) return has(guard.set, a) === guard.inside
-    return (a === this.values[guard.b] ? 0 : Math.sign(a - this.values[guard.b])) === guard.sign
+  private holds(comparison: Comparison): boolean {
+    const a = this.values[comparison.a]
+    if ('set' in comparison) return has(comparison.set, a) === comparison.inside
+    return (a === this.values[comparison.b] ? 0 : Math.sign(a - this.values[comparison.b])) === comparison.sign
   }
 
   private forward(start: number, end: number): void {

@@ -1,4 +1,4 @@
-import { logAdd } from '../machine/likelihood.js'
+import { logAdd } from '../numeric/special/logs.js'
 import { add, exp, log, neg, sub, mul } from '../measure/real.js'
 import type { Real } from '../measure/unknown.js'
 

@@ -58,13 +58,13 @@ export class Variables implements RealHandler {
     const [x, y] = [this.valueOf(a), this.valueOf(b)]
     const sign = x === y ? 0 : Math.sign(x - y)
     if (Number.isNaN(sign)) throw new GiryError('invalid-parameter', 'infer: a comparison met NaN.')
-    this.tape.guards.push({ a: this.slotOf(a), b: this.slotOf(b), sign })
+    this.tape.comparisons.push({ a: this.slotOf(a), b: this.slotOf(b), sign })
     return sign
   }
 
   isIn(x: Unknown, set: BorelSet): boolean {
     const inside = has(set, this.valueOf(x))
-    this.tape.guards.push({ a: this.slotOf(x), set, inside })
+    this.tape.comparisons.push({ a: this.slotOf(x), set, inside })
     return inside
   }
 

@@ -2,7 +2,7 @@ import { wholeNumber } from '../errors/checks.js'
 import { GiryError } from '../errors/giry-error.js'
 import { Explorer } from '../sampling/explorer.js'
 import { Forward } from '../sampling/forward.js'
-import { checkedDensityRule, type DensityRule } from '../machine/likelihood.js'
+import { checkedDensityRule, type DensityRule } from '../laws/likelihood.js'
 import { inBatch } from '../machine/lookout.js'
 import { withNotes } from '../laws/answer.js'
 import type { Answer, Event, ExpectationOptions } from '../laws/results.js'
@@ -43,7 +43,7 @@ interface Question {
   readonly newCollector: () => Collector
 }
 
-interface Pass {
+interface CollectedRuns {
   readonly series: Series
   /** Nothing if no run had weight. */
   readonly conclusion: Conclusion | undefined
@@ -55,7 +55,7 @@ const makeRuns = (
   runs: number,
   steps: number,
   onKept?: () => void
-): Pass => {
+): CollectedRuns => {
   const series = new Series(machine, question.node)
   let [collector, densities]: [Collector | undefined, number] = [undefined, Infinity]
   while (series.runs < runs && series.steps < steps) {
@@ -74,7 +74,7 @@ const tooFewDraws = (operation: string, reason: string): GiryError =>
     `${operation}: ${reason}. Raise n, or use infer with method 'nuts', 'mh' or 'smc'.`
   )
 
-const trusted = (operation: string, { series, conclusion }: Pass, leastSize: number): Conclusion => {
+const trusted = (operation: string, { series, conclusion }: CollectedRuns, leastSize: number): Conclusion => {
   // Runs that meet nothing do not show that there is nothing to meet.
   if (conclusion === undefined)
     throw new GiryError(
@@ -88,7 +88,7 @@ const trusted = (operation: string, { series, conclusion }: Pass, leastSize: num
 
 const notesOn = ({ ranking, runs }: Series, n: number): string[] => [
   ...(runs < n
-    ? [`The runs are long, so only ${runs} were made. Pass a larger n for a narrower interval.`]
+    ? [`The runs are long, so only ${runs} were made. CollectedRuns a larger n for a narrower interval.`]
     : []),
   ...(hasUnevenObservations(ranking.ranks) ? [UNEVEN_OBSERVATIONS] : [])
 ]
@@ -97,11 +97,11 @@ const notesOn = ({ ranking, runs }: Series, n: number): string[] => [
 const explored = (question: Question, explorer: Explorer, n: number, steps: number): Answer => {
   const { operation } = question
   const frontier = new RunTotal()
-  const pass = makeRuns(question, explorer, n, steps, () => {
+  const collected = makeRuns(question, explorer, n, steps, () => {
     if (explorer.draws.isAtFrontier) frontier.add(explorer.logWeight, explorer.densities, explorer.value)
   })
-  const conclusion = trusted(operation, pass, LEAST_ESS)
-  const share = frontier.shareOf(pass.series.total)
+  const conclusion = trusted(operation, collected, LEAST_ESS)
+  const share = frontier.shareOf(collected.series.total)
   if (share > MAX_FRONTIER_SHARE)
     throw new GiryError(
       'budget-exceeded',
@@ -110,7 +110,7 @@ const explored = (question: Question, explorer: Explorer, n: number, steps: numb
     )
   return withNotes(conclusion.allowingFor({ share, mean: frontier.mean }), [
     'Rare branches matter to this answer, so the runs took them on purpose, and were weighted to allow for it.',
-    ...notesOn(pass.series, n)
+    ...notesOn(collected.series, n)
   ])
 }
 
@@ -126,9 +126,9 @@ const sampled = <A>(
   const n = wholeNumber(operation, 'n', options.n ?? DEFAULT_RUNS, 1, MAX_DRAWS)
   const steps = options.n === undefined ? Math.max(DEFAULT_WORK, options.budget ?? 0) : Infinity
   const rule = checkedDensityRule(operation, options.densities)
-  const plain = inBatch((guard) => {
+  const plain = inBatch((custodian) => {
     const machine = new Forward(operation, createRng(options.seed ?? 'giry'), 'relative', undefined, rule)
-    machine.guard = guard
+    machine.custodian = custodian
     return makeRuns(question, machine, n, steps)
   })
   const { series, conclusion } = plain
@@ -136,7 +136,7 @@ const sampled = <A>(
     throw new GiryError(
       'budget-exceeded',
       `${operation}: the runs are so long that only ${series.runs} fit the budget, too few for an answer. ` +
-        'Pass n to make that many runs, however long they take.'
+        'CollectedRuns n to make that many runs, however long they take.'
     )
   const explorer = new Explorer(operation, series.machine.rng, 'relative', exploringBudget(series), rule)
   const missed = scout(explorer, node, series)

@@ -31,9 +31,9 @@ export function* importance<A>(
   runs: number
 ): Task<Findings<A>> {
   const { n, budget, densities: rule } = settings
-  const [plain, kept] = yield* hopefully(function* (guard) {
+  const [plain, kept] = yield* hopefully(function* (custodian) {
     const machine = new Forward('infer', newRng(), 'weigh', budget, rule)
-    machine.guard = guard
+    machine.custodian = custodian
     const [series, particles] = [new Series(machine, node), new Particles<A>('infer', n)]
     while (series.runs < runs) {
       if (series.next()) particles.add(machine.value as A, machine.logWeight, machine.densities)

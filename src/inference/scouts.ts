@@ -50,7 +50,7 @@ export class RunTotal {
 }
 
 /** What a series of runs came to. */
-export interface Effort {
+export interface RunCounts {
   readonly runs: number
   readonly steps: number
   /** The steps of the longest run. */
@@ -59,7 +59,7 @@ export interface Effort {
 }
 
 /** Makes runs on one machine, and keeps count of them. */
-export class Series implements Effort {
+export class Series implements RunCounts {
   runs: number = 0
   steps: number = 0
   longest: number = 0
@@ -86,11 +86,11 @@ export class Series implements Effort {
 }
 
 /** The steps that one exploring run may take: a rare branch may be a very long one. */
-export const exploringBudget = ({ longest }: Effort): number =>
+export const exploringBudget = ({ longest }: RunCounts): number =>
   Math.min(Math.ceil(10 * longest) + 100_000, DEFAULT_BUDGET)
 
 /** The steps for exploring runs that take the place of these plain ones. */
-export const exploringSteps = ({ steps }: Effort): number => 4 * steps + 10_000_000
+export const exploringSteps = ({ steps }: RunCounts): number => 4 * steps + 10_000_000
 
 /** Whether so many plain runs would seldom or never have made these draws. */
 export const isRareAmong =
@@ -108,7 +108,7 @@ export interface RareShare {
 export const scout = (
   explorer: Explorer,
   node: Node,
-  plain: Effort,
+  plain: RunCounts,
   isRare: (draws: RareDraws) => boolean = isRareAmong(plain.runs)
 ): RareShare => {
   const series = new Series(explorer, node)

@@ -1,6 +1,6 @@
 import { invalid, wholeNumber } from '../errors/checks.js'
 import { checkOptions } from '../sampling/index.js'
-import { checkedDensityRule } from '../machine/likelihood.js'
+import { checkedDensityRule } from '../laws/likelihood.js'
 import { DEFAULT_BUDGET } from '../machine/limits.js'
 import { createRng, type Seed } from '../numeric/random.js'
 

@@ -6,12 +6,6 @@ import { isOverflow } from '../errors/overflow.js'
 /** A density this far below the chain's, in log, is as good as 0. */
 export const NEGLIGIBLE = 30
 
-/** Whether an error may come from the values that a run drew, and not from the program's form. */
-export const isFault = (error: unknown): error is Error =>
-  error instanceof GiryError
-    ? error.code === 'invalid-parameter' || error.code === 'impossible-evidence' || isOverflow(error)
-    : error instanceof RangeError
-
 /** The share of a chain's draws that may be lost to points too far out to weigh: less than its own error. */
 const TOLERATED_SHARE = 0.005
 

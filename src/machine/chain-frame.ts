@@ -5,8 +5,8 @@ import type { Node } from '../measure/node.js'
 import { copyOf, isCloneFailure, LongScope, type Scope } from '../interpreters/scope.js'
 import type { Frame } from './frames.js'
 import type { Machine } from './machine.js'
-import type { Plan, PlannedStep } from './prepared-chain.js'
-import { ScopeWatch } from './scope-probe.js'
+import { ignoresScope, type PreparedChain, type PreparedStep } from './prepared-chain.js'
+import { ScopeProbe } from './scope-probe.js'
 
 /** These have mass 1, or end in the same way at every try. */
 const NOT_RETRIED: ReadonlyArray<Node['kind']> = [
@@ -34,11 +34,11 @@ export class ChainFrame implements Frame {
   private isShared: boolean = true
   private long: LongScope | undefined = undefined
   /** On the scope of the step that was called last. */
-  private watch: ScopeWatch | undefined = undefined
+  private probe: ScopeProbe | undefined = undefined
 
   /** `fixed` is as for `Machine.isFixed`. */
   constructor(
-    private readonly plan: Plan,
+    private readonly chain: PreparedChain,
     private readonly fixed: boolean
   ) {}
 
@@ -47,19 +47,19 @@ export class ChainFrame implements Frame {
     this.scope = scope
     this.isOwn = scope === EMPTY_SCOPE
     if (!this.isOwn) machine.held(scope)
-    machine.spend(this.plan.steps.length)
+    machine.spend(this.chain.steps.length)
     return this.proceed(machine)
   }
 
   resume(machine: Machine): Node | undefined {
     if (this.index < 0) return this.start(machine, machine.value)
-    const step = this.plan.steps[this.index]
+    const step = this.chain.steps[this.index]
     if (step.mode === 'bind') this.add(step, machine.value)
     return this.proceed(machine)
   }
 
   fork(): Frame {
-    const copy = new ChainFrame(this.plan, this.fixed)
+    const copy = new ChainFrame(this.chain, this.fixed)
     copy.index = this.index
     copy.isOwn = this.isOwn
     copy.scope = this.isOwn ? copyOf(this.scope) : this.scope
@@ -68,24 +68,25 @@ export class ChainFrame implements Frame {
   }
 
   private proceed(machine: Machine): Node | undefined {
-    const { steps } = this.plan
+    const { steps } = this.chain
     for (let index = this.index + 1; index < steps.length; index++) {
       const step = steps[index]
       const { f, mode } = step
       const mayRetry = this.fixed && step.mayRetryAlone && mode !== 'let'
-      const isWatched = mayRetry || step.use === 'to be watched'
+      const isProbed = mayRetry || step.use === 'to be probed'
       const reads = machine.earlierDrawsRead
-      let value = isWatched || this.long !== undefined ? this.call(machine, f, isWatched) : f(this.scope)
+      let value = isProbed || this.long !== undefined ? this.call(machine, f, isProbed) : f(this.scope)
       if (mode === 'let') machine.computed(value)
       else {
         const node = nodeOf(value, mode)
-        if (mayRetry) step.mayRetryAlone = this.watch?.wasRead !== true && !NOT_RETRIED.includes(node.kind)
+        if (mayRetry) step.mayRetryAlone = this.probe?.wasRead !== true && !NOT_RETRIED.includes(node.kind)
         if (node.kind !== 'primitive') {
           this.index = index
           this.isShared = true
-          if (step.use === 'to be watched') step.use = 'may keep'
+          if (step.use === 'to be probed') step.use = 'may keep'
           if (!mayRetry || !step.mayRetryAlone || reads !== machine.earlierDrawsRead) return node
-          return this.watch !== undefined || machine.isFixed() ? machine.retry(node, this.watch) : node
+          const isIndependent = this.probe !== undefined || machine.isFixed() || ignoresScope(f)
+          return isIndependent ? machine.retry(node, this.probe) : node
         }
         value = machine.drawn(node)
       }
@@ -97,39 +98,39 @@ export class ChainFrame implements Frame {
   }
 
   /** Takes the value of a step that may have kept its scope. */
-  private learn(step: PlannedStep, value: unknown): void {
+  private learn(step: PreparedStep, value: unknown): void {
     this.isShared = true
     if (step.use === 'unknown')
-      step.use = isBare(value) && this.long === undefined ? 'to be watched' : 'may keep'
-    else if (step.use === 'to be watched') {
-      const { watch } = this
+      step.use = isBare(value) && this.long === undefined ? 'to be probed' : 'may keep'
+    else if (step.use === 'to be probed') {
+      const { probe } = this
       // A parameter that is never read is there to be kept.
-      const onlyReads = watch !== undefined && !watch.wasSearched && (watch.wasRead || step.f.length === 0)
+      const onlyReads = probe !== undefined && !probe.wasSearched && (probe.wasRead || step.f.length === 0)
       step.use = onlyReads ? 'reads fields' : 'may keep'
     }
   }
 
   /** Calls a step with a proxy for its scope, or with a plain record where a proxy will not do. */
-  private call(machine: Machine, f: PlannedStep['f'], isWatched: boolean = false): unknown {
-    const { plans } = machine
-    if (!plans.needsRecords) {
+  private call(machine: Machine, f: PreparedStep['f'], isProbed: boolean = false): unknown {
+    const { chains } = machine
+    if (!chains.needsRecords) {
       const view = this.long?.view() ?? this.scope
-      this.watch = isWatched && this.isOwn && isObject(view) ? new ScopeWatch() : undefined
+      this.probe = isProbed && this.isOwn && isObject(view) ? new ScopeProbe() : undefined
       try {
-        return f(this.watch === undefined ? view : new Proxy(view as Scope, this.watch))
+        return f(this.probe === undefined ? view : new Proxy(view as Scope, this.probe))
       } catch (error) {
         if (!isCloneFailure(error)) throw error
-        plans.needsRecords = true
+        chains.needsRecords = true
       }
     }
-    this.watch = undefined
+    this.probe = undefined
     if (this.long === undefined) return f(this.scope)
     machine.spend(this.index + 2)
     return f(this.long.toRecord())
   }
 
-  private add(step: PlannedStep, value: unknown): void {
-    const { layout } = this.plan
+  private add(step: PreparedStep, value: unknown): void {
+    const { layout } = this.chain
     this.isOwn = true
     if (layout !== undefined) {
       this.long = (this.long ?? new LongScope(layout, { ...(this.scope as Scope) })).add(value)

@@ -1,9 +1,11 @@
 /**
  * Keeps runs from changing the program. A model may change the values that it draws, and some of those are
- * objects that outlive the run, such as the items of `uniformFrom`. The machine shows a guard each object
+ * objects that outlive the run, such as the items of `uniformFrom`. The machine shows a custodian each object
  * before the program gets it.
  */
-export interface Guard {
+export interface Custodian {
+  /** Whether it has seen a change that it cannot undo in time. The runs so far are worthless, and no more begin. */
+  readonly isVoid: boolean
   /** An object that a draw gave. */
   drawn(value: object): void
   /** An object that a node holds. It outlives the run if the node does. */
@@ -20,7 +22,9 @@ export interface Guard {
   endRun(outcome: unknown, steps: number): unknown
 }
 
-/** Recording costs more than a step does, so a guard earns the right to one part for this many steps. */
+/** Recording costs more than a step does, so a custodian earns the right to one part for this many steps. */
 export const STEPS_PER_PART = 400
 /** The parts that it may record before it has earned any. */
 export const FIRST_PARTS = 3000
+/** The parts that it may hold for a program that is known to change objects. */
+export const MAX_PARTS = 5_000_000

@@ -1,56 +1,22 @@
-import { invalid } from '../errors/checks.js'
 import { GiryError } from '../errors/giry-error.js'
 import { show } from '../errors/show.js'
-import type { Distribution } from '../measure/distribution.js'
+import { densitiesOf, type DensityRule, logDensityAt } from '../laws/likelihood.js'
 import { describe, nodeOf } from '../measure/measure.js'
 import type { Node, NodeOf } from '../measure/node.js'
 import { sameOutcome } from '../measure/outcome.js'
 import { type Real, Unknown } from '../measure/unknown.js'
 import { ArrayVec } from '../measure/vector.js'
+import { logAdd } from '../numeric/special/logs.js'
 import { plainWeights, strayReal } from './choice.js'
-import { exactLikelihood } from '../interpreters/exact/index.js'
+import type { ExactEvaluator } from './exact-evaluator.js'
 import { unwrapped } from './machine.js'
 import { asPrimitive } from './truncation.js'
 
 /** Mixtures and arrays nested deeper than this go to the exact interpreter, which has its own stack. */
 const MAX_NESTING = 200
 
-/** Whether runs with fewer densities outrank the rest, or densities are multiplied in as if they were masses. */
-export type DensityRule = 'fewest' | 'multiply'
-
-export const checkedDensityRule = (operation: string, rule: unknown = 'fewest'): DensityRule => {
-  if (rule === 'fewest' || rule === 'multiply') return rule
-  throw invalid(operation, 'densities', rule, "'fewest' or 'multiply'")
-}
-
 export const infiniteWeight = (operation: string): GiryError =>
   new GiryError('invalid-parameter', `${operation}: the weight of a run is infinite. Check its scores.`)
-
-/** log(e^a + e^b). */
-export const logAdd = (a: number, b: number): number =>
-  a === -Infinity ? b : Math.max(a, b) + Math.log1p(Math.exp(-Math.abs(a - b)))
-
-/** How many densities an observation of this distribution multiplies in. */
-export const densitiesOf = (distribution: Distribution): number => {
-  if (distribution.kind === 'vector') return distribution.length - (distribution.domain === 'simplex' ? 1 : 0)
-  return distribution.kind === 'continuous' ? 1 : 0
-}
-
-/** The log mass or density at any value, even one of another type. */
-export const logDensityAt = (distribution: Distribution, value: unknown): number => {
-  switch (distribution.kind) {
-    case 'finite':
-      return distribution.logDensity(value)
-    case 'vector':
-      return Array.isArray(value) &&
-        value.length === distribution.length &&
-        value.every((x) => typeof x === 'number')
-        ? distribution.logDensity(value)
-        : -Infinity
-    default:
-      return typeof value === 'number' ? distribution.logDensity(value) : -Infinity
-  }
-}
 
 /**
  * Works out the log weight of an observation from the structure of the observed measure. `W` is the type of
@@ -59,6 +25,8 @@ export const logDensityAt = (distribution: Distribution, value: unknown): number
 export abstract class Likelihood<W extends Real> {
   /** How many densities the last result holds. */
   densities: number = 0
+
+  constructor(private readonly rule: DensityRule) {}
 
   protected abstract leaf(node: NodeOf<'primitive' | 'dependent'>, value: unknown): W | number
   /** The logs of a mixture's weights, normalised. */
@@ -80,6 +48,11 @@ export abstract class Likelihood<W extends Real> {
     return total
   }
 
+  /** Notes how many densities the result holds, if the rule counts them. */
+  protected count(densities: number): void {
+    this.densities = this.rule === 'fewest' ? densities : 0
+  }
+
   private of(wrapped: Node, value: unknown, depth: number): W | number {
     const node = unwrapped(wrapped)
     this.densities = 0
@@ -98,7 +71,19 @@ export abstract class Likelihood<W extends Real> {
         return value instanceof ArrayVec && value.length === node.count
           ? this.ofAll(node.source, value.items, depth + 1)
           : -Infinity
-      default:
+      case 'pure':
+      case 'map':
+      case 'flatMap':
+      case 'step':
+      case 'gen':
+      case 'iterate':
+      case 'loop':
+      case 'score':
+      case 'observe':
+      case 'normalize':
+      case 'truncate':
+      case 'symbolic':
+      case 'concrete':
         return this.other(node, value)
     }
   }
@@ -140,15 +125,16 @@ export class PlainLikelihood extends Likelihood<number> {
 
   constructor(
     private readonly operation: string,
-    private readonly rule: DensityRule = 'fewest'
+    private readonly exact: ExactEvaluator,
+    rule: DensityRule = 'fewest'
   ) {
-    super()
+    super(rule)
   }
 
   protected leaf(node: NodeOf<'primitive' | 'dependent'>, value: unknown): number {
     if (node.kind === 'dependent' || value instanceof Unknown) throw strayReal(this.operation)
     const log = logDensityAt(node.distribution, value)
-    this.densities = this.rule === 'fewest' ? densitiesOf(node.distribution) : 0
+    this.count(densitiesOf(node.distribution))
     if (log < Infinity) return log
     this.unusable = new GiryError(
       'invalid-parameter',
@@ -187,8 +173,8 @@ export class PlainLikelihood extends Likelihood<number> {
     if (node.kind === 'pure') return sameOutcome(node.value, value) ? 0 : -Infinity
     const primitive = node.kind === 'truncate' ? asPrimitive(node) : undefined
     if (primitive?.kind === 'primitive') return this.leaf(primitive, value)
-    const weight = exactLikelihood(node, value)
-    this.densities = this.rule === 'fewest' ? weight.densities : 0
+    const weight = this.exact.likelihood(node, value)
+    this.count(weight.densities)
     return weight.isZero ? -Infinity : weight.log()
   }
 }

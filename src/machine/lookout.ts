@@ -1,23 +1,21 @@
 import { Snapshot } from '../measure/snapshot.js'
-import { FIRST_PARTS, type Guard, STEPS_PER_PART } from './custodian.js'
+import { type Custodian, FIRST_PARTS, MAX_PARTS, STEPS_PER_PART } from './custodian.js'
 import { Rollback } from './rollback.js'
 
 /** It looks after each of this many runs and tries, and then ever more rarely. */
 const EARLY_LOOKS = 32
 /** What is recorded is checked and dropped once it has this many parts more than its first object. */
-const MAX_PARTS = 300_000
+const PARTS_PER_LOOK = 300_000
 /** After this many drawn or held objects in a row that were all new, the rest are taken for computed ones. */
 const MAX_NEW_DRAWN = 10_000
 const MAX_NEW_HELD = 500
 
-/** Ends a batch whose runs have changed an object. */
-class ChangeSeen extends Error {}
-
 /**
- * A guard for a batch of runs that can be made again. It costs almost nothing, as it records each object once
+ * A custodian for a batch of runs that can be made again. It costs almost nothing, as it records each object once
  * and undoes nothing. If an object turns out to have changed, the batch is void.
  */
-class Lookout implements Guard {
+class Lookout implements Custodian {
+  isVoid: boolean = false
   private readonly snapshot: Snapshot = new Snapshot()
   private credit: number = FIRST_PARTS
   private newDrawn: number = 0
@@ -61,41 +59,44 @@ class Lookout implements Guard {
   }
 
   look(): void {
-    if (this.snapshot.changed().length > 0) throw new ChangeSeen()
+    this.isVoid ||= this.snapshot.changed().length > 0
   }
 
-  /** Puts back all that has changed, and returns whether anything had. */
-  restore(): boolean {
-    return this.snapshot.restore()
+  /** Puts back all that has changed. */
+  restore(): void {
+    if (this.snapshot.restore()) this.isVoid = true
   }
 
   private record(value: object): number {
     const { snapshot } = this
     if (snapshot.has(value)) return 0
-    if (snapshot.size > MAX_PARTS + this.largest) {
+    if (snapshot.size > PARTS_PER_LOOK + this.largest) {
       this.look()
-      snapshot.clear()
+      if (!this.isVoid) snapshot.clear()
     }
     const before = snapshot.size
-    const added = snapshot.record(value).size - before
+    const added = snapshot.record(value, this.isVoid ? MAX_PARTS : Infinity).size - before
     this.largest = Math.max(this.largest, added)
     return added
   }
 }
 
 /** Work that can be paused, and can be started again from nothing. */
-type Batch<A> = (guard: Guard) => Generator<number, A, undefined>
+type Batch<A> = (custodian: Custodian) => Generator<number, A, undefined>
 
 /** Runs `batch` in the hope that the program changes no object, and if it does, runs `careful` from the start. */
 export function* hopefully<A>(batch: Batch<A>, careful: Batch<A> = batch): Generator<number, A, undefined> {
   const lookout = new Lookout()
   try {
-    const result = yield* batch(lookout)
+    const task = batch(lookout)
+    let progress = task.next()
+    for (; progress.done !== true && !lookout.isVoid; progress = task.next()) yield progress.value
     lookout.look()
-    return result
+    if (progress.done === true && !lookout.isVoid) return progress.value
   } catch (error) {
+    lookout.restore()
     // Any error may come from a change, such as a deck that earlier runs have emptied.
-    if (!lookout.restore()) throw error
+    if (!lookout.isVoid) throw error
   } finally {
     lookout.restore()
   }
@@ -103,8 +104,8 @@ export function* hopefully<A>(batch: Batch<A>, careful: Batch<A> = batch): Gener
 }
 
 /** As `hopefully`, for work that is never paused. */
-export const inBatch = <A>(batch: (guard: Guard) => A): A =>
+export const inBatch = <A>(batch: (custodian: Custodian) => A): A =>
   // eslint-disable-next-line require-yield -- it has no pause
-  hopefully(function* (guard) {
-    return batch(guard)
+  hopefully(function* (custodian) {
+    return batch(custodian)
   }).next().value as A

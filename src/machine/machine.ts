@@ -14,11 +14,11 @@ import {
   LoopFrame,
   MapFrame
 } from './frames.js'
-import type { Guard } from './custodian.js'
+import type { Custodian } from './custodian.js'
 import { DEFAULT_BUDGET, MAX_DEPTH, MAX_GENERATOR_DEPTH, tooDeep, tooLong } from './limits.js'
-import { Plans } from './prepared-chain.js'
+import { PreparedChains } from './prepared-chain.js'
 import { Rollback } from './rollback.js'
-import type { ScopeWatch } from './scope-probe.js'
+import type { ScopeProbe } from './scope-probe.js'
 
 /** A typed array costs more to allocate than a short plain one, and less to collect than a long one. */
 const LEAST_TYPED_LENGTH = 512
@@ -38,9 +38,9 @@ export abstract class Machine {
   /** Whether frames must be ready to fork. */
   forks: boolean = false
   /** Undoes what the runs change. */
-  guard: Guard = new Rollback()
-  plans: Plans = new Plans()
-  /** Counts the looks at a watched scope. A program that was built with one is not the same in every attempt. */
+  custodian: Custodian = new Rollback()
+  chains: PreparedChains = new PreparedChains()
+  /** Counts the looks at a probed scope. A program that was built with one is not the same at every try. */
   earlierDrawsRead: number = 0
   protected stack: Frame[] = []
   /** Set by a subclass to leave `execute` before the program ends. */
@@ -70,38 +70,38 @@ export abstract class Machine {
   /** `draw`, for a value that the program is about to get. */
   drawn(node: NodeOf<'primitive'>): unknown {
     const value = this.draw(node)
-    if (isObject(value)) this.guard.drawn(value)
+    if (isObject(value)) this.custodian.drawn(value)
     return value
   }
 
-  /** Shows the guard a value that a node holds. */
+  /** Shows the custodian a value that a node holds. */
   held(value: unknown): unknown {
-    if (isObject(value)) this.guard.held(value)
+    if (isObject(value)) this.custodian.held(value)
     return value
   }
 
-  /** Shows the guard a value that one of the user's functions gave. */
+  /** Shows the custodian a value that one of the user's functions gave. */
   computed(value: unknown): unknown {
-    if (isObject(value)) this.guard.computed(value)
+    if (isObject(value)) this.custodian.computed(value)
     return value
   }
 
-  /** Shows the guard an array or a record that the machine made, if forks may come to share it. */
+  /** Shows the custodian an array or a record that the machine made, if forks may come to share it. */
   assembled(value: unknown): unknown {
     return this.forks ? this.held(value) : value
   }
 
   /**
    * Lets a machine that rejects run `node` again by itself when it fails, for as long as the scope under
-   * `watch` is not read. See `isFixed`.
+   * `probe` is not read. See `isFixed`.
    */
-  retry(node: Node, watch?: ScopeWatch): Node | undefined
+  retry(node: Node, probe?: ScopeProbe): Node | undefined
   retry(node: Node): Node | undefined {
     return node
   }
 
   /**
-   * Whether what starts now is the same in every attempt, as nothing has been drawn. The mass of its
+   * Whether what starts now is the same at every try, as nothing has been drawn. The mass of its
    * independent parts is then a constant, so that each may be retried alone.
    */
   isFixed(): boolean {
@@ -136,13 +136,14 @@ export abstract class Machine {
     try {
       return (ended = this.proceed(start))
     } finally {
-      this.value = this.guard.endRun(ended ? this.value : undefined, this.work)
+      this.value = this.custodian.endRun(ended ? this.value : undefined, this.work)
     }
   }
 
   /** Runs `start` and then all that waits on the stack. Returns whether it reached the end. */
   protected proceed(start: Node | undefined): boolean {
     const { stack } = this
+    if (this.custodian.isVoid) return false
     this.halted = false
     for (let node = start; ; node = stack[stack.length - 1].resume(this)) {
       while (node !== undefined) node = this.enter(node)
@@ -181,10 +182,10 @@ export abstract class Machine {
           this.push(new ConstantFrame(value))
           return nodeOf(f(value), 'tap')
         }
-        const plan = this.plans.of(node)
-        const frame = new ChainFrame(plan, this.isFixed())
+        const chain = this.chains.of(node)
+        const frame = new ChainFrame(chain, this.isFixed())
         this.push(frame)
-        return plan.base.kind === 'pure' ? frame.start(this, plan.base.value) : plan.base
+        return chain.base.kind === 'pure' ? frame.start(this, chain.base.value) : chain.base
       }
       case 'gen':
         if (this.stack.length > MAX_GENERATOR_DEPTH) throw tooDeep(this.operation, MAX_GENERATOR_DEPTH)
@@ -217,7 +218,13 @@ export abstract class Machine {
         if (next === undefined) this.held(this.value)
         return next
       }
-      default:
+      case 'fail':
+      case 'score':
+      case 'observe':
+      case 'mixture':
+      case 'dependent':
+      case 'symbolic':
+      case 'concrete':
         return this.perform(node)
     }
   }

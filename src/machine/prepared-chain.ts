@@ -2,7 +2,7 @@ import { chainOf, type Node, type StepNode } from '../measure/node.js'
 import { Layout, type Scope, setField } from '../interpreters/scope.js'
 
 /** Chains that are built afresh in each run would otherwise pile up. */
-const MAX_PLANS = 256
+const MAX_CHAINS = 256
 
 type Store = (scope: Scope, name: string, value: unknown) => unknown
 
@@ -24,12 +24,12 @@ const STORES: ReadonlyArray<Store> = [
 ]
 
 /**
- * What a step does with its scope. One that has given a plain value or a primitive is watched at its next call.
+ * What a step does with its scope. One that has given a plain value or a primitive is probed at its next call.
  * If it then only reads fields, it is taken not to keep the scope, which need not be copied for it.
  */
-export type ScopeUse = 'unknown' | 'to be watched' | 'reads fields' | 'may keep'
+export type ScopeUse = 'unknown' | 'to be probed' | 'reads fields' | 'may keep'
 
-export interface PlannedStep {
+export interface PreparedStep {
   readonly mode: StepNode['mode']
   readonly name: string
   readonly f: StepNode['f']
@@ -39,10 +39,14 @@ export interface PlannedStep {
   mayRetryAlone: boolean
 }
 
+/** Whether `f` is written `() => …`. An arrow has no `arguments`, so it cannot see what it is given. */
+export const ignoresScope = (f: StepNode['f']): boolean =>
+  f.length === 0 && /^\(\s*\)/.test(Function.prototype.toString.call(f))
+
 /** A `Do` chain laid out for running. It belongs to one machine. */
-export class Plan {
+export class PreparedChain {
   readonly base: Node
-  readonly steps: ReadonlyArray<PlannedStep>
+  readonly steps: ReadonlyArray<PreparedStep>
   /** Present for a long chain. */
   readonly layout: Layout | undefined
 
@@ -60,22 +64,22 @@ export class Plan {
   }
 }
 
-/** The plans of the chains that one machine has met. */
-export class Plans {
+/** The chains that one machine has met. */
+export class PreparedChains {
   /** Whether steps must be given plain records, as one has handed its scope to `structuredClone`. */
   needsRecords: boolean = false
-  private readonly known: Map<Node, Plan> = new Map()
-  private lastChain: Node | undefined = undefined
-  private lastPlan: Plan | undefined = undefined
+  private readonly known: Map<Node, PreparedChain> = new Map()
+  private lastNode: Node | undefined = undefined
+  private lastChain: PreparedChain | undefined = undefined
 
-  of(chain: StepNode): Plan {
-    if (chain === this.lastChain) return this.lastPlan as Plan
-    let plan = this.known.get(chain)
-    if (plan === undefined) {
-      if (this.known.size === MAX_PLANS) this.known.clear()
-      this.known.set(chain, (plan = new Plan(chain)))
+  of(node: StepNode): PreparedChain {
+    if (node === this.lastNode) return this.lastChain as PreparedChain
+    let chain = this.known.get(node)
+    if (chain === undefined) {
+      if (this.known.size === MAX_CHAINS) this.known.clear()
+      this.known.set(node, (chain = new PreparedChain(node)))
     }
-    this.lastChain = chain
-    return (this.lastPlan = plan)
+    this.lastNode = node
+    return (this.lastChain = chain)
   }
 }

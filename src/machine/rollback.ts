@@ -1,11 +1,10 @@
 import { Snapshot } from '../measure/snapshot.js'
-import { FIRST_PARTS, type Guard, STEPS_PER_PART } from './custodian.js'
+import { type Custodian, FIRST_PARTS, MAX_PARTS, STEPS_PER_PART } from './custodian.js'
 
 /** The first runs are thorough whatever that costs. */
 const EARLY_RUNS = 24
-/** The parts that one thorough run may record, before and after the program is known to change objects. */
+/** The parts that one thorough run may record, until the program is known to change objects. */
 const THOROUGH_PARTS = 50_000
-const MAX_PARTS = 5_000_000
 /** Other runs record held objects up to this many parts, and this many more for each step. */
 const HELD_PARTS = 256
 const HELD_PARTS_PER_STEP = 1 / 4
@@ -16,7 +15,8 @@ const MAX_INHERITED_PARTS = 1000
  * Puts back what each run has changed, as soon as it ends. A thorough run records every object. The first runs
  * are thorough, and all are once one has changed anything. Until then most runs record only held objects.
  */
-export class Rollback implements Guard {
+export class Rollback implements Custodian {
+  readonly isVoid: boolean = false
   /** One for the run, and one for each try that is open. Each is made when it is first needed. */
   private readonly layers: Array<Snapshot | undefined> = [undefined]
   private credit: number = FIRST_PARTS

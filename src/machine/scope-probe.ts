@@ -1,7 +1,7 @@
 import type { Scope } from '../interpreters/scope.js'
 
 /** Tells whether a step has looked at its scope, be it when it was called or later, from a closure. */
-export class ScopeWatch implements ProxyHandler<Scope> {
+export class ScopeProbe implements ProxyHandler<Scope> {
   wasRead: boolean = false
   /** Whether it did more than read fields that are there. */
   wasSearched: boolean = false

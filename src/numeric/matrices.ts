@@ -1,9 +1,12 @@
 /** A small square matrix, by rows. */
 export type Matrix = ReadonlyArray<Float64Array>
 
+/** The entry of a matrix in row i and column j. */
+export type Entries = (i: number, j: number) => number
+
 const MAX_SWEEPS = 30
 
-export const tabulate = (size: number, entry: (i: number, j: number) => number): Matrix =>
+export const tabulate = (size: number, entry: Entries): Matrix =>
   Array.from({ length: size }, (_, i) => new Float64Array(size).map((_, j) => entry(i, j)))
 
 const dot = (a: Float64Array, b: Float64Array): number => {
@@ -54,16 +57,15 @@ export const geometricQuotient = (a: Matrix, b: Matrix): Matrix => {
   return sandwich(power(-0.5), powersOf(sandwich(power(0.5), a))(0.5))
 }
 
-/** The lower Cholesky factor in one array, by rows, if the matrix is positive definite. */
-export const cholesky = (matrix: Matrix): Float64Array | undefined => {
-  const size = matrix.length
-  const factor = new Float64Array(size * size)
-  for (let i = 0; i < size; i++)
-    for (let j = 0; j <= i; j++) {
-      let rest = matrix[i][j]
-      for (let k = 0; k < j; k++) rest -= factor[i * size + k] * factor[j * size + k]
-      if (i === j && !(rest > 0)) return undefined
-      factor[i * size + j] = i === j ? Math.sqrt(rest) : rest / factor[j * size + j]
+/** The lower triangle L with L Lᵀ = the matrix, row after row, if it is clearly positive definite. */
+export const cholesky = (at: Entries, size: number): number[] | undefined => {
+  const factor: number[] = []
+  for (let i = 0, row = 0; i < size; row += ++i)
+    for (let j = 0, other = 0; j <= i; other += ++j) {
+      let rest = at(i, j)
+      for (let k = 0; k < j; k++) rest -= factor[row + k] * factor[other + k]
+      if (j === i && !(rest > Number.EPSILON * size * Math.abs(at(i, i)))) return undefined
+      factor.push(j === i ? Math.sqrt(rest) : rest / factor[other + j])
     }
   return factor
 }

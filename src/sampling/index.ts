@@ -58,21 +58,23 @@ export const sample = <A>(m: Measure<A>, options: SampleOptions): ReadonlyArray<
   checkOptions('sample', options, '{ n: 1000, seed: 1 }')
   const n = wholeNumber('sample', 'n', options.n)
   if (n >= LEAST_AUDITED) audit('sample', node)
-  return inBatch((guard) => {
+  return inBatch((custodian) => {
     const machine = new Forward('sample', createRng(options.seed), 'reject', options.budget)
-    machine.guard = guard
+    machine.custodian = custodian
     return drawAll<A>(machine, node, n, options)
   })
 }
 
 const drawAll = <A>(machine: Forward, node: Node, n: number, { onProgress }: SampleOptions): A[] => {
+  const { nestedLaws, custodian } = machine
   let draws: A[] = []
-  machine.restarts = true
+  nestedLaws.canRestart = true
   for (let count = 0; count < n;) {
     const value = machine.accepted(node) as A
+    if (custodian.isVoid) break
     // Draws made before a nested weight came to light did not account for it.
-    if (machine.spoiled) {
-      machine.spoiled = false
+    if (nestedLaws.isBiased) {
+      nestedLaws.isBiased = false
       count = 0
       continue
     }

@@ -2,18 +2,18 @@ import type { Node, NodeOf } from '../measure/node.js'
 import type { Forward } from './forward.js'
 import type { Frame } from '../machine/frames.js'
 
-/** How far a run had come when an attempt began. */
+/** How far a run had come when a part began. */
 export interface Checkpoint {
   readonly work: number
   readonly logWeight: number
   readonly densities: number
   readonly observations: number
-  /** Of the guard's try. */
+  /** Of the custodian's try. */
   readonly mark: number
 }
 
 /** A part of the program that is run again until its conditions hold. */
-export class Attempt implements Frame {
+export class RetriedPart implements Frame {
   failures: number = 0
   /** The work done before the latest try. */
   latest: number
@@ -27,8 +27,8 @@ export class Attempt implements Frame {
     readonly node: Node,
     readonly normalizing: NodeOf<'normalize' | 'truncate'> | undefined,
     readonly start: Checkpoint,
-    /** The attempt that it lies within. */
-    readonly outer: Attempt | undefined
+    /** The part that it lies within. */
+    readonly outer: RetriedPart | undefined
   ) {
     this.latest = start.work
   }
@@ -42,16 +42,16 @@ export class Attempt implements Frame {
   }
 
   /**
-   * Notes that the draws before this attempt were read while `innermost` was open. All between them depend on
+   * Notes that the draws before this part were read while `innermost` was open. All between them depend on
    * those draws, up to a `normalize`, whose mass is 1 whatever it reads. Returns whether `innermost` does.
    */
-  readFrom(innermost: Attempt | undefined): boolean {
-    let within: Attempt[] = []
-    let attempt = innermost
-    for (; attempt !== undefined && attempt !== this; attempt = attempt.outer)
-      if (attempt.normalizing === undefined) within.push(attempt)
+  readFrom(innermost: RetriedPart | undefined): boolean {
+    let within: RetriedPart[] = []
+    let part = innermost
+    for (; part !== undefined && part !== this; part = part.outer)
+      if (part.normalizing === undefined) within.push(part)
       else within = []
-    if (attempt !== this) return false
+    if (part !== this) return false
     for (const dependent of [this, ...within]) dependent.isDependent = true
     return innermost?.isDependent === true
   }

@@ -1,10 +1,10 @@
+import { exactEvaluator } from '../exact/evaluator.js'
 import type { Node, NodeOf } from '../measure/node.js'
 import { createRng } from '../numeric/random.js'
 import { plainWeights } from '../machine/choice.js'
 import { type Effect, Machine } from '../machine/machine.js'
 import { PlainLikelihood } from '../machine/likelihood.js'
 import { RareDraws } from './rare-draws.js'
-import { meetsWeight } from '../interpreters/sampling/tables.js'
 
 /** The steps and the runs of the first search. The k-th may take a k-th of them. */
 const STEPS = 60_000
@@ -15,7 +15,7 @@ const NEGLIGIBLE = 1e-9
 /** Looks for an `observe` or a `score` in a part of a program, exactly or by runs that take rare branches. */
 export class WeightSearch extends Machine {
   private readonly draws: RareDraws = new RareDraws(createRng('weights'))
-  private readonly likelihood: PlainLikelihood = new PlainLikelihood(this.operation)
+  private readonly likelihood: PlainLikelihood = new PlainLikelihood(this.operation, exactEvaluator)
   private readonly cleared: Set<Node> = new Set()
   private searches: number = 0
   private logWeight: number = 0
@@ -26,7 +26,7 @@ export class WeightSearch extends Machine {
 
   finds(node: Node): boolean {
     if (this.cleared.has(node)) return false
-    if (meetsWeight(node) || this.runsFind(node)) return true
+    if (exactEvaluator.meetsWeight(node) || this.runsFind(node)) return true
     this.cleared.add(node)
     return false
   }
@@ -51,7 +51,10 @@ export class WeightSearch extends Machine {
       case 'dependent':
         this.halted = true
         return undefined
-      default:
+      case 'normalize':
+      case 'truncate':
+      case 'symbolic':
+      case 'concrete':
         return node.source
     }
   }

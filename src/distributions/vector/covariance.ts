@@ -1,7 +1,5 @@
 import { GiryError } from '../../errors/giry-error.js'
-
-/** The entry of a matrix in row i and column j. */
-export type Entries = (i: number, j: number) => number
+import type { Entries } from '../../numeric/matrices.js'
 
 /** Entries may be off by this share of the two standard deviations' product: rounding. */
 const TOLERANCE = 1e-9
@@ -18,19 +16,6 @@ export const checkSymmetry = (at: Entries, size: number): void => {
           size,
           `has ${at(i, j)} at [${i}][${j}] and ${at(j, i)} at [${j}][${i}], but must be symmetric.`
         )
-}
-
-/** The lower triangle L with L Lᵀ = covariance, row after row, if the covariance is clearly positive definite. */
-export const cholesky = (at: Entries, size: number): number[] | undefined => {
-  const factor: number[] = []
-  for (let i = 0, row = 0; i < size; row += ++i)
-    for (let j = 0, other = 0; j <= i; other += ++j) {
-      let rest = at(i, j)
-      for (let k = 0; k < j; k++) rest -= factor[row + k] * factor[other + k]
-      if (j === i && !(rest > Number.EPSILON * size * Math.abs(at(i, i)))) return undefined
-      factor.push(j === i ? Math.sqrt(rest) : rest / factor[other + j])
-    }
-  return factor
 }
 
 const indefinite = (size: number, index: number): GiryError =>

@@ -1,5 +1,6 @@
 import { isOverflow } from '../../errors/overflow.js'
-import { isFault, NEGLIGIBLE } from '../tolerance.js'
+import { isFault } from '../../machine/faults.js'
+import { NEGLIGIBLE } from '../tolerance.js'
 import { onInterval, toLine } from '../../density/transforms.js'
 import { areAlike, type Choice, type Site, type Trace, type Tracer } from './trace.js'
 

@@ -1,14 +1,14 @@
 import { Forward } from '../../sampling/forward.js'
 import type { Node } from '../../measure/node.js'
 
-/** Draws from a `normalize` in the middle of another machine's run, whose guard it must be given. */
+/** Draws from a `normalize` in the middle of another machine's run, whose custodian it must be given. */
 export class Nested extends Forward {
   /** What an accepted try has changed stays changed until that outer run ends. */
   protected override execute(start: Node | undefined): boolean {
-    const mark = this.guard.beginTry()
+    const mark = this.custodian.beginTry()
     const ended = this.proceed(start)
-    if (!ended) this.guard.undoTry(mark)
-    this.guard.keepTry(mark)
+    if (!ended) this.custodian.undoTry(mark)
+    this.custodian.keepTry(mark)
     return ended
   }
 }

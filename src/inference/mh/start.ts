@@ -24,7 +24,8 @@ const scattered = (choice: Choice, scatter: Scatter, rng: Rng): unknown => {
       return choice.domain === 'real'
         ? Array.from({ length: choice.length }, (_, i) => scatter.coordinate(() => choice.draw(rng)[i]))
         : choice.draw(rng)
-    default:
+    case 'finite':
+    case 'auxiliary':
       return choice.draw(rng)
   }
 }

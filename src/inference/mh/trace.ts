@@ -1,11 +1,11 @@
 import { GiryError } from '../../errors/giry-error.js'
 import { cumulative, pick, plainWeights } from '../../machine/choice.js'
 import { Forward } from '../../sampling/forward.js'
-import { type DensityRule, logDensityAt } from '../../machine/likelihood.js'
+import { type DensityRule, logDensityAt } from '../../laws/likelihood.js'
 import type { Distribution } from '../../measure/distribution.js'
 import type { Node, NodeOf } from '../../measure/node.js'
 import { createRng, type Rng } from '../../numeric/random.js'
-import { isFault } from '../tolerance.js'
+import { isFault } from '../../machine/faults.js'
 import { Ranking } from '../ranking.js'
 import { Nested } from './nested.js'
 
@@ -65,6 +65,7 @@ const isTooLong = (error: unknown): error is GiryError =>
 export const logDensityOf = (choice: Choice, value: unknown): number =>
   choice.kind === 'auxiliary' ? choice.logDensity(value) : logDensityAt(choice, value)
 
+/** Whether a value of one is worth trying for the other. A wrong guess only costs a rejected proposal. */
 export const areAlike = (a: Choice, b: Choice): boolean => a.name === b.name && a.kind === b.kind
 
 const NESTED_SEED: Auxiliary = {
@@ -101,7 +102,7 @@ export class Tracer extends Forward {
   ) {
     super('infer', rng, 'weigh', budget, densityRule)
     this.nested = new Nested('infer', rng, 'reject', budget, densityRule)
-    this.nested.guard = this.guard
+    this.nested.custodian = this.custodian
   }
 
   /** A run that follows `before`, but draws afresh where `redraws` says so. */

@@ -67,7 +67,7 @@ function* warmUp(trajectory: Trajectory, target: Target, settings: Settings): Ta
     window.add(trajectory.current.point, trajectory.current.gradient)
     if (done === end && done <= lastEnd) {
       trajectory.metric = window.metric(trajectory.metric)
-      target.steps.set(trajectory.metric.scales.map((scale) => DIFFERENCE_SHARE * scale))
+      target.spacings.set(trajectory.metric.scales.map((scale) => DIFFERENCE_SHARE * scale))
       step = new StepSize(trajectory, step.settled, targetAcceptance)
       window = new Window(size)
       end = 2.5 * done > lastEnd ? lastEnd : Math.ceil(1.6 * done)
@@ -84,15 +84,15 @@ function* warmUp(trajectory: Trajectory, target: Target, settings: Settings): Ta
 function* scout(target: Target, settings: Settings, rng: Rng): Task<Trajectory> {
   const brief = { ...settings, warmup: Math.min(SCOUT_DRAWS, settings.warmup >> 2), n: Infinity }
   const scouts: Trajectory[] = []
-  const steps = target.steps.slice()
+  const spacings = target.spacings.slice()
   for (const start of target.starts) {
     scouts.push(new Trajectory(target, start, rng))
     yield* warmUp(scouts[scouts.length - 1], target, brief)
-    target.steps.set(steps)
+    target.spacings.set(spacings)
   }
-  const margin = SCOUT_MARGIN + steps.length
+  const margin = SCOUT_MARGIN + spacings.length
   const chosen = scouts.reduce((a, b) => (b.current.logDensity > a.current.logDensity + margin ? b : a))
-  target.steps.set(chosen.metric.scales.map((scale) => DIFFERENCE_SHARE * scale))
+  target.spacings.set(chosen.metric.scales.map((scale) => DIFFERENCE_SHARE * scale))
   return chosen
 }
 

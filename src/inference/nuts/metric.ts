@@ -11,7 +11,7 @@ const RIDGE = 1e-7
 export class Metric {
   constructor(
     readonly scales: Float64Array,
-    private readonly factor?: Float64Array
+    private readonly factor?: ReadonlyArray<number>
   ) {}
 
   /** Moves `point` for a time `step` at this momentum. */
@@ -20,9 +20,9 @@ export class Metric {
     const size = scales.length
     if (factor === undefined) for (let i = 0; i < size; i++) point[i] += step * scales[i] * momentum[i]
     else
-      for (let i = 0; i < size; i++) {
+      for (let i = 0, row = 0; i < size; row += ++i) {
         let velocity = 0
-        for (let j = 0; j <= i; j++) velocity += factor[i * size + j] * momentum[j]
+        for (let j = 0; j <= i; j++) velocity += factor[row + j] * momentum[j]
         point[i] += step * velocity
       }
   }
@@ -36,7 +36,7 @@ export class Metric {
     else
       for (let j = 0; j < size; j++) {
         let force = 0
-        for (let i = j; i < size; i++) force += factor[i * size + j] * gradient[i]
+        for (let i = j, row = (j * (j + 1)) / 2; i < size; row += ++i) force += factor[row + j] * gradient[i]
         out[j] = momentum[j] + step * force
       }
   }
@@ -107,7 +107,7 @@ export class Window {
     return new Metric(scales, this.denseFactor(scales))
   }
 
-  private denseFactor(scales: Float64Array): Float64Array | undefined {
+  private denseFactor(scales: Float64Array): number[] | undefined {
     const { size, points, gradients } = this
     if (points.products === undefined || points.count < 4 * size + 4) return undefined
     const covariance = geometricQuotient(
@@ -118,7 +118,7 @@ export class Window {
       row.some((entry, j) => j < i && entry ** 2 > LEAST_CORRELATION ** 2 * row[i] * covariance[j][j])
     )
     return correlated
-      ? cholesky(tabulate(size, (i, j) => covariance[i][j] * scales[i] * scales[j]))
+      ? cholesky((i, j) => covariance[i][j] * scales[i] * scales[j], size)
       : undefined
   }
 }

@@ -1,21 +1,14 @@
 import { GiryError } from '../../errors/giry-error.js'
 import type { Rng } from '../../numeric/random.js'
-import { isFault } from '../tolerance.js'
+import { isFault } from '../../machine/faults.js'
 import { Scatter, SCATTERED_ATTEMPTS } from '../scatter.js'
-import type { Program, Starter } from '../../density/plain-density.js'
+import type { PlainDensity, Start, Starter } from '../../density/plain-density.js'
 
 const LEAST_ATTEMPTS = 16
 const MAX_NEAR_ATTEMPTS = 2000
 const RADII: ReadonlyArray<number> = [2, 2, 2, 2, 0.5, 0.1, 0.01, 0.001]
 /** After the first scattered start is found, this many more attempts look for a better one. */
 const FURTHER_ATTEMPTS = 500
-
-/** A point of positive density. */
-export interface Start {
-  readonly point: Float64Array
-  readonly logDensity: number
-  readonly densities: number
-}
 
 /** Near the origin and from the prior, in turn: either kind alone can be hopelessly far out. */
 const near = (rng: Rng, attempt: number): Starter => ({
@@ -26,7 +19,7 @@ const near = (rng: Rng, attempt: number): Starter => ({
 })
 
 /** At least one point to start from. */
-export const findStarts = (program: Program, rng: Rng, budget: number): Start[] => {
+export const findStarts = (program: PlainDensity, rng: Rng, budget: number): Start[] => {
   const found: Start[] = []
   /** Returns the fault of the run, if it has one. */
   const attempt = (starter: Starter): Error | undefined => {

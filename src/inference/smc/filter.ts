@@ -1,4 +1,5 @@
-import { infiniteWeight, logAdd } from '../../machine/likelihood.js'
+import { infiniteWeight } from '../../machine/likelihood.js'
+import { logAdd } from '../../numeric/special/logs.js'
 import type { Rng } from '../../numeric/random.js'
 import { familySums, kishSize, normalized } from '../estimate.js'
 import type { Findings, Task } from '../part.js'

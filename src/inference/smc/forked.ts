@@ -1,5 +1,5 @@
 import type { Frame } from '../../machine/frames.js'
-import type { Guard } from '../../machine/custodian.js'
+import type { Custodian } from '../../machine/custodian.js'
 import type { Node } from '../../measure/node.js'
 import type { Rng } from '../../numeric/random.js'
 import type { Settings } from '../settings.js'
@@ -16,18 +16,18 @@ class ForkedRun implements ParticleRun {
 
   /** `start` is the program, until the run has begun. */
   constructor(
-    private readonly stepper: Stepper,
+    private readonly machine: ForkingMachine,
     private start: Node | undefined
   ) {}
 
   advance(): number {
     const { start } = this
     this.start = undefined
-    return this.stepper.advance(this, start)
+    return this.machine.advance(this, start)
   }
 
   fork(): ParticleRun {
-    const copy = new ForkedRun(this.stepper, this.start)
+    const copy = new ForkedRun(this.machine, this.start)
     copy.stack = this.stack.map((frame) => frame.fork())
     copy.running = this.running
     copy.value = this.value
@@ -39,7 +39,7 @@ class ForkedRun implements ParticleRun {
 }
 
 /** Runs particles from one stop to the next. */
-class Stepper extends StoppingMachine {
+class ForkingMachine extends StoppingMachine {
   private paused: boolean = false
 
   advance(run: ForkedRun, start: Node | undefined): number {
@@ -49,7 +49,7 @@ class Stepper extends StoppingMachine {
     this.logWeight = this.densities = this.observations = 0
     this.value = undefined
     const ended = this.proceed(start)
-    this.guard.endRun(undefined, this.work - run.steps)
+    this.custodian.endRun(undefined, this.work - run.steps)
     run.running = this.paused
     this.paused = false
     run.densities += this.densities
@@ -64,10 +64,10 @@ class Stepper extends StoppingMachine {
   }
 }
 
-/** Starts runs that fork cheaply. They take turns, so `guard` can only watch for changes, and not undo them. */
-export const forkedRuns = (node: Node, settings: Settings, rng: Rng, guard: Guard): (() => ParticleRun) => {
-  const stepper = new Stepper(rng, settings)
-  stepper.forks = true
-  stepper.guard = guard
-  return () => new ForkedRun(stepper, node)
+/** Starts runs that fork cheaply. They take turns, so `custodian` can only watch for changes, and not undo them. */
+export const forkedRuns = (node: Node, settings: Settings, rng: Rng, custodian: Custodian): (() => ParticleRun) => {
+  const machine = new ForkingMachine(rng, settings)
+  machine.forks = true
+  machine.custodian = custodian
+  return () => new ForkedRun(machine, node)
 }

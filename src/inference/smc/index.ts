@@ -1,7 +1,7 @@
 import { audit } from '../../interpreters/audit/index.js'
 import { Explorer } from '../../sampling/explorer.js'
 import { Forward } from '../../sampling/forward.js'
-import type { Guard } from '../../machine/custodian.js'
+import type { Custodian } from '../../machine/custodian.js'
 import { hopefully } from '../../machine/lookout.js'
 import { Rollback } from '../../machine/rollback.js'
 import { isCloneFailure } from '../../interpreters/scope.js'
@@ -9,7 +9,7 @@ import type { Node } from '../../measure/node.js'
 import type { Rng } from '../../numeric/random.js'
 import { normalized } from '../estimate.js'
 import type { Findings, Task } from '../part.js'
-import { type Effort, exploringBudget, scout } from '../scouts.js'
+import { type RunCounts, exploringBudget, scout } from '../scouts.js'
 import type { Settings } from '../settings.js'
 import { filter, type Filtered } from './filter.js'
 import { forkedRuns } from './forked.js'
@@ -37,20 +37,20 @@ const missesRareRuns = (
   const { n, budget, densities: rule } = settings
   if (n < LEAST_SCOUTED || found.draws.length === 0) return false
   const total = { densities: found.densities, logWeight: normalized(found.logWeights).logTotal }
-  const effort: Effort = { runs: n, steps: steps * SCOUTED_SHARE, longest: steps / n, total }
-  const explorer = new Explorer('infer', rng, 'weigh', Math.min(exploringBudget(effort), budget), rule)
+  const counts: RunCounts = { runs: n, steps: steps * SCOUTED_SHARE, longest: steps / n, total }
+  const explorer = new Explorer('infer', rng, 'weigh', Math.min(exploringBudget(counts), budget), rule)
   return (
-    scout(explorer, node, effort, ({ leastChance }) => leastChance * n < RARE_PARTICLES).share > MISSED_SHARE
+    scout(explorer, node, counts, ({ leastChance }) => leastChance * n < RARE_PARTICLES).share > MISSED_SHARE
   )
 }
 
 function* filtered<A>(node: Node, settings: Settings, newRng: () => Rng): Task<Filtered<A>> {
   const using =
     (runs: typeof forkedRuns) =>
-    (guard: Guard): Task<Filtered<A>> => {
+    (custodian: Custodian): Task<Filtered<A>> => {
       const rng = newRng()
       const runAlone = (): void => void new Forward('infer', rng, 'weigh', settings.budget).run(node)
-      return filter<A>(runs(node, settings, rng, guard), settings, rng, runAlone)
+      return filter<A>(runs(node, settings, rng, custodian), settings, rng, runAlone)
     }
   const { mutates, isEntangled } = audit('infer', node, {
     steps: LEAST_AUDITED_STEPS + Math.ceil(settings.n / PARTICLES_PER_AUDITED_STEP),

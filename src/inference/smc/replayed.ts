@@ -1,5 +1,5 @@
 import { GiryError } from '../../errors/giry-error.js'
-import type { Guard } from '../../machine/custodian.js'
+import type { Custodian } from '../../machine/custodian.js'
 import type { Node } from '../../measure/node.js'
 import type { Rng } from '../../numeric/random.js'
 import type { Settings } from '../settings.js'
@@ -144,9 +144,9 @@ class ReplayedRun implements ParticleRun {
 }
 
 /** Starts runs that are safe for any program. A fork costs a whole run. */
-export const replayedRuns = (node: Node, settings: Settings, rng: Rng, guard: Guard): (() => ParticleRun) => {
+export const replayedRuns = (node: Node, settings: Settings, rng: Rng, custodian: Custodian): (() => ParticleRun) => {
   const replayer = new Replayer(node, rng, settings)
-  replayer.guard = guard
+  replayer.custodian = custodian
   // A first run settles which parts are drawn from their exact laws, which changes the use of random numbers.
   replayer.course([])
   return () => new ReplayedRun(replayer, { numbers: [], stops: [START], outcome: undefined }, 0, false, true)
