@@ -1,5 +1,5 @@
-import type { ContinuousDistribution, Family } from '../measure/distribution.js'
 import { isFault } from '../machine/faults.js'
+import type { ContinuousDistribution, Family } from '../measure/distribution.js'
 import type { Call } from './tape.js'
 
 const RELATIVE_STEP = 1e-6

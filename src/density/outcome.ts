@@ -1,4 +1,4 @@
-import { setField } from '../interpreters/scope.js'
+import { setField } from '../machine/scope.js'
 import { Variable } from './variables.js'
 
 /** Larger or deeper outcomes are left to the program, which may share their parts between draws. */

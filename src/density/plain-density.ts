@@ -1,6 +1,6 @@
 import { exactEvaluator } from '../exact/evaluator.js'
-import { strayReal } from '../machine/choice.js'
 import type { DensityRule } from '../laws/likelihood.js'
+import { strayReal } from '../machine/choice.js'
 import { infiniteWeight, PlainLikelihood } from '../machine/likelihood.js'
 import { type Effect, Machine } from '../machine/machine.js'
 import { asPrimitive } from '../machine/truncation.js'

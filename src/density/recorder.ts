@@ -1,15 +1,15 @@
-import { MapFrame } from '../machine/frames.js'
 import type { DensityRule } from '../laws/likelihood.js'
+import { MapFrame } from '../machine/frames.js'
 import { type Effect, Machine } from '../machine/machine.js'
 import { Measure, nodeOf } from '../measure/measure.js'
 import type { Node } from '../measure/node.js'
 import * as R from '../measure/real.js'
 import type { Real } from '../measure/unknown.js'
-import { onInterval, onSimplex } from './transforms.js'
-import { TapeLikelihood, type Leaf, truncatedLeaf } from './tape-likelihood.js'
 import { type Builder, builderOf } from './outcome.js'
 import { changingDraws, hiddenChoice, smooth } from './refusals.js'
+import { type Leaf, TapeLikelihood, truncatedLeaf } from './tape-likelihood.js'
 import { Tape } from './tape.js'
+import { onInterval, onSimplex } from './transforms.js'
 import { Variables } from './variables.js'
 
 /** A tape, with the count of densities in its observations; or why the run gave none. */

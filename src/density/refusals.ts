@@ -24,4 +24,3 @@ export const hiddenChoice = ({ kind }: NodeOf<'mixture' | 'normalize' | 'truncat
       ? 'a draw from a mixture is a discrete draw of its component'
       : `the density of a draw from this ${kind} is not known`
   )
-

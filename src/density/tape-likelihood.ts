@@ -63,7 +63,8 @@ export class TapeLikelihood extends Likelihood<Real> {
     const { family } = node
     const params = node.kind === 'dependent' ? node.params : (distribution.params as ReadonlyArray<Real>)
     if (typeof value === 'number' || value instanceof Unknown) {
-      if (family !== undefined && hasNormalShape(distribution)) return this.normal(value, params[0], params[1])
+      if (family !== undefined && hasNormalShape(distribution))
+        return this.normal(value, params[0], params[1])
       if (hasGradient(family) && distribution.kind !== 'vector') return this.analytic(family, value, params)
     } else if (hasGradient(family) && distribution.kind === 'finite')
       return this.analytic(family, 0, params, { value: typeof value === 'boolean' ? Number(value) : value })

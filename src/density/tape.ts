@@ -136,7 +136,9 @@ export class Tape {
   private holds(comparison: Comparison): boolean {
     const a = this.values[comparison.a]
     if ('set' in comparison) return has(comparison.set, a) === comparison.inside
-    return (a === this.values[comparison.b] ? 0 : Math.sign(a - this.values[comparison.b])) === comparison.sign
+    return (
+      (a === this.values[comparison.b] ? 0 : Math.sign(a - this.values[comparison.b])) === comparison.sign
+    )
   }
 
   private forward(start: number, end: number): void {

@@ -1,6 +1,6 @@
-import { logAdd } from '../numeric/special/logs.js'
-import { add, exp, log, neg, sub, mul } from '../measure/real.js'
+import { add, exp, log, mul, neg, sub } from '../measure/real.js'
 import type { Real } from '../measure/unknown.js'
+import { logAdd } from '../numeric/special/logs.js'
 
 /** A point of a support, and the log of how much the map onto the support stretches there. */
 export interface Mapped<A> {

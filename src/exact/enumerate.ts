@@ -1,7 +1,5 @@
-import { GiryError } from '../errors/giry-error.js'
 import { WeightedTable } from '../laws/discrete/table.js'
 import type { Table } from '../laws/results.js'
-import type { Support } from '../measure/distribution.js'
 import { type Measure, nodeOf } from '../measure/measure.js'
 import type { Node } from '../measure/node.js'
 import { OutcomeMap } from '../measure/outcome.js'
@@ -54,15 +52,4 @@ export const enumerate = <A>(m: Measure<A>, options: EnumerateOptions<A> = {}): 
     key ? { kind: 'map', source, f: keyed } : source,
     requestOf('enumerate', options)
   ) as Table<A>
-}
-
-/** The normalised outcomes of a nested program, for the sampler to draw from. */
-export const exactSupport = (node: Node): Support<unknown> => {
-  const { support, kind, unresolved } = tableOf(node, requestOf('normalize', { weights: 'float' }))
-  if (unresolved > 1e-9)
-    throw new GiryError(
-      'budget-exceeded',
-      `normalize: the inner program's law is only ${kind}, with ${unresolved} of it unresolved. Use infer on it first.`
-    )
-  return support
 }

@@ -10,11 +10,10 @@ import * as R from '../measure/real.js'
 import type { Real } from '../measure/unknown.js'
 import type { Weight } from '../numeric/weight.js'
 import type { Attempt } from './core/attempt.js'
-import { TableResults } from './core/results.js'
 import { LawResults, onTheLine } from './domains/reals/index.js'
 import { NumericLaw } from './numeric-law.js'
 import { type ExactOptions, type Request, requestOf } from './options.js'
-import { deepened, explore, integrating, type Job, jobFor, withRetries } from './plan.js'
+import { deepened, integrating, type Job, jobFor, withRetries } from './plan.js'
 import { solutionOf } from './solution.js'
 
 const mixedLaw = (job: Job): Attempt<MixedLaw> => {
@@ -70,13 +69,3 @@ export const lawOf = (node: Node, request: Request): LawBase =>
  */
 export const law = (m: Measure<Real>, options: ExactOptions = {}): Law =>
   lawOf(nodeOf(m, 'law'), requestOf('law', options))
-
-/** The mass or density that a program gives a value, for the sampler to weigh by. */
-export const exactLikelihood = (source: Node, value: unknown): Weight => {
-  const job = jobFor(
-    { kind: 'observe', source, values: [value] },
-    requestOf('observe', { weights: 'float' }),
-    false
-  )
-  return withRetries(job, (current) => explore(current, (pass) => new TableResults(pass))).results.total()
-}

@@ -1,7 +1,7 @@
 // What is tried when. The core, the domains and the solvers say what they lack, and take their limits from here.
 import { type GiryError, Refusal } from '../errors/giry-error.js'
-import { audit, type AuditAllowance, type AuditReport } from '../interpreters/audit/index.js'
-import { PathByPath } from '../interpreters/path-by-path.js'
+import { audit, type AuditAllowance, type AuditReport } from '../machine/audit/index.js'
+import { PathByPath } from '../machine/path-by-path.js'
 import { TooRough } from '../laws/continuous/tabulated.js'
 import type { Node } from '../measure/node.js'
 import type { Site } from '../numeric/cube/site.js'

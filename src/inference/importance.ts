@@ -1,13 +1,20 @@
-import { Explorer } from '../sampling/explorer.js'
-import { Forward } from '../sampling/forward.js'
 import { hopefully } from '../machine/lookout.js'
 import type { Node } from '../measure/node.js'
 import type { Rng } from '../numeric/random.js'
+import { Explorer } from '../sampling/explorer.js'
+import { Forward } from '../sampling/forward.js'
 import { kishSize, normalized } from './estimate.js'
 import type { Findings, Task } from './part.js'
 import { Particles } from './particles.js'
-import { exploringBudget, exploringSteps, MAX_FRONTIER_SHARE, NOTICEABLE } from './scouts.js'
-import { RunTotal, scout, Series } from './scouts.js'
+import {
+  exploringBudget,
+  exploringSteps,
+  MAX_FRONTIER_SHARE,
+  NOTICEABLE,
+  RunTotal,
+  scout,
+  Series
+} from './scouts.js'
 import type { Settings } from './settings.js'
 
 const RUNS_PER_PAUSE = 32

@@ -1,6 +1,6 @@
 import { wholeNumber } from '../errors/checks.js'
 import { GiryError } from '../errors/giry-error.js'
-import { audit } from '../interpreters/audit/index.js'
+import { audit } from '../machine/audit/index.js'
 import { type Measure, nodeOf } from '../measure/measure.js'
 import type { Node } from '../measure/node.js'
 import { createRng, type Rng, splitSeed } from '../numeric/random.js'

@@ -1,7 +1,8 @@
+import { UNEVEN_OBSERVATIONS } from '../laws/likelihood.js'
 import type { Component } from './components.js'
 import { type Design, numbersOf, originShortfall } from './estimate.js'
 import type { Findings } from './part.js'
-import { hasUnevenObservations, UNEVEN_OBSERVATIONS } from './ranking.js'
+import { hasUnevenObservations } from './ranking.js'
 
 /** Warnings about what particles leave out, or owe to a few ancestors. */
 export const particleDoubts = <A>(

@@ -8,10 +8,6 @@ export interface Rank {
   readonly mostObservations: number
 }
 
-export const UNEVEN_OBSERVATIONS =
-  'Runs made different numbers of observations, and those with more densities were given weight 0. Observe ' +
-  "the same data on every path, or pass densities: 'multiply' to multiply densities as WebPPL does."
-
 /** Whether some runs were outranked that had made more observations than a run that was kept. */
 export const hasUnevenObservations = (ranks: ReadonlyArray<Rank>): boolean => {
   const fewest = ranks.reduce((least, { densities }) => Math.min(least, densities), Infinity)

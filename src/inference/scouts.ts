@@ -1,8 +1,8 @@
+import { DEFAULT_BUDGET } from '../machine/limits.js'
+import type { Node } from '../measure/node.js'
 import type { Explorer } from '../sampling/explorer.js'
 import type { Forward } from '../sampling/forward.js'
-import { DEFAULT_BUDGET } from '../machine/limits.js'
 import type { RareDraws } from '../sampling/rare-draws.js'
-import type { Node } from '../measure/node.js'
 import { Ranking } from './ranking.js'
 
 /** Scouts make one run for this many plain ones, and take one step for this many, but no fewer than the least. */

@@ -1,8 +1,8 @@
 import { invalid, wholeNumber } from '../errors/checks.js'
-import { checkOptions } from '../sampling/index.js'
 import { checkedDensityRule } from '../laws/likelihood.js'
 import { DEFAULT_BUDGET } from '../machine/limits.js'
 import { createRng, type Seed } from '../numeric/random.js'
+import { checkOptions } from '../sampling/index.js'
 
 /** The most draws that a posterior may keep, and the most particles that may be alive at once. */
 export const MAX_DRAWS = 10_000_000

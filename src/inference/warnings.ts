@@ -1,5 +1,6 @@
+import { UNEVEN_OBSERVATIONS } from '../laws/likelihood.js'
 import type { Findings } from './part.js'
-import { hasUnevenObservations, UNEVEN_OBSERVATIONS } from './ranking.js'
+import { hasUnevenObservations } from './ranking.js'
 import type { NamedSummary } from './summary.js'
 
 const MAX_RHAT = 1.01

@@ -2,11 +2,11 @@ import { isObject } from '../measure/containers.js'
 import { EMPTY_SCOPE } from '../measure/do.js'
 import { nodeOf } from '../measure/measure.js'
 import type { Node } from '../measure/node.js'
-import { copyOf, isCloneFailure, LongScope, type Scope } from '../interpreters/scope.js'
 import type { Frame } from './frames.js'
 import type { Machine } from './machine.js'
 import { ignoresScope, type PreparedChain, type PreparedStep } from './prepared-chain.js'
 import { ScopeProbe } from './scope-probe.js'
+import { copyOf, isCloneFailure, LongScope, type Scope } from './scope.js'
 
 /** These have mass 1, or end in the same way at every try. */
 const NOT_RETRIED: ReadonlyArray<Node['kind']> = [

@@ -4,6 +4,7 @@ import { nodeOf } from '../measure/measure.js'
 import type { Node, NodeOf } from '../measure/node.js'
 import { ArrayVec } from '../measure/vector.js'
 import { ChainFrame } from './chain-frame.js'
+import type { Custodian } from './custodian.js'
 import {
   ArrayFrame,
   ConstantFrame,
@@ -14,7 +15,6 @@ import {
   LoopFrame,
   MapFrame
 } from './frames.js'
-import type { Custodian } from './custodian.js'
 import { DEFAULT_BUDGET, MAX_DEPTH, MAX_GENERATOR_DEPTH, tooDeep, tooLong } from './limits.js'
 import { PreparedChains } from './prepared-chain.js'
 import { Rollback } from './rollback.js'

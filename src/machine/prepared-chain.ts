@@ -1,5 +1,5 @@
 import { chainOf, type Node, type StepNode } from '../measure/node.js'
-import { Layout, type Scope, setField } from '../interpreters/scope.js'
+import { Layout, type Scope, setField } from './scope.js'
 
 /** Chains that are built afresh in each run would otherwise pile up. */
 const MAX_CHAINS = 256

@@ -1,4 +1,4 @@
-import type { Scope } from '../interpreters/scope.js'
+import type { Scope } from './scope.js'
 
 /** Tells whether a step has looked at its scope, be it when it was called or later, from a closure. */
 export class ScopeProbe implements ProxyHandler<Scope> {

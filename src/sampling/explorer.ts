@@ -1,8 +1,8 @@
+import type { DensityRule } from '../laws/likelihood.js'
+import { plainWeights } from '../machine/choice.js'
 import type { Node, NodeOf } from '../measure/node.js'
 import type { Rng } from '../numeric/random.js'
-import { plainWeights } from '../machine/choice.js'
 import { Forward } from './forward.js'
-import type { DensityRule } from '../laws/likelihood.js'
 import { RareDraws } from './rare-draws.js'
 
 /** Makes weighted runs that take rare branches on purpose. Their weights allow for that. */

@@ -1,11 +1,11 @@
 import { invalid, wholeNumber } from '../errors/checks.js'
+import { audit } from '../machine/audit/index.js'
+import { checkRoom } from '../machine/limits.js'
+import { inBatch } from '../machine/lookout.js'
 import { type Measure, nodeOf } from '../measure/measure.js'
 import type { Node } from '../measure/node.js'
 import { createRng, type Seed } from '../numeric/random.js'
-import { audit } from '../interpreters/audit/index.js'
 import { Forward } from './forward.js'
-import { checkRoom } from '../machine/limits.js'
-import { inBatch } from '../machine/lookout.js'
 
 /** With this many draws, a check for impure functions adds little to the time. */
 const LEAST_AUDITED = 100

@@ -85,5 +85,4 @@ export abstract class PriorMachine extends Machine {
     this.value = undefined
     return this.logWeight === -Infinity ? FAIL : undefined
   }
-
 }

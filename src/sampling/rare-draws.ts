@@ -1,7 +1,7 @@
-import type { Distribution, FiniteDistribution, Univariate } from '../measure/distribution.js'
-import { isObject } from '../measure/containers.js'
-import type { Rng } from '../numeric/random.js'
 import { cumulative, pick } from '../machine/choice.js'
+import { isObject } from '../measure/containers.js'
+import type { Distribution, FiniteDistribution, Univariate } from '../measure/distribution.js'
+import type { Rng } from '../numeric/random.js'
 import { logAdd } from '../numeric/special/logs.js'
 
 /** The depth of a point in a tail is minus the log of the mass beyond it. Forced draws begin at this one. */

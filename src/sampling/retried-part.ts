@@ -1,6 +1,6 @@
+import type { Frame } from '../machine/frames.js'
 import type { Node, NodeOf } from '../measure/node.js'
 import type { Forward } from './forward.js'
-import type { Frame } from '../machine/frames.js'
 
 /** How far a run had come when a part began. */
 export interface Checkpoint {

@@ -1,9 +1,9 @@
 import { exactEvaluator } from '../exact/evaluator.js'
+import { plainWeights } from '../machine/choice.js'
+import { PlainLikelihood } from '../machine/likelihood.js'
+import { type Effect, Machine } from '../machine/machine.js'
 import type { Node, NodeOf } from '../measure/node.js'
 import { createRng } from '../numeric/random.js'
-import { plainWeights } from '../machine/choice.js'
-import { type Effect, Machine } from '../machine/machine.js'
-import { PlainLikelihood } from '../machine/likelihood.js'
 import { RareDraws } from './rare-draws.js'
 
 /** The steps and the runs of the first search. The k-th may take a k-th of them. */

@@ -1,4 +1,4 @@
-import { PathByPath } from '../../interpreters/path-by-path.js'
+import { PathByPath } from '../../machine/path-by-path.js'
 import { isObject } from '../../measure/containers.js'
 import { deepCopy } from '../../measure/contents.js'
 import type { Node } from '../../measure/node.js'

@@ -1,7 +1,7 @@
+import { onInterval, toLine } from '../../density/transforms.js'
 import { isOverflow } from '../../errors/overflow.js'
 import { isFault } from '../../machine/faults.js'
 import { NEGLIGIBLE } from '../tolerance.js'
-import { onInterval, toLine } from '../../density/transforms.js'
 import { areAlike, type Choice, type Site, type Trace, type Tracer } from './trace.js'
 
 /** Beyond this size a coordinate may overflow what is computed from it. */

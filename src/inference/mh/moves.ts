@@ -1,6 +1,6 @@
 import { drawNormal } from '../../distributions/draws/normal.js'
-import type { Rng } from '../../numeric/random.js'
 import { isFault } from '../../machine/faults.js'
+import type { Rng } from '../../numeric/random.js'
 import type { Tolerance } from '../tolerance.js'
 import { investigate } from './inquest.js'
 import { areAlike, logDensityOf, type Site, type Trace, type Tracer } from './trace.js'

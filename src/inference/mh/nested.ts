@@ -1,5 +1,5 @@
-import { Forward } from '../../sampling/forward.js'
 import type { Node } from '../../measure/node.js'
+import { Forward } from '../../sampling/forward.js'
 
 /** Draws from a `normalize` in the middle of another machine's run, whose custodian it must be given. */
 export class Nested extends Forward {

@@ -1,8 +1,8 @@
+import { onInterval, toLine } from '../../density/transforms.js'
 import { GiryError } from '../../errors/giry-error.js'
 import type { Rng } from '../../numeric/random.js'
 import type { Task } from '../part.js'
 import { Scatter, SCATTERED_ATTEMPTS } from '../scatter.js'
-import { onInterval, toLine } from '../../density/transforms.js'
 import { type Choice, Trace, type Tracer } from './trace.js'
 
 const MAX_PRIOR_ATTEMPTS = 300_000

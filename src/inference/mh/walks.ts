@@ -1,6 +1,6 @@
+import { onInterval, toLine } from '../../density/transforms.js'
 import { drawNormal } from '../../distributions/draws/normal.js'
 import type { Rng } from '../../numeric/random.js'
-import { onInterval, toLine } from '../../density/transforms.js'
 import type { Site } from './trace.js'
 
 /** A nearby value for a site, and the log of the Hastings correction for proposing it. */

@@ -117,8 +117,6 @@ export class Window {
     const correlated = covariance.some((row, i) =>
       row.some((entry, j) => j < i && entry ** 2 > LEAST_CORRELATION ** 2 * row[i] * covariance[j][j])
     )
-    return correlated
-      ? cholesky((i, j) => covariance[i][j] * scales[i] * scales[j], size)
-      : undefined
+    return correlated ? cholesky((i, j) => covariance[i][j] * scales[i] * scales[j], size) : undefined
   }
 }

@@ -1,8 +1,8 @@
-import { GiryError } from '../../errors/giry-error.js'
-import type { Rng } from '../../numeric/random.js'
-import { isFault } from '../../machine/faults.js'
-import { Scatter, SCATTERED_ATTEMPTS } from '../scatter.js'
 import type { PlainDensity, Start, Starter } from '../../density/plain-density.js'
+import { GiryError } from '../../errors/giry-error.js'
+import { isFault } from '../../machine/faults.js'
+import type { Rng } from '../../numeric/random.js'
+import { Scatter, SCATTERED_ATTEMPTS } from '../scatter.js'
 
 const LEAST_ATTEMPTS = 16
 const MAX_NEAR_ATTEMPTS = 2000

@@ -1,6 +1,6 @@
 import { infiniteWeight } from '../../machine/likelihood.js'
-import { logAdd } from '../../numeric/special/logs.js'
 import type { Rng } from '../../numeric/random.js'
+import { logAdd } from '../../numeric/special/logs.js'
 import { familySums, kishSize, normalized } from '../estimate.js'
 import type { Findings, Task } from '../part.js'
 import { Particles } from '../particles.js'

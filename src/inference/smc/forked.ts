@@ -1,5 +1,5 @@
-import type { Frame } from '../../machine/frames.js'
 import type { Custodian } from '../../machine/custodian.js'
+import type { Frame } from '../../machine/frames.js'
 import type { Node } from '../../measure/node.js'
 import type { Rng } from '../../numeric/random.js'
 import type { Settings } from '../settings.js'
@@ -65,7 +65,12 @@ class ForkingMachine extends StoppingMachine {
 }
 
 /** Starts runs that fork cheaply. They take turns, so `custodian` can only watch for changes, and not undo them. */
-export const forkedRuns = (node: Node, settings: Settings, rng: Rng, custodian: Custodian): (() => ParticleRun) => {
+export const forkedRuns = (
+  node: Node,
+  settings: Settings,
+  rng: Rng,
+  custodian: Custodian
+): (() => ParticleRun) => {
   const machine = new ForkingMachine(rng, settings)
   machine.forks = true
   machine.custodian = custodian

@@ -144,7 +144,12 @@ class ReplayedRun implements ParticleRun {
 }
 
 /** Starts runs that are safe for any program. A fork costs a whole run. */
-export const replayedRuns = (node: Node, settings: Settings, rng: Rng, custodian: Custodian): (() => ParticleRun) => {
+export const replayedRuns = (
+  node: Node,
+  settings: Settings,
+  rng: Rng,
+  custodian: Custodian
+): (() => ParticleRun) => {
   const replayer = new Replayer(node, rng, settings)
   replayer.custodian = custodian
   // A first run settles which parts are drawn from their exact laws, which changes the use of random numbers.

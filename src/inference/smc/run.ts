@@ -1,7 +1,7 @@
-import { Forward } from '../../sampling/forward.js'
 import { condition } from '../../measure/evidence.js'
 import type { Node, NodeOf } from '../../measure/node.js'
 import type { Rng } from '../../numeric/random.js'
+import { Forward } from '../../sampling/forward.js'
 import type { Settings } from '../settings.js'
 
 /** The run of one particle. It waits at a stop, which is an observation or a condition, or it has ended. */

@@ -1,5 +1,5 @@
 import { show } from '../../../errors/show.js'
-import { copyOf, Layout, LongScope, setField } from '../../../interpreters/scope.js'
+import { copyOf, Layout, LongScope, setField } from '../../../machine/scope.js'
 import { nodeOf } from '../../../measure/measure.js'
 import { chainOf, type StepNode } from '../../../measure/node.js'
 import type { Evaluator } from '../evaluate.js'

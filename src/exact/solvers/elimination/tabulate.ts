@@ -1,5 +1,5 @@
 import { isRefusal } from '../../../errors/giry-error.js'
-import { isCloneFailure } from '../../../interpreters/scope.js'
+import { isCloneFailure } from '../../../machine/scope.js'
 import type { Support } from '../../../measure/distribution.js'
 import type { Node } from '../../../measure/node.js'
 import { OutcomeMap } from '../../../measure/outcome.js'

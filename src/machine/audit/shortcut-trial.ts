@@ -1,12 +1,12 @@
 import { isObject } from '../../measure/containers.js'
 import type { Distribution } from '../../measure/distribution.js'
 import { OutcomeKeys, OutcomeMap } from '../../measure/outcome.js'
-import { Snapshot } from '../../measure/snapshot.js'
 import { Vec } from '../../measure/vector.js'
 import { type Body, type Compound, DIRECT } from '../unfold.js'
 import { Dice } from './dice.js'
-import { STOPPED, Trial, type TrialLimits } from './trial.js'
+import { TrialLog } from './trial-log.js'
 import { DeferredVec } from './trial-vec.js'
+import { STOPPED, Trial, type TrialLimits } from './trial.js'
 
 const STEPS_PER_DECOY = 24
 const MAX_COMPARED_PARTS = 500
@@ -33,10 +33,10 @@ export interface Liberties {
   readonly isCopied: ((part: object) => boolean) | undefined
 }
 
-/** A run that matters only for what it may disturb. */
-class Decoy extends Trial {
-  protected override note(): undefined {
-    return undefined
+/** The log of a decoy: a run that matters only for what it may disturb. */
+class DecoyLog extends TrialLog {
+  override note(): void {
+    // Its happenings are compared with nothing.
   }
 }
 
@@ -54,7 +54,7 @@ export class ShortcutTrial extends Trial {
     limits: TrialLimits,
     private readonly liberties: Liberties
   ) {
-    super(new Dice(seed), new Snapshot(), limits, liberties.isCopied)
+    super(new Dice(seed), new TrialLog(), limits, liberties.isCopied)
     this.decoyDice = new Dice(~seed)
     this.decoysLeft = liberties.decoys
   }
@@ -95,7 +95,7 @@ export class ShortcutTrial extends Trial {
   protected override draw(distribution: Distribution): unknown {
     const value = super.draw(distribution)
     const listed = distribution.kind === 'finite' ? distribution.listed : undefined
-    if (!listed || !this.lists.has(listed)) return value
+    if (!listed || !this.log.lists.has(listed)) return value
     const firsts = new OutcomeMap<unknown>(false)
     const firstEqual = (member: unknown): unknown =>
       isObject(member) ? firsts.obtain(member, () => member) : member
@@ -119,6 +119,6 @@ export class ShortcutTrial extends Trial {
   private decoy(node: Compound): unknown {
     if (this.decoysLeft-- <= 0) return STOPPED
     const limits = { ...this.limits, steps: STEPS_PER_DECOY }
-    return new Decoy(this.decoyDice, this.touched, limits, this.isCopied).attempt(node)
+    return new Trial(this.decoyDice, new DecoyLog(this.log.touched), limits, this.isCopied).runWhole(node)
   }
 }

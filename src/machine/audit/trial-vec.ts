@@ -57,7 +57,7 @@ export class DeferredVec<A> extends Vec<A> {
 }
 
 /** A vector whose folds go through `onFold` on their way to the program. */
-export class WatchedVec<A> extends Vec<A> {
+export class InterceptedVec<A> extends Vec<A> {
   constructor(
     private readonly inner: Vec<A>,
     private readonly onFold: (answer: unknown) => unknown
@@ -70,7 +70,7 @@ export class WatchedVec<A> extends Vec<A> {
   }
 
   map<B>(f: (a: A) => B): Vec<B> {
-    return new WatchedVec(this.inner.map(f), this.onFold)
+    return new InterceptedVec(this.inner.map(f), this.onFold)
   }
 
   fold(fold: Fold): unknown {

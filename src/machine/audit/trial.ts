@@ -1,28 +1,15 @@
 import { isObject } from '../../measure/containers.js'
 import { deepCopy } from '../../measure/contents.js'
 import type { Distribution } from '../../measure/distribution.js'
-import { EMPTY_SCOPE } from '../../measure/do.js'
-import { Measure } from '../../measure/measure.js'
 import { chainOf, type Node, type NodeOf } from '../../measure/node.js'
 import { isStable } from '../../measure/stable.js'
-import type { Snapshot } from '../../measure/snapshot.js'
 import { Unknown } from '../../measure/unknown.js'
-import { Vec } from '../../measure/vector.js'
+import type { Vec } from '../../measure/vector.js'
 import { type BorelSet, has } from '../../sets/borel.js'
 import { type Body, type Caller, type Compound, DIRECT, unfold } from '../unfold.js'
 import type { Dice } from './dice.js'
-import { fingerprint } from './fingerprint.js'
-import { RepeatedVec, WatchedVec } from './trial-vec.js'
-
-/** Something that happened in a trial run. */
-export interface Happening {
-  /** Whether it is part of the program's meaning: a draw's parameters, a weight, or the final outcome. */
-  readonly matters: boolean
-  readonly fingerprint: number
-  readonly value: unknown
-  /** The user's function that ran last. */
-  readonly source: unknown
-}
+import type { TrialLog } from './trial-log.js'
+import { InterceptedVec, RepeatedVec } from './trial-vec.js'
 
 export interface TrialLimits {
   /** The nodes that it may run. */
@@ -39,49 +26,20 @@ const STEPS_PER_REPEAT = 6
 const LONGEST_LISTED_VECTOR = 8
 /** A draw with more parameters or members than this would cost more than the rest of the run. */
 const MAX_DRAW_SIZE = 2000
-const MAX_RECORDED_PARTS = 20_000
 
 const sizeOf = (distribution: Distribution): number =>
   distribution.kind === 'vector'
     ? distribution.length ** 2
     : (distribution.kind === 'finite' && distribution.listed?.length) || 1
 
-const holdsFunctions = (node: Node): boolean => {
-  let inner = node
-  while (
-    inner.kind === 'symbolic' ||
-    inner.kind === 'concrete' ||
-    inner.kind === 'iid' ||
-    inner.kind === 'observe'
-  )
-    inner = inner.source
-  return !['pure', 'primitive', 'dependent', 'fail', 'score'].includes(inner.kind)
-}
-
-/** One run of a program along one path, as JavaScript itself would run it, with a record of what happened. */
+/** One run of a program along one path, as JavaScript itself would run it. It writes what it meets in a log. */
 export class Trial implements Caller {
-  readonly happenings: Happening[] = []
-  /** The lists of the user's own values that were drawn from. */
-  readonly lists: Set<ReadonlyArray<unknown>> = new Set()
   stepsLeft: number
-  /** How many values it observed, and how many of those under a law that may have a density. */
-  readonly observed: { all: number; continuous: number } = { all: 0, continuous: 0 }
-  isFinished: boolean = false
-  metGenerator: boolean = false
-  metObject: boolean = false
-  /** Whether a function made a program, which may hold its locals, or returned nothing, and so ran for an effect. */
-  metClosure: boolean = false
-  /** Whether a condition or an error ended it, so that the rest of the program is unseen. */
-  wasRejected: boolean = false
-  private source: unknown = undefined
 
-  /**
-   * `touched` records every object that passes, so that changes can be seen and undone. With `isCopied`,
-   * functions are given copies of the objects that it picks.
-   */
+  /** With `isCopied`, functions are given copies of the objects that it picks. */
   constructor(
     readonly dice: Dice,
-    readonly touched: Snapshot,
+    readonly log: TrialLog,
     protected readonly limits: TrialLimits,
     protected readonly isCopied?: (part: object) => boolean
   ) {
@@ -89,16 +47,16 @@ export class Trial implements Caller {
   }
 
   /** Runs a whole program. An error ends the run: the real interpreter will report it. */
-  attempt(node: Node): unknown {
+  runWhole(node: Node): unknown {
     try {
       const outcome = this.run(node, 0)
-      this.isFinished = outcome !== STOPPED
-      if (this.isFinished) this.note(outcome, true)
-      else this.wasRejected = this.stepsLeft > 0
+      this.log.isFinished = outcome !== STOPPED
+      if (this.log.isFinished) this.log.note(outcome, true)
+      else this.log.wasRejected = this.stepsLeft > 0
       return outcome
     } catch {
-      this.note('an error', false)
-      this.wasRejected = true
+      this.log.note('an error', false)
+      this.log.wasRejected = true
       return STOPPED
     }
   }
@@ -110,16 +68,16 @@ export class Trial implements Caller {
   call<I>(f: (input: I, index: number) => unknown, input: I, index?: number): unknown {
     // The user vouches for a stable step, and a chain of them is long to run.
     if (isStable(f)) this.stepsLeft = 0
-    return this.returned(f, DIRECT.call(f, input, index))
+    return this.log.returned(f, DIRECT.call(f, input, index))
   }
 
   start(body: () => Body): Body {
-    this.metGenerator = true
+    this.log.metGenerator = true
     const running = this.startGenerator(body)
     return {
       next: (outcome) => {
         const next = running.next(outcome)
-        this.returned(body, next.value)
+        this.log.returned(body, next.value)
         return next
       }
     }
@@ -136,7 +94,7 @@ export class Trial implements Caller {
 
   /** The vector that the program is given. */
   protected present(vector: Vec<unknown>): Vec<unknown> {
-    return new WatchedVec(vector, (answer) => this.handOut(this.recorded(answer)))
+    return new InterceptedVec(vector, (answer) => this.handOut(this.log.saved(answer)))
   }
 
   protected draw(distribution: Distribution): unknown {
@@ -161,7 +119,7 @@ export class Trial implements Caller {
     }
     switch (node.kind) {
       case 'pure':
-        return this.passing(node.value)
+        return this.log.passing(node.value)
       case 'primitive':
         return this.primitive(node.distribution)
       case 'mixture':
@@ -169,10 +127,11 @@ export class Trial implements Caller {
       case 'observe':
         return this.observe(node)
       case 'score':
-        return this.note(node.logWeight, true)
+        this.log.note(node.logWeight, true)
+        return undefined
       case 'fail':
       case 'dependent':
-        this.note('a failed condition', true)
+        this.log.note('a failed condition', true)
         return STOPPED
       case 'truncate':
         return this.within(node.set, this.run(node.source, depth + 1))
@@ -184,17 +143,17 @@ export class Trial implements Caller {
         return node.count > LONGEST_LISTED_VECTOR ? this.longVector(node, depth) : this.compound(node, depth)
       case 'loop':
         this.dice.paths = Infinity
-        this.recorded(node.initial)
+        this.log.saved(node.initial)
         return this.briefly(node, depth)
       case 'step':
         return chainOf(node).steps.length > this.limits.repeats * STEPS_PER_REPEAT
           ? this.briefly(node, depth)
           : this.compound(node, depth)
       case 'iterate':
-        this.recorded(node.initial)
+        this.log.saved(node.initial)
         return this.compound({ ...node, steps: this.shortened(node.steps) }, depth)
       case 'array':
-        return this.recorded(this.array(node, depth))
+        return this.log.saved(this.array(node, depth))
       case 'map':
       case 'flatMap':
       case 'gen':
@@ -225,29 +184,6 @@ export class Trial implements Caller {
     return outcome
   }
 
-  protected note(value: unknown, matters: boolean): undefined {
-    this.happenings.push({ matters, fingerprint: fingerprint(value), value, source: this.source })
-  }
-
-  private passing(value: unknown): unknown {
-    this.note(value, false)
-    return this.recorded(value)
-  }
-
-  private recorded(value: unknown): unknown {
-    if (!isObject(value) || value === EMPTY_SCOPE) return value
-    this.touched.record(value, MAX_RECORDED_PARTS)
-    this.metObject ||= !(value instanceof Vec)
-    return value
-  }
-
-  private returned(source: unknown, result: unknown): unknown {
-    this.source = source
-    this.metClosure ||= result instanceof Measure ? holdsFunctions(result.node) : result === undefined
-    if (!(result instanceof Measure)) this.passing(result)
-    return result
-  }
-
   private primitive(distribution: Distribution): unknown {
     const size = sizeOf(distribution)
     this.stepsLeft -= size >> 4
@@ -256,14 +192,14 @@ export class Trial implements Caller {
       return STOPPED
     }
     const listed = distribution.kind === 'finite' ? distribution.listed : undefined
-    if (listed?.some(isObject)) this.lists.add(listed)
+    if (listed?.some(isObject)) this.log.lists.add(listed)
     // Listed values matter only through what the program does with them.
-    this.note(distribution.params.some(isObject) ? size : distribution.params, true)
-    return this.passing(this.draw(distribution))
+    this.log.note(distribution.params.some(isObject) ? size : distribution.params, true)
+    return this.log.passing(this.draw(distribution))
   }
 
   private mixture({ components, weights }: NodeOf<'mixture'>, depth: number): unknown {
-    this.note(weights, true)
+    this.log.note(weights, true)
     const index = this.dice.below(components.length)
     const weight = weights[index]
     if (weight instanceof Unknown || (typeof weight === 'number' ? weight : weight.toNumber()) === 0)
@@ -272,12 +208,12 @@ export class Trial implements Caller {
   }
 
   private observe({ source, values }: NodeOf<'observe'>): unknown {
-    this.note(values, true)
+    this.log.note(values, true)
     const isDiscrete = source.kind === 'primitive' && ['finite', 'integer'].includes(source.distribution.kind)
-    this.observed.all += values.length
-    if (!isDiscrete) this.observed.continuous += values.length
+    this.log.observed.all += values.length
+    if (!isDiscrete) this.log.observed.continuous += values.length
     if (source.kind !== 'primitive') return undefined
-    this.note(source.distribution.params, true)
+    this.log.note(source.distribution.params, true)
     const isImpossible = values.length > 0 && source.distribution.logDensity(values[0] as never) === -Infinity
     return isImpossible ? STOPPED : undefined
   }

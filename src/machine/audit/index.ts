@@ -2,11 +2,11 @@ import { GiryError } from '../../errors/giry-error.js'
 import { printable, show } from '../../errors/show.js'
 import { isObject } from '../../measure/containers.js'
 import type { Node } from '../../measure/node.js'
-import { Snapshot } from '../../measure/snapshot.js'
 import { Dice } from './dice.js'
 import { fingerprint } from './fingerprint.js'
 import { ShortcutTrial } from './shortcut-trial.js'
-import { type Happening, Trial, type TrialLimits } from './trial.js'
+import { type Happening, TrialLog } from './trial-log.js'
+import { Trial, type TrialLimits } from './trial.js'
 
 /** What a few trial runs showed of a program. They can miss what happens only on other paths. */
 export interface AuditReport {
@@ -62,9 +62,9 @@ const impure = (operation: string, first: Happening, second: Happening): GiryErr
 /** The places at which two runs differ, as far as both went. */
 const differences = (first: Trial, second: Trial): number[] => {
   const places: number[] = []
-  const length = Math.min(first.happenings.length, second.happenings.length)
+  const length = Math.min(first.log.happenings.length, second.log.happenings.length)
   for (let i = 0; i < length; i++)
-    if (first.happenings[i].fingerprint !== second.happenings[i].fingerprint) places.push(i)
+    if (first.log.happenings[i].fingerprint !== second.log.happenings[i].fingerprint) places.push(i)
   return places
 }
 
@@ -75,9 +75,9 @@ const hasTwins = (values: Iterable<unknown>): boolean => {
 
 /** Makes the run, undoes what it changed, and says what that was. */
 const changesOf = (trial: Trial, node: Node): object[] => {
-  trial.attempt(node)
-  const changed = trial.touched.changed()
-  if (changed.length > 0) trial.touched.restore()
+  trial.runWhole(node)
+  const changed = trial.log.touched.changed()
+  if (changed.length > 0) trial.log.touched.restore()
   return changed
 }
 
@@ -89,7 +89,7 @@ const auditPath = (
   limits: TrialLimits,
   report: AuditReport
 ): Trial => {
-  const plainTrial = (): Trial => new Trial(new Dice(seed), new Snapshot(), limits)
+  const plainTrial = (): Trial => new Trial(new Dice(seed), new TrialLog(), limits)
   const first = plainTrial()
   const changed = new Set(changesOf(first, node))
   report.mutates ||= changed.size > 0
@@ -100,16 +100,16 @@ const auditPath = (
     if (!repeated) changesOf((repeated = plainTrial()), node)
     return repeated
   }
-  if (first.metObject) {
-    for (const object of repeat().touched.objects())
-      if (first.touched.has(object) && !changed.has(object)) report.constants.add(object)
+  if (first.log.metObject) {
+    for (const object of repeat().log.touched.objects())
+      if (first.log.touched.has(object) && !changed.has(object)) report.constants.add(object)
     for (const object of changed) report.constants.delete(object)
-    report.hasTwins ||= [...first.lists].some(hasTwins)
+    report.hasTwins ||= [...first.log.lists].some(hasTwins)
   }
 
   const isCopied = report.mutates ? (part: object) => !report.constants.has(part) : undefined
-  const decoys = first.metObject || first.metClosure ? DECOYS_PER_REPEAT * limits.repeats : 0
-  const disturbed = (first.metGenerator && decoys > 0 ? [true, false] : [true]).flatMap((rebuilds) => {
+  const decoys = first.log.metObject || first.log.metClosure ? DECOYS_PER_REPEAT * limits.repeats : 0
+  const disturbed = (first.log.metGenerator && decoys > 0 ? [true, false] : [true]).flatMap((rebuilds) => {
     const shortcut = new ShortcutTrial(seed, limits, { decoys, rebuilds, isCopied })
     changesOf(shortcut, node)
     return differences(first, shortcut)
@@ -118,8 +118,8 @@ const auditPath = (
 
   // What varies without mattering, such as a serial number, is harmless.
   const unsteady = differences(first, repeat())
-  if (unsteady.some((place) => first.happenings[place].matters))
-    throw impure(operation, first.happenings[unsteady[0]], repeat().happenings[unsteady[0]])
+  if (unsteady.some((place) => first.log.happenings[place].matters))
+    throw impure(operation, first.log.happenings[unsteady[0]], repeat().log.happenings[unsteady[0]])
   report.isEntangled ||= disturbed.some((place) => !unsteady.includes(place))
   return first
 }
@@ -138,13 +138,13 @@ export const audit = (operation: string, node: Node, allowance: AuditAllowance =
     constants: new Set()
   }
   const limits = { steps: LONGEST_PATH, repeats: allowance.repeats ?? FEW_REPEATS }
-  const finished: Array<Trial['observed']> = []
+  const finished: Array<TrialLog['observed']> = []
   let [steps, isSuspect] = [0, false]
   for (let path = 0; path < allowance.paths && steps < allowance.steps; path++) {
-    const trial = auditPath(operation, node, Math.imul(path + 1, 0x3c6ef35f), limits, report)
-    steps += limits.steps - trial.stepsLeft
-    if (trial.isFinished) finished.push(trial.observed)
-    isSuspect ||= trial.metObject || trial.metClosure || trial.wasRejected || trial.observed.continuous > 0
+    const { log, stepsLeft } = auditPath(operation, node, Math.imul(path + 1, 0x3c6ef35f), limits, report)
+    steps += limits.steps - stepsLeft
+    if (log.isFinished) finished.push(log.observed)
+    isSuspect ||= log.metObject || log.metClosure || log.wasRejected || log.observed.continuous > 0
     if (!isSuspect || report.isEntangled) break
   }
   report.hasUnevenObservations = finished.some(
