@@ -101,7 +101,8 @@ export const likelihoodOfAll = (
   exact: boolean,
   effort: Effort
 ): Weight => {
-  if (values.length < 2 || distribution.kind !== 'continuous' || (exact && isFlat(distribution)))
+  if (values.length === 1) return likelihoodOf(distribution, values[0], exact)
+  if (values.length === 0 || distribution.kind !== 'continuous' || (exact && isFlat(distribution)))
     return productOver(values, (value) => likelihoodOf(distribution, value, exact), effort)
   // Adding logs makes one weight instead of one for each value.
   let log = 0

@@ -90,6 +90,7 @@ const isImmutable = (value: object): boolean =>
 export const contentsOf = (value: unknown): Contents | undefined => {
   if (!isObject(value)) return undefined
   if (Array.isArray(value)) return ARRAY
+  if (Object.getPrototypeOf(value) === Object.prototype) return FIELDS
   switch (containerKind(value)) {
     case 'map':
       return MAP

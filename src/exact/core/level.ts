@@ -1,10 +1,10 @@
 import { GiryError } from '../../errors/giry-error.js'
 import type { Node } from '../../measure/node.js'
 import { Weight } from '../../numeric/weight.js'
-import { type Answers, Call, type Option } from './call.js'
+import { type Answers, Call, type Fork, type Option } from './call.js'
 import type { Ledger } from './ledger.js'
 import type { Pass } from './pass.js'
-import type { Path } from './path.js'
+import { type Path, START } from './path.js'
 import type { Outcomes } from './plugins.js'
 import { Pending, type Sink } from './sink.js'
 import { Tasks } from './tasks.js'
@@ -40,6 +40,9 @@ export class Level {
   /** The tables of costly sub-programs that have nothing undecided around them, for their next use. */
   keptTables: WeakMap<Node, Outcomes> | undefined = undefined
   private readonly isSealed: boolean
+  // Most calls ask nothing, so a `Call` is made of the path and the ledger only once one is needed.
+  private callPath: Path = START
+  private callLedger: Ledger | undefined = undefined
   private current: Call | undefined = undefined
 
   constructor(
@@ -75,12 +78,17 @@ export class Level {
 
   /** The call that is running, or that ran last. */
   get running(): Call {
-    return this.current as Call
+    return (this.current ??= new Call(this.callPath, this.callLedger as Ledger, undefined))
   }
 
   /** What the running call's path knows. */
   get world(): World {
-    return this.current?.world
+    return (this.current ?? this.callPath).world
+  }
+
+  /** The answers that the running call has had. */
+  get answers(): Answers {
+    return this.current?.answers
   }
 
   /** Runs `start`, and then every task that follows from it. */
@@ -101,39 +109,57 @@ export class Level {
 
   /** Calls `f` once for each way of answering the questions it asks, and gives each result to `sink`. */
   call(f: (input: unknown) => unknown, input: unknown, path: Path, sink: Sink, replayed?: Answers): void {
-    const { pass, tasks } = this
+    const { pass } = this
     pass.spend(2)
-    const call = (this.current = new Call(path, sink.ledger, replayed))
+    this.begin(path, sink.ledger, replayed)
     let result: unknown
     try {
-      if (typeof input !== 'object' || input === null) result = f(input)
-      else {
-        const given = this.handOut(input)
-        result = f(given)
-        pass.guard.noteReturned?.(given)
-      }
+      result = typeof input === 'object' && input !== null ? this.apply(f, input) : f(input)
     } catch (error) {
       if (!pass.isInterrupted) throw error
     }
     // The function may have caught the interruption, so the pass is asked whatever it did.
-    const isDeadEnd = pass.isInterrupted && pass.recoverFromDeadEnd(call)
-    const { forks } = call
-    if (forks)
-      tasks.later(() =>
-        tasks.forEach(forks.length, (i) =>
-          this.call(f, input, { ...path, weight: forks[i].weight }, sink, forks[i].answers)
-        )
-      )
-    if (!isDeadEnd) sink.take(result, call.path)
+    const isDeadEnd = pass.isInterrupted && pass.recoverFromDeadEnd(this.running)
+    const call = this.current
+    if (call?.forks) this.callLater(f, input, path, sink, call.forks)
+    if (!isDeadEnd) sink.take(result, call ? call.path : path)
   }
 
   /** Repeats an earlier call from within the running one, with the answers that it had then. */
   repeat(f: (input: unknown) => unknown, input: unknown, path: Path, answers: Answers): void {
-    const { running } = this
-    if (answers !== undefined || path.world !== running.world)
-      this.current = new Call(path, running.ledger, answers)
+    const { callPath, current } = this
+    this.begin(path, this.callLedger as Ledger, answers)
     f(this.handOut(input))
-    this.current = running
+    this.callPath = callPath
+    this.current = current
+  }
+
+  private begin(path: Path, ledger: Ledger, replayed: Answers): void {
+    this.callPath = path
+    this.callLedger = ledger
+    this.current = replayed && new Call(path, ledger, replayed)
+  }
+
+  private apply(f: (input: unknown) => unknown, input: object): unknown {
+    const given = this.handOut(input)
+    const result = f(given)
+    this.pass.guard.noteReturned?.(given)
+    return result
+  }
+
+  private callLater(
+    f: (input: unknown) => unknown,
+    input: unknown,
+    path: Path,
+    sink: Sink,
+    forks: ReadonlyArray<Fork>
+  ): void {
+    const { tasks } = this
+    tasks.later(() =>
+      tasks.forEach(forks.length, (i) =>
+        this.call(f, input, { ...path, weight: forks[i].weight }, sink, forks[i].answers)
+      )
+    )
   }
 
   /** What a function of the running call is given in place of `input`. */

@@ -1,21 +1,49 @@
 import { show } from '../../../errors/show.js'
 import { copyOf, Layout, LongScope, setField } from '../../../machine/scope.js'
+import type { Support } from '../../../measure/distribution.js'
 import { nodeOf } from '../../../measure/measure.js'
 import { chainOf, type StepNode } from '../../../measure/node.js'
 import type { Evaluator } from '../evaluate.js'
+import type { Level } from '../level.js'
 import { atDepth, type Path } from '../path.js'
 import type { Sink } from '../sink.js'
-import { draw } from '../subprogram.js'
+import { draw, visitAll } from '../subprogram.js'
+import { smallSupport } from './primitive.js'
 
-/** Runs a `Do` chain one path at a time. */
-export const evaluateChain: Evaluator<StepNode> = (level, last, start, sink) => {
+/** However many of its steps branch, a chain is one turn of any recursion that it is part of. */
+const turned = (start: Path, path: Path, hasBranched: boolean): Path =>
+  hasBranched ? atDepth(path, start.depth + 1) : path
+
+/** The commonest chain, a `tap` of a primitive, which needs no scope. */
+const evaluateTap = (
+  level: Level,
+  f: StepNode['f'],
+  support: Support<unknown>,
+  start: Path,
+  sink: Sink
+): void => {
+  const { ledger } = sink
+  visitAll(level, support, turned(start, start, support.values.length > 1), (value, drawn) => {
+    const take: Sink['take'] = (measure, called) =>
+      draw(
+        level,
+        nodeOf(measure, 'tap'),
+        turned(start, called, called.world !== drawn.world),
+        ledger,
+        (_, next) => level.emit(sink, value, next)
+      )
+    level.call(f, value, drawn, { ledger, take })
+  })
+}
+
+const evaluateSteps: Evaluator<StepNode> = (level, last, start, sink) => {
   const { pass, tasks } = level
   const { ledger } = sink
   const { base, steps } = chainOf(last)
   const layout = pass.guard.copies ? undefined : Layout.of(steps)
   const copyCost = layout ? 4 : 1 + Math.min(steps.length, 24) / 3
   pass.spend(steps.length / 2)
-  pass.report.constructs.add('step')
+  if (steps.some(({ mode }) => mode === 'bind')) pass.report.constructs.add('step')
 
   const extended = (scope: unknown, index: number, value: unknown): unknown => {
     if (layout) {
@@ -31,9 +59,6 @@ export const evaluateChain: Evaluator<StepNode> = (level, last, start, sink) => 
     pass.spend(steps.length)
     return scope.toRecord()
   }
-  // However many of its steps branch, the chain is one turn of any recursion that it is part of.
-  const branched = (path: Path, hasBranched: boolean): Path =>
-    hasBranched ? atDepth(path, start.depth + 1) : path
 
   // The choices along the first path give the size of the joint table, roughly, for messages.
   let [stepsSized, size] = [0, 1]
@@ -55,13 +80,13 @@ export const evaluateChain: Evaluator<StepNode> = (level, last, start, sink) => 
       draw(
         level,
         nodeOf(result, mode),
-        branched(called, called.world !== path.world),
+        turned(start, called, called.world !== path.world),
         ledger,
         (value, drawn, ways) => {
-          if (mode === 'tap') return from(index + 1, scope, branched(drawn, ways > 1))
+          if (mode === 'tap') return from(index + 1, scope, turned(start, drawn, ways > 1))
           pass.spend(copyCost)
           if (index >= stepsSized) estimate(index, ways)
-          level.settle(value, branched(drawn, ways > 1), ledger, (plain, next) =>
+          level.settle(value, turned(start, drawn, ways > 1), ledger, (plain, next) =>
             from(index + 1, extended(scope, index, plain), next)
           )
         }
@@ -72,6 +97,15 @@ export const evaluateChain: Evaluator<StepNode> = (level, last, start, sink) => 
   }
 
   draw(level, base, start, ledger, (value, drawn, ways) =>
-    level.settle(value, branched(drawn, ways > 1), ledger, (plain, next) => from(0, plain, next))
+    level.settle(value, turned(start, drawn, ways > 1), ledger, (plain, next) => from(0, plain, next))
   )
+}
+
+/** Runs a `Do` chain one path at a time. */
+export const evaluateChain: Evaluator<StepNode> = (level, last, path, sink) => {
+  const { mode, source, f } = last
+  const isSimple = mode === 'tap' && source.kind === 'primitive' && !level.pass.guard.copies
+  const support = isSimple ? smallSupport(level.pass, source.distribution) : undefined
+  if (support) evaluateTap(level, f, support, path, sink)
+  else evaluateSteps(level, last, path, sink)
 }

@@ -53,7 +53,7 @@ export const evaluateGen: Evaluator<NodeOf<'gen'>> = (level, node, start, sink) 
       if (done) return level.emit(sink, value, called)
       if (paused.yields > yieldsOnOnePath)
         throw pass.tooCostly(`yields over ${yieldsOnOnePath} times on one path`)
-      const history = { input, path, answers: level.running.answers, past: paused.history }
+      const history = { input, path, answers: level.answers, past: paused.history }
       const next: Paused = { body, history, yields: paused.yields + 1 }
       draw(
         level,

@@ -36,6 +36,7 @@ export const observedUnder = (
   distribution: Distribution,
   values: ReadonlyArray<unknown>
 ): Weight => {
+  pass.spend(1)
   const likelihood = likelihoodOfAll(distribution, values, pass.exact, pass)
   return observed(pass, ledger, likelihood, () =>
     likelihood.isZero ? distanceFromSupport(distribution, values) : 0
