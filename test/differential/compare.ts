@@ -2,15 +2,13 @@ import assert from 'node:assert/strict'
 import * as M from 'giry-ts'
 import { createRng } from '../../src/numeric/random.js'
 import { fits } from '../support/frequency.js'
-import { build, generate, type Mode } from './generate.js'
+import { build } from './generate.js'
 import { keyOf, NoVerdict, paths, plain, weightedRuns } from './plain.js'
 
-const MAX_PATHS = 3000
-const DRAWS = 1000
 const REFERENCE_RUNS = 10_000
 const BUDGET = 400_000
 
-const isRefusal = (error) =>
+export const isRefusal = (error) =>
   error instanceof M.GiryError && ['unsupported', 'budget-exceeded'].includes(error.code)
 
 const gathered = <W>(pairs: ReadonlyArray<readonly [unknown, W]>, add: (a: W, b: W) => W) => {
@@ -25,9 +23,81 @@ const addFractions = (a: M.Rational, b: M.Rational) => a.add(b)
 const addNumbers = (a: number, b: number) => a + b
 const printed = (table: Map<string, unknown>) => [...table].map(([key, p]) => `${key}: ${p}`).sort()
 
-/** Checks `enumerate` in both kinds of weight, and the sampler, against plain enumeration. */
-export const compareDiscrete = (code: string): string[] => {
-  const found = paths(build(code, plain), { left: MAX_PATHS })
+/** Checks independent draws against a law, which is listed by the keys of its outcomes. */
+export const assertDrawnFrom = (law: Map<string, M.Rational>, draws: ReadonlyArray<unknown>, by: string) => {
+  const counts = gathered(
+    draws.map((x) => [x, 1] as const),
+    addNumbers
+  )
+  for (const key of new Set([...counts.keys(), ...law.keys()])) {
+    const [hits, p] = [counts.get(key) ?? 0, law.get(key)?.toNumber() ?? 0]
+    assert.ok(fits(hits, draws.length, p), `${by} gave ${key} ${hits} times in ${draws.length}, at ${p}`)
+  }
+}
+
+/** A program in the library, with its text, and with the law and the mass that plain enumeration found. */
+interface Solved {
+  readonly code: string
+  readonly m: M.Measure<unknown>
+  readonly expected: Map<string, M.Rational>
+  readonly mass: M.Rational
+}
+
+const checkTable = ({ code, m, expected, mass }: Solved, weights?: 'float'): string[] => {
+  const { entries, kind, logEvidence } = M.enumerate(m, { weights })
+  const actual = gathered(
+    entries.map(({ value, probability }) => [value, probability] as const),
+    addNumbers
+  )
+  const message = `${weights ?? 'default'} weights: expected ${printed(expected)}, got ${printed(actual)}`
+  assert.equal(actual.size, expected.size, message)
+  for (const [key, p] of expected) assert.ok(Math.abs(actual.get(key) / p.toNumber() - 1) < 1e-9, message)
+  assert.ok(
+    Math.abs(logEvidence - Math.log(mass.toNumber())) < 1e-9,
+    `evidence ${Math.exp(logEvidence)}, not ${mass}`
+  )
+  if (weights || (kind !== 'exact' && code.includes('M.score'))) return []
+  assert.equal(kind, 'exact')
+  const fractions = gathered(
+    entries.map(({ value, rational }) => [value, rational] as const),
+    addFractions
+  )
+  assert.deepEqual(printed(fractions), printed(expected))
+  return ['in fractions']
+}
+
+const checkProbability = ({ m, expected }: Solved): string[] => {
+  const [[someKey, itsMass]] = expected
+  const { value } = M.probability(m, (outcome) => keyOf(outcome) === someKey, { sampling: false })
+  assert.ok(
+    Math.abs(value - itsMass.toNumber()) < 1e-9,
+    `probability of ${someKey}: ${value}, not ${itsMass}`
+  )
+  return []
+}
+
+const checkSample = (solved: Solved, draws: number): string[] => {
+  const { code, m, expected, mass } = solved
+  if (expected.size === 1 || mass.compare(0.05) < 0 || /M\.(observe|score)/.test(code))
+    return checkTable(solved)
+  assertDrawnFrom(expected, M.sample(m, { n: draws, seed: code }), 'sample')
+  return ['sampled']
+}
+
+/** A program that cannot be sampled, or has one outcome, has its table checked instead. */
+export const DISCRETE_CHECKS: ReadonlyArray<(solved: Solved, draws: number) => string[]> = [
+  (solved) => checkTable(solved),
+  (solved) => checkTable(solved, 'float'),
+  checkProbability,
+  checkSample
+]
+
+/** Checks `enumerate` in both kinds of weight, `probability` and the sampler against plain enumeration. */
+export const compareDiscrete = (
+  code: string,
+  { maxPaths = 3000, draws = 1000, checks = DISCRETE_CHECKS } = {}
+): string[] => {
+  const found = paths(build(code, plain), { left: maxPaths })
   const m = build(code, M)
   if (found.length === 0) {
     assert.throws(() => M.enumerate(m), { code: 'impossible-evidence' })
@@ -38,48 +108,8 @@ export const compareDiscrete = (code: string): string[] => {
     found.map(([value, weight]) => [value, weight.div(mass)] as const),
     addFractions
   )
-  const notes = [expected.size > 1 ? 'compared' : 'constant']
-
-  for (const weights of [undefined, 'float'] as const) {
-    const { entries, kind, logEvidence } = M.enumerate(m, { weights })
-    const actual = gathered(
-      entries.map(({ value, probability }) => [value, probability] as const),
-      addNumbers
-    )
-    const message = `${weights ?? 'default'} weights: expected ${printed(expected)}, got ${printed(actual)}`
-    assert.equal(actual.size, expected.size, message)
-    for (const [key, p] of expected) assert.ok(Math.abs(actual.get(key) / p.toNumber() - 1) < 1e-9, message)
-    assert.ok(
-      Math.abs(logEvidence - Math.log(mass.toNumber())) < 1e-9,
-      `evidence ${Math.exp(logEvidence)}, not ${mass}`
-    )
-    if (weights || (kind !== 'exact' && code.includes('M.score'))) continue
-    assert.equal(kind, 'exact')
-    const fractions = gathered(
-      entries.map(({ value, rational }) => [value, rational] as const),
-      addFractions
-    )
-    assert.deepEqual(printed(fractions), printed(expected))
-    notes.push('in fractions')
-  }
-
-  const [[someKey, itsMass]] = expected
-  const { value } = M.probability(m, (outcome) => keyOf(outcome) === someKey, { sampling: false })
-  assert.ok(
-    Math.abs(value - itsMass.toNumber()) < 1e-9,
-    `probability of ${someKey}: ${value}, not ${itsMass}`
-  )
-
-  if (expected.size === 1 || mass.compare(0.05) < 0 || /M\.(observe|score)/.test(code)) return notes
-  const counts = gathered(
-    M.sample(m, { n: DRAWS, seed: code }).map((x) => [x, 1] as const),
-    addNumbers
-  )
-  for (const key of new Set([...counts.keys(), ...expected.keys()])) {
-    const [hits, p] = [counts.get(key) ?? 0, expected.get(key)?.toNumber() ?? 0]
-    assert.ok(fits(hits, DRAWS, p), `sample gave ${key} ${hits} times in ${DRAWS}, at probability ${p}`)
-  }
-  return [...notes, 'sampled']
+  const notes = checks.flatMap((check) => check({ code, m, expected, mass }, draws))
+  return [expected.size > 1 ? 'compared' : 'constant', ...new Set(notes)]
 }
 
 /**
@@ -143,23 +173,4 @@ export const compareContinuous = (code: string, runCount = REFERENCE_RUNS): stri
     assert.ok(Math.abs(mean - seen) <= slack, `the mean is ${mean}, but runs give ${seen} ± ${slack}`)
   }
   return [cuts.length > 2 || new Set(pilot).size > 1 ? 'compared' : 'constant', law.method]
-}
-
-/** Compares the programs of these seeds. It returns how often each thing happened, and failures shortest first. */
-export const survey = (mode: Mode, from: number, count: number) => {
-  const counts: Record<string, number> = { refused: 0 }
-  const failures: string[] = []
-  for (let seed = from; seed < from + count; seed++) {
-    const code = generate(seed, mode)
-    let notes: string[]
-    try {
-      notes = mode === 'discrete' ? compareDiscrete(code) : compareContinuous(code)
-    } catch (error) {
-      notes = [error instanceof NoVerdict ? 'no verdict' : isRefusal(error) ? 'refused' : 'failed']
-      if (notes[0] === 'failed')
-        failures.push(`${mode} seed ${seed}: ${code}\n${String(error).slice(0, 400)}`)
-    }
-    for (const note of notes) counts[note] = (counts[note] ?? 0) + 1
-  }
-  return { counts, failures: failures.sort((a, b) => a.length - b.length) }
 }

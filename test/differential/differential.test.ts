@@ -1,8 +1,9 @@
 // Generated programs, in the library and in the plain reference. To search further, set GIRY_PROGRAMS to a
 // multiple of the usual number. The statistical checks number under 10,000 at about 1e-9 each.
 import { describe, expect, it } from 'vitest'
-import { compareContinuous, compareDiscrete, survey } from './compare.js'
+import { compareContinuous, compareDiscrete } from './compare.js'
 import { generate } from './generate.js'
+import { seeds, survey } from './survey.js'
 
 const SCALE = Number(process.env.GIRY_PROGRAMS ?? 1)
 const TIMEOUT = 120_000 * SCALE
@@ -11,7 +12,11 @@ it(
   'enumerates and samples discrete programs as plain enumeration does',
   () => {
     const count = 300 * SCALE
-    const { counts, failures } = survey('discrete', 0, count)
+    const { counts, failures } = survey(
+      seeds(count),
+      (seed) => generate(seed, 'discrete'),
+      (code) => compareDiscrete(code)
+    )
     expect(failures.slice(0, 3)).toEqual([])
     expect(counts.refused).toBe(0)
     expect(counts.compared).toBeGreaterThan(0.4 * count)
@@ -27,7 +32,11 @@ it.each([
   'gives programs with %s continuous draws the law that plain runs show',
   (mode, usual, method) => {
     const count = usual * SCALE
-    const { counts, failures } = survey(mode, 0, count)
+    const { counts, failures } = survey(
+      seeds(count),
+      (seed) => generate(seed, mode),
+      (code) => compareContinuous(code)
+    )
     expect(failures.slice(0, 3)).toEqual([])
     expect(counts.compared).toBeGreaterThan((mode === 'symbolic' ? 0.5 : 0.25) * count)
     expect(counts[method]).toBeGreaterThan(0.1 * count)

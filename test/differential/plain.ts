@@ -59,6 +59,9 @@ export const paths = (m: Program, meter: { left: number }): Array<[unknown, Rati
     } catch (error) {
       if (error !== REJECTED) throw error
     }
+    // If the other paths fork as this one did, there are far too many, and it is quicker to say so at once.
+    if (found.length === 1 && trail.reduce((all, { count }) => all * count, 1) > 4 * meter.left + 4)
+      throw new NoVerdict()
     while (trail.length > 0 && ++trail.at(-1).taken === trail.at(-1).count) trail.pop()
   } while (trail.length > 0)
   return found
