@@ -25,6 +25,8 @@ import { type VariableSettings, Variables } from './variables/variable.js'
 const CORE: CoreLimits = {
   // The default budget then allows a table of about 320 MB.
   bytesPerUnit: 8,
+  // A path keeps the table of each draw that it has made: about twice the largest table in all.
+  heldEntriesPerUnit: 1 / 10,
   // Past this share of the budget, long fractions give way to floats, which still have time to finish.
   shareForDigits: 1 / 2,
   // A longer finite support has its negligible tails left out, like an infinite one.

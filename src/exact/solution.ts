@@ -36,7 +36,7 @@ const doubtOf = (job: Job, ledger: Ledger, total: Weight): Doubt => {
   const couldGain = ledger.canGain && !ledger.unexplored.isZero
   const isUneven = job.hasUnevenObservations && ledger.canGain && job.request.densities === 'fewest'
   const notes = [
-    ...(ledger.notes ?? []),
+    ...(error > 0 || !ledger.isResolved ? (ledger.notes ?? []) : []),
     ...(couldGain ? [COULD_GAIN] : []),
     ...(ledger.mayHideAtom && total.densities > 0 ? [HIDDEN_ATOM] : []),
     ...(rounding > 0 ? [LOST_DIGITS] : []),

@@ -88,7 +88,7 @@ const trusted = (operation: string, { series, conclusion }: CollectedRuns, least
 
 const notesOn = ({ ranking, runs }: Series, n: number): string[] => [
   ...(runs < n
-    ? [`The runs are long, so only ${runs} were made. CollectedRuns a larger n for a narrower interval.`]
+    ? [`The runs are long, so only ${runs} were made. Pass a larger n for a narrower interval.`]
     : []),
   ...(hasUnevenObservations(ranking.ranks) ? [UNEVEN_OBSERVATIONS] : [])
 ]
@@ -136,7 +136,7 @@ const sampled = <A>(
     throw new GiryError(
       'budget-exceeded',
       `${operation}: the runs are so long that only ${series.runs} fit the budget, too few for an answer. ` +
-        'CollectedRuns n to make that many runs, however long they take.'
+        'Pass n to make that many runs, however long they take.'
     )
   const explorer = new Explorer(operation, series.machine.rng, 'relative', exploringBudget(series), rule)
   const missed = scout(explorer, node, series)

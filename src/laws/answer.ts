@@ -61,7 +61,7 @@ export const meanAnswer = (
   size: number
 ): Answer => {
   const kind = kindOf(sum.exact, doubt)
-  if (kind === 'exact' || kind === 'closed-form') return sure(sum)
+  if (kind === 'exact' || kind === 'closed-form') return withNotes(sure(sum), doubt.notes ?? [])
   const value = sum.toNumber()
   const slack = doubt.error * size + ROUNDING * Math.abs(value)
   const [least, most] = doubt.unresolved > 0 ? range.map((end) => end * doubt.unresolved) : [0, 0]

@@ -20,8 +20,12 @@ export interface Purpose {
   readonly onPlainNumber?: () => Error
 }
 
+/** Smaller tables take no more memory than the tasks that wait on them. */
+const LARGE_TABLE = 200
+
 const PRUNED =
   'A recursion through random choices goes on without end, or very deep, so its rare paths are left out.'
+const PRUNED_WITHOUT_LOOP = `${PRUNED} Written with loop, it is exact if it has finitely many states.`
 
 /**
  * One evaluation: its tasks, and the user's function that is running.
@@ -40,6 +44,7 @@ export class Level {
   /** The tables of costly sub-programs that have nothing undecided around them, for their next use. */
   keptTables: WeakMap<Node, Outcomes> | undefined = undefined
   private readonly isSealed: boolean
+  private heldEntries: number = 0
   // Most calls ask nothing, so a `Call` is made of the path and the ledger only once one is needed.
   private callPath: Path = START
   private callLedger: Ledger | undefined = undefined
@@ -99,6 +104,16 @@ export class Level {
     } finally {
       this.pass.top = this.parent
     }
+  }
+
+  /** Counts a table as held until the work that is started from now on has finished. A path may hold many. */
+  hold(entries: number): void {
+    if (entries < LARGE_TABLE) return
+    const { budget, limits } = this.pass.settings
+    this.heldEntries += entries
+    if (this.heldEntries > budget * limits.heldEntriesPerUnit)
+      throw this.pass.tooManyOutcomes(this.heldEntries, 'the tables of the draws on one path')
+    this.tasks.later(() => (this.heldEntries -= entries))
   }
 
   /** Gives an outcome to a sink, without deepening the call stack for ever. */
@@ -198,7 +213,7 @@ export class Level {
     }
     const log = depth < 2 ? Infinity : ledger.logWeightBefore + weight.log()
     if (log >= logFloor) return false
-    ledger.leaveOut(weight, PRUNED)
+    ledger.leaveOut(weight, this.pass.report.constructs.has('loop') ? PRUNED : PRUNED_WITHOUT_LOOP)
     ledger.heaviestPruned = Math.max(ledger.heaviestPruned, log)
     return true
   }

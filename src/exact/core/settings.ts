@@ -4,6 +4,7 @@ import type { Sharing } from './guard.js'
 /** The sizes at which the core changes course. `plan.ts` gives them, each with its reason. */
 export interface CoreLimits {
   readonly bytesPerUnit: number
+  readonly heldEntriesPerUnit: number
   readonly shareForDigits: number
   readonly longestWholeSupport: number
   readonly workWorthKeeping: number

@@ -49,7 +49,10 @@ export const visitAll = (
   { values, weights }: Support<unknown>,
   path: Path,
   visit: Visit
-): void => level.tasks.forEach(values.length, (i) => visit(values[i], times(path, weights[i]), values.length))
+): void => {
+  level.hold(values.length)
+  level.tasks.forEach(values.length, (i) => visit(values[i], times(path, weights[i]), values.length))
+}
 
 /** Visits the distinct outcomes of `node` on a path, so that what follows runs once for each. */
 export const draw = (level: Level, node: Node, path: Path, ledger: Ledger, visit: Visit): void => {
@@ -58,11 +61,15 @@ export const draw = (level: Level, node: Node, path: Path, ledger: Ledger, visit
   if (node.kind === 'pure') return visit(node.value, path, 1)
   const support = node.kind === 'primitive' ? smallSupport(pass, node.distribution) : undefined
   if (support) return visitAll(level, support, path, visit)
+  // A wide range of whole numbers has no repeats to merge.
+  if (node.kind === 'primitive' && node.distribution.kind === 'integer')
+    return evaluate(level, node, path, { ledger, take: (value, next) => visit(value, next, Infinity) })
   const factor = plainWeight(pass, node, ledger)
   if (factor) return factor.isZero ? undefined : visit(undefined, times(path, factor), 1)
   collect(level, node, path, ledgerWithin(pass, ledger, path), (outcomes) => {
     const { values, weights, worlds } = outcomes
     ledger.absorb(outcomes.ledger, path.weight)
+    level.hold(values.length)
     tasks.forEach(values.length, (i) =>
       visit(
         values[i],
