@@ -46,6 +46,7 @@ const evaluatePlainly: Evaluator<Node> = (level, node, path, sink) => {
     case 'mixture':
       return evaluateMade(level, () => mixed(level.pass, node), path, sink)
     case 'iid':
+      level.pass.report.constructs.add('iid')
       return evaluate(level, listed(node), path, sink)
     case 'loop':
       return evaluate(level, unrolled(node, node.initial), path, sink)
@@ -80,7 +81,8 @@ export const evaluate: Evaluator<Node> = (level, node, path, sink) => {
   if (tasks.isTooDeep()) return tasks.later(() => evaluate(level, node, path, sink))
   pass.spend(1)
   if (path.depth > 1 && node.kind !== 'fail' && level.prunes(path.depth, path.weight, sink.ledger)) return
-  for (const domain of pass.plugins.domains) if (domain.evaluate(level, node, path, sink)) return
+  const domain = pass.domainFor(node)
+  if (domain) return domain.evaluate(level, node, path, sink)
   for (const solver of pass.plugins.solvers)
     if (solver.appliesTo(level, node)) return evaluateBy(solver, level, node, path, sink)
   evaluatePlainly(level, node, path, sink)

@@ -1,10 +1,11 @@
 import { invalid } from '../../errors/checks.js'
 import { type GiryError, isRefusal, type Obstacle, Refusal } from '../../errors/giry-error.js'
+import type { Node } from '../../measure/node.js'
 import { type Attempt, type DeadEnd, type Failure, Interruption, type Need } from './attempt.js'
 import type { Budget } from './budget.js'
 import { type Guard, guardFor } from './guard.js'
 import type { Level } from './level.js'
-import type { Plugins } from './plugins.js'
+import type { Domain, Plugins } from './plugins.js'
 import type { Report } from './report.js'
 import type { Settings } from './settings.js'
 
@@ -139,6 +140,12 @@ export class Pass {
     if (remembered.size >= MAX_REMEMBERED) remembered.clear()
     remembered.set(key, result)
     return result
+  }
+
+  /** The domain that takes a node, if any does. */
+  domainFor(node: Node): Domain | undefined {
+    for (const domain of this.plugins.domains) if (domain.takes(node)) return domain
+    return undefined
   }
 
   /** A `Real` as a plain number. It runs inside a call. */

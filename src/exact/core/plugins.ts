@@ -20,8 +20,10 @@ export interface Outcomes {
  * world, and branches the path with `level.decide` only when the program asks.
  */
 export interface Domain {
-  /** Evaluates a node that makes or uses its values, and returns true. With false, the core evaluates it. */
-  evaluate(level: Level, node: Node, path: Path, sink: Sink): boolean
+  /** Whether it evaluates this node, which makes or uses its values, in place of the core. It must be quick. */
+  takes(node: Node): boolean
+  /** Sends each outcome of a node that it takes to `sink`, with the path that leads to it. */
+  evaluate(level: Level, node: Node, path: Path, sink: Sink): void
   /** One of its values as a plain number, where the core needs one. Nothing for any other value. */
   plainNumber?(value: unknown): number | undefined
   /**

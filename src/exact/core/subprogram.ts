@@ -4,7 +4,7 @@ import { Weight } from '../../numeric/weight.js'
 import { evaluate } from './evaluate.js'
 import { Ledger } from './ledger.js'
 import { Level, type Purpose } from './level.js'
-import { smallSupport } from './nodes/primitive.js'
+import { plainSupport } from './nodes/primitive.js'
 import { unwound } from './nodes/sequence.js'
 import { plainWeight } from './nodes/weigh.js'
 import type { Pass } from './pass.js'
@@ -59,10 +59,10 @@ export const draw = (level: Level, node: Node, path: Path, ledger: Ledger, visit
   const { pass, tasks } = level
   if (tasks.isTooDeep()) return tasks.later(() => draw(level, node, path, ledger, visit))
   if (node.kind === 'pure') return visit(node.value, path, 1)
-  const support = node.kind === 'primitive' ? smallSupport(pass, node.distribution) : undefined
+  const support = plainSupport(pass, node)
   if (support) return visitAll(level, support, path, visit)
   // A wide range of whole numbers has no repeats to merge.
-  if (node.kind === 'primitive' && node.distribution.kind === 'integer')
+  if (node.kind === 'primitive' && node.distribution.kind === 'integer' && !pass.domainFor(node))
     return evaluate(level, node, path, { ledger, take: (value, next) => visit(value, next, Infinity) })
   const factor = plainWeight(pass, node, ledger)
   if (factor) return factor.isZero ? undefined : visit(undefined, times(path, factor), 1)

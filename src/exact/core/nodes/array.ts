@@ -8,7 +8,7 @@ import type { Path } from '../path.js'
 import { Pending, type Sink } from '../sink.js'
 import { collect, ledgerWithin } from '../subprogram.js'
 import { leavesWorld } from '../tally.js'
-import { smallSupport } from './primitive.js'
+import { plainSupport } from './primitive.js'
 
 /** The independent tables of the items so far, last first. */
 type Items = { readonly table: Support<unknown>; readonly past: Items; readonly size: number } | undefined
@@ -86,7 +86,7 @@ export const evaluateArray: Evaluator<NodeOf<'array'>> = (level, { count, item }
     const take: Sink['take'] = (measure, called) => {
       const node = nodeOf(measure, 'traverseArray')
       if (node.kind === 'pure') return takeOne(node.value, called)
-      const support = node.kind === 'primitive' ? smallSupport(pass, node.distribution) : undefined
+      const support = plainSupport(pass, node)
       if (support) return from(index + 1, extend(items, support), called)
       collect(level, node, called, ledgerWithin(pass, ledger, called), (outcomes) => {
         const { values, weights, worlds } = outcomes

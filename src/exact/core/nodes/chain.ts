@@ -8,7 +8,10 @@ import type { Level } from '../level.js'
 import { atDepth, type Path } from '../path.js'
 import type { Sink } from '../sink.js'
 import { draw, visitAll } from '../subprogram.js'
-import { smallSupport } from './primitive.js'
+import { plainSupport } from './primitive.js'
+
+/** Writing one field of a long scope into a record, which V8 keeps as a hash table. */
+const FIELD_COST = 4
 
 /** However many of its steps branch, a chain is one turn of any recursion that it is part of. */
 const turned = (start: Path, path: Path, hasBranched: boolean): Path =>
@@ -56,7 +59,7 @@ const evaluateSteps: Evaluator<StepNode> = (level, last, start, sink) => {
   }
   const finished = (scope: unknown): unknown => {
     if (!(scope instanceof LongScope)) return scope
-    pass.spend(steps.length)
+    pass.spend(FIELD_COST * steps.length)
     return scope.toRecord()
   }
 
@@ -104,8 +107,7 @@ const evaluateSteps: Evaluator<StepNode> = (level, last, start, sink) => {
 /** Runs a `Do` chain one path at a time. */
 export const evaluateChain: Evaluator<StepNode> = (level, last, path, sink) => {
   const { mode, source, f } = last
-  const isSimple = mode === 'tap' && source.kind === 'primitive' && !level.pass.guard.copies
-  const support = isSimple ? smallSupport(level.pass, source.distribution) : undefined
+  const support = mode === 'tap' && !level.pass.guard.copies ? plainSupport(level.pass, source) : undefined
   if (support) evaluateTap(level, f, support, path, sink)
   else evaluateSteps(level, last, path, sink)
 }

@@ -38,7 +38,7 @@ const listIntegers = (
 }
 
 /** The outcomes of a primitive that has few enough to list them all. */
-export const smallSupport = (pass: Pass, distribution: Distribution): Support<unknown> | undefined => {
+const smallSupport = (pass: Pass, distribution: Distribution): Support<unknown> | undefined => {
   if (distribution.kind === 'finite') {
     if (distribution.size > FEW) pass.reserve(distribution.size, describe(distribution), 240)
     if (distribution.listed) pass.guard.noteListed?.(distribution.listed)
@@ -51,6 +51,10 @@ export const smallSupport = (pass: Pass, distribution: Distribution): Support<un
     ? pass.remember(distribution, () => listIntegers(pass, distribution, lo, hi))
     : undefined
 }
+
+/** The outcomes of a node that is such a primitive, unless a domain takes it. It saves evaluating the node. */
+export const plainSupport = (pass: Pass, node: Node): Support<unknown> | undefined =>
+  node.kind === 'primitive' && !pass.domainFor(node) ? smallSupport(pass, node.distribution) : undefined
 
 /** All but the far tails of a wide integer support, and the mass of those. */
 const bulkOf = (

@@ -62,7 +62,7 @@ const isDecided = (value: unknown): boolean => typeof value !== 'object' || valu
 export const plainWeight = (pass: Pass, node: Node, ledger: Ledger): Weight | undefined => {
   if (node.kind === 'observe') {
     const { source, values } = node
-    if (source.kind !== 'primitive' || !values.every(isDecided)) return undefined
+    if (source.kind !== 'primitive' || !values.every(isDecided) || pass.domainFor(node)) return undefined
     return observedUnder(pass, ledger, source.distribution, values)
   }
   if (node.kind === 'score')

@@ -19,11 +19,13 @@ import { type EvaluateAt, evaluateObserve } from './observe.js'
 export { ExactReals } from './handler.js'
 export { LawResults, onTheLine } from './law-results.js'
 
-/** A draw about an undecided location, as that location plus independent noise. Nothing for any other. */
-const asShift = ({ family, params }: NodeOf<'dependent'>): Node | undefined => {
-  const { location } = family
-  if (location === undefined || params.some((param, i) => i !== location && param instanceof Unknown))
-    return undefined
+/** Whether the only undecided parameter of a draw is its location. */
+const isShift = ({ family: { location }, params }: NodeOf<'dependent'>): boolean =>
+  location !== undefined && params.every((param, i) => i === location || !(param instanceof Unknown))
+
+/** Such a draw, as that location plus independent noise. */
+const asShift = ({ family, params }: NodeOf<'dependent'>): Node => {
+  const location = family.location as number
   const distribution = family.make(params.map((param, i) => (i === location ? 0 : (param as number))))
   const noise: Node = { kind: 'symbolic', source: { kind: 'primitive', distribution, family: undefined } }
   const f = (offset: unknown): Real => R.add(params[location], offset as Real)
@@ -51,18 +53,29 @@ export class Reals implements Domain {
     private readonly evaluateAt: EvaluateAt
   ) {}
 
-  evaluate(level: Level, node: Node, path: Path, sink: Sink): boolean {
-    if (node.kind === 'primitive' && node.distribution.kind === 'continuous')
-      this.draw(level, node.distribution, path, sink)
-    else if (node.kind === 'symbolic' || node.kind === 'concrete') evaluateRelabelled(level, node, path, sink)
-    else if (node.kind === 'observe' && node.source.kind !== 'primitive')
-      evaluateObserve(this.evaluateAt)(level, node, path, sink)
-    else {
-      const shifted = node.kind === 'dependent' ? asShift(node) : undefined
-      if (!shifted) return false
-      evaluate(level, shifted, path, sink)
+  takes(node: Node): boolean {
+    if (node.kind === 'primitive') return node.distribution.kind === 'continuous'
+    if (node.kind === 'observe') return node.source.kind !== 'primitive'
+    return node.kind === 'dependent' ? isShift(node) : node.kind === 'symbolic' || node.kind === 'concrete'
+  }
+
+  evaluate(
+    level: Level,
+    node: NodeOf<'primitive' | 'observe' | 'dependent' | 'symbolic' | 'concrete'>,
+    path: Path,
+    sink: Sink
+  ): void {
+    switch (node.kind) {
+      case 'primitive':
+        return this.draw(level, node.distribution as ContinuousDistribution, path, sink)
+      case 'observe':
+        return evaluateObserve(this.evaluateAt)(level, node, path, sink)
+      case 'dependent':
+        return evaluate(level, asShift(node), path, sink)
+      case 'symbolic':
+      case 'concrete':
+        return evaluateRelabelled(level, node, path, sink)
     }
-    return true
   }
 
   plainNumber(value: unknown): number | undefined {

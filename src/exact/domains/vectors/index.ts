@@ -1,5 +1,5 @@
 import { overOneDenominator, sharesOf } from '../../../laws/discrete/gather.js'
-import type { Node } from '../../../measure/node.js'
+import type { Node, NodeOf } from '../../../measure/node.js'
 import { OutcomeKeys } from '../../../measure/outcome.js'
 import { Weight } from '../../../numeric/weight.js'
 import type { Ledger } from '../../core/ledger.js'
@@ -76,10 +76,12 @@ export class Vectors implements Domain, VectorContext {
     readonly settings: VectorSettings
   ) {}
 
-  evaluate(level: Level, node: Node, path: Path, sink: Sink): boolean {
-    if (node.kind !== 'iid') return false
+  takes(node: Node): boolean {
+    return node.kind === 'iid' && node.count > this.settings.listsUpTo
+  }
+
+  evaluate(level: Level, node: NodeOf<'iid'>, path: Path, sink: Sink): void {
     level.pass.report.constructs.add('iid')
-    if (node.count <= this.settings.listsUpTo) return false
     let cell: VecCell
     const evaluateElement = (): Outcomes => {
       cell = new VecCell(this, node.count)
@@ -89,7 +91,6 @@ export class Vectors implements Domain, VectorContext {
       ledger: sink.ledger,
       take: (element, next) => emitVector(level, cell, element as Outcomes, next, sink)
     })
-    return true
   }
 
   checkHidden(part: unknown, world: World): void {

@@ -5,7 +5,7 @@ import { Snapshot } from '../../../measure/snapshot.js'
 import { Weight } from '../../../numeric/weight.js'
 import type { Budget } from '../../core/budget.js'
 import { Ledger } from '../../core/ledger.js'
-import { smallSupport } from '../../core/nodes/primitive.js'
+import { plainSupport } from '../../core/nodes/primitive.js'
 import { plainWeight } from '../../core/nodes/weigh.js'
 import type { Pass } from '../../core/pass.js'
 import { evaluateApart } from '../../core/subprogram.js'
@@ -80,7 +80,7 @@ export class EvaluatorHost implements Host {
 
   private quickSupport(node: Node): Support<unknown> | undefined {
     if (node.kind === 'pure') return { values: [node.value], weights: CERTAIN }
-    if (node.kind === 'primitive') return smallSupport(this.pass, node.distribution)
+    if (node.kind === 'primitive') return plainSupport(this.pass, node)
     const factor = plainWeight(this.pass, node, this.ledger)
     return (
       factor && (factor.isZero ? { values: [], weights: [] } : { values: [undefined], weights: [factor] })
