@@ -57,6 +57,12 @@ export interface FiniteDistribution<A = unknown> extends Drawable<A> {
   drawBy?(choose: Chooser, exact: boolean): A
 }
 
+/** Estimates of the absolute errors of a law that has no formula for its moments, and perhaps none for its cdf. */
+export interface Numerics {
+  cdfError(): number
+  meanError(): number
+}
+
 /** A law on the line. Each tail is computed from that tail. */
 export interface Univariate extends Drawable<number> {
   /** The ends of the support, which may be infinite. */
@@ -76,6 +82,8 @@ export interface Univariate extends Drawable<number> {
   /** Infinite where it diverges one way, and undefined where it does not exist. */
   mean(): number | undefined
   variance(): number | undefined
+  /** Present for a law that a user defined, and for its truncations. */
+  readonly numerics?: Numerics
 }
 
 /** A law on the whole numbers from `lo` to `hi`. */

@@ -1,4 +1,4 @@
-import type { ContinuousDistribution } from '../../measure/distribution.js'
+import type { ContinuousDistribution, Numerics } from '../../measure/distribution.js'
 import { type Decay, powerLaw } from '../../numeric/decay.js'
 import { integrate } from '../../numeric/quadrature.js'
 import type { Rng } from '../../numeric/random.js'
@@ -10,7 +10,7 @@ import { primitive } from '../core/build.js'
 import { Continuous } from '../core/continuous.js'
 import { drawNormalBetween } from '../draws/truncated-normal.js'
 import { momentsByQuantile } from './moments.js'
-import { LOG_REJECTION_LIMIT, logDifference, type Moments, type Piece, Pieces, pooled } from './pieces.js'
+import { LOG_REJECTION_LIMIT, logDifference, type Moments, type Piece, Pieces, pooled, truncatedNumerics } from './pieces.js'
 
 /** The base law's own quantile is used if the mass sought is at least this share of the tail it adds to. */
 const WELL_CONDITIONED = 1e-3
@@ -91,6 +91,10 @@ export class TruncatedContinuous extends Continuous {
 
   get truncation(): { readonly base: ContinuousDistribution; readonly set: BorelSet } {
     return { base: this.base, set: this.set }
+  }
+
+  get numerics(): Numerics | undefined {
+    return truncatedNumerics(this, this.base, () => this.masses)
   }
 
   get tailIndex(): number | undefined {

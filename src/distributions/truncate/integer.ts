@@ -1,4 +1,4 @@
-import type { IntegerDistribution } from '../../measure/distribution.js'
+import type { IntegerDistribution, Numerics } from '../../measure/distribution.js'
 import type { Rng } from '../../numeric/random.js'
 import { compareScalars, toNumber } from '../../numeric/rational.js'
 import { Weight } from '../../numeric/weight.js'
@@ -6,9 +6,9 @@ import type { BorelSet } from '../../sets/borel.js'
 import { primitive } from '../core/build.js'
 import { Integer } from '../core/integer.js'
 import { sumSmooth } from '../core/sums.js'
-import { LOG_REJECTION_LIMIT, logDifference, type Moments, type Piece, Pieces, pooled } from './pieces.js'
+import { LOG_REJECTION_LIMIT, logDifference, type Moments, type Piece, Pieces, pooled, truncatedNumerics } from './pieces.js'
 
-/** Tails beyond this mass do not move a moment: every law on whole numbers here decays geometrically. */
+/** Tails beyond this mass do not move a moment: every built-in law on whole numbers decays geometrically. */
 const NEGLIGIBLE = 1e-40
 
 /** How many numbers a draw walks past before it searches instead. */
@@ -74,6 +74,10 @@ export class TruncatedInteger extends Integer {
     return this.pieces[this.pieces.length - 1].to
   }
 
+  get numerics(): Numerics | undefined {
+    return truncatedNumerics(this, this.base, () => this.parts)
+  }
+
   private get parts(): Pieces {
     const { base, pieces } = this
     return (this.cachedParts ??= new Pieces(base, pieces, (from, to) => logBetween(base, from, to)))
@@ -107,6 +111,8 @@ export class TruncatedInteger extends Integer {
   }
 
   variance(): number | undefined {
+    // A user's law refuses a variance that may be infinite, which a sum of its bulk would hide.
+    if (this.base.numerics && this.hi - this.lo === Infinity) this.base.variance()
     return (this.moments ??= this.pool()).variance
   }
 
@@ -138,7 +144,7 @@ export class TruncatedInteger extends Integer {
   }
 
   protected override centre(): number {
-    return this.base.mean() ?? this.lo
+    return this.base.numerics ? this.base.quantile(0.5) : (this.base.mean() ?? this.lo)
   }
 
   private covers(k: number): boolean {

@@ -1,6 +1,6 @@
 import { GiryError } from '../../errors/giry-error.js'
 import { markOverflow } from '../../errors/overflow.js'
-import type { Univariate } from '../../measure/distribution.js'
+import type { Numerics, Univariate } from '../../measure/distribution.js'
 import { logAdd, logComplement } from '../../numeric/special/logs.js'
 import { describe } from '../../measure/measure.js'
 
@@ -102,6 +102,23 @@ export class Pieces {
     }
     return lo
   }
+}
+
+/** A tail with less mass than this is summed from its own start, so its error shrinks with it. */
+const LEAST_MAGNIFIED = 1e-6
+/** The share of a mean that summing over a truncated law may lose. */
+const SUMMING = 1e-9
+
+/** The errors of a truncated law, where its base has any. */
+export const truncatedNumerics = (law: Univariate, base: Univariate, masses: () => Pieces): Numerics | undefined => {
+  const { numerics } = base
+  if (!numerics) return undefined
+  const magnified = (error: number): number => (2 * error) / Math.max(Math.exp(masses().logTotal), LEAST_MAGNIFIED)
+  const cdfError = (): number => magnified(numerics.cdfError())
+  const reach = (tail: number): number => Math.max(Math.abs(law.quantile(tail)), Math.abs(law.upperQuantile(tail)))
+  // A heavy tail has some of its mean beyond the quantiles that are summed, and its base may have no mean at all.
+  const ofTails = (): number => (law.hi - law.lo < Infinity ? 0 : numerics.meanError() + 1e-37 * reach(1e-40))
+  return { cdfError, meanError: () => (SUMMING + cdfError()) * reach(1e-3) + ofTails() }
 }
 
 /** The mean and variance of a law. */

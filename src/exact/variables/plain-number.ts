@@ -78,7 +78,7 @@ export const plainNumber = (real: Drawn, demand: Demand): number => {
         otherwise: 'Use sample, or a query that may sample.'
       })
     )
-  if (state.law.error > 0) throw pass.need({ kind: 'separateValues' })
+  if (state.law.error > 0 && state.law.depth > 1) throw pass.need({ kind: 'separateValues' })
   const { site } = variable.owner.settings
   if (site) return real.at(fixAtSite(level, real, state, site, demand)).value
   const source = variable.source ? describe(variable.source) : 'a continuous value'

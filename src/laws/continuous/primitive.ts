@@ -25,8 +25,10 @@ class Primitive extends Density {
     private readonly distribution: ContinuousDistribution,
     exact: boolean
   ) {
-    super(pointAt(distribution.lo, exact), pointAt(distribution.hi, exact))
-    const { truncation } = distribution
+    super(pointAt(distribution.lo, exact), pointAt(distribution.hi, exact), [], distribution.numerics?.cdfError())
+    const { truncation, numerics } = distribution
+    // The name and parameters of a user's law do not tell it from another.
+    if (numerics) return
     if (!truncation) this.origin = distribution
     else if (truncation.set.intervals.length === 1 && truncation.base.shape?.family !== 'uniform')
       this.origin = truncation.base
@@ -58,11 +60,12 @@ class Primitive extends Density {
   }
 
   override mean(): Point | undefined {
-    return roughly(this.distribution.mean() ?? NaN)
+    return this.distribution.numerics ? undefined : roughly(this.distribution.mean() ?? NaN)
   }
 
   override variance(): number | undefined {
-    return this.distribution.variance() ?? NaN
+    const { numerics, truncation } = this.distribution
+    return numerics && truncation ? undefined : (this.distribution.variance() ?? NaN)
   }
 }
 

@@ -247,7 +247,7 @@ export class MixedLaw extends LawBase {
       ...lattices.map(({ distribution, weight }) => ({
         weight,
         mean: roughly(distribution.mean() ?? NaN),
-        error: 0,
+        error: distribution.numerics?.meanError() ?? 0,
         variance: () => distribution.variance() ?? NaN
       })),
       ...pieces.map(({ law, weight }) => {

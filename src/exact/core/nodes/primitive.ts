@@ -88,6 +88,8 @@ export const evaluatePrimitive: Evaluator<Distribution> = (level, distribution, 
       reason: `${describe(distribution)} is ${distribution.kind === 'vector' ? 'a continuous vector' : 'continuous'}.`,
       otherwise: 'Use sample, infer, or a query that may sample.'
     })
+  if (distribution.kind === 'integer' && distribution.numerics)
+    sink.ledger.relyOn(distribution.numerics.cdfError(), path.weight)
   if (distribution.kind === 'integer' && sink.takeLaw && distribution.hi - distribution.lo >= FEW)
     return sink.takeLaw(distribution, path.weight)
   let support = smallSupport(pass, distribution)

@@ -1,0 +1,80 @@
+import type { Numerics } from '../../measure/distribution.js'
+import type { Rng } from '../../numeric/random.js'
+import { toNumber } from '../../numeric/rational.js'
+import { solveIncreasing } from '../../numeric/roots.js'
+import type { Interval } from '../../sets/borel.js'
+import { Continuous } from '../core/continuous.js'
+import { realAxis } from './axis.js'
+import { checkedLogDensity, CUSTOM, type LineDefinition, strayDraw } from './definition.js'
+import { Survey } from './survey.js'
+
+/** A user's law with a density on an interval. */
+export class CustomContinuous extends Continuous {
+  private surveyed: Survey | undefined = undefined
+
+  constructor(
+    private readonly definition: LineDefinition,
+    private readonly interval: Interval
+  ) {
+    super()
+  }
+
+  get name(): string {
+    return CUSTOM
+  }
+
+  get params(): ReadonlyArray<unknown> {
+    return [this.definition.name]
+  }
+
+  override get lo(): number {
+    return toNumber(this.interval.lo)
+  }
+
+  override get hi(): number {
+    return toNumber(this.interval.hi)
+  }
+
+  get numerics(): Numerics {
+    return {
+      cdfError: () => (this.definition.cdf ? 0 : this.survey.error),
+      meanError: () => this.survey.mean().error
+    }
+  }
+
+  /** Drawing and observing need none, so a model that builds the law in each run does not pay for one. */
+  private get survey(): Survey {
+    return (this.surveyed ??= new Survey(this.definition, this, realAxis(this.lo, this.hi)))
+  }
+
+  /** A right formula may round to an open end, so that is no fault in a draw. */
+  override draw(rng: Rng): number {
+    const x = this.definition.draw(() => rng.unit())
+    if (Number.isFinite(x) && x >= this.lo && x <= this.hi) return x
+    throw strayDraw(this.definition.name, x)
+  }
+
+  logDensity(x: number): number {
+    const { loClosed, hiClosed } = this.interval
+    const isInside = (loClosed ? x >= this.lo : x > this.lo) && (hiClosed ? x <= this.hi : x < this.hi)
+    if (!isInside || !Number.isFinite(x)) return -Infinity
+    return checkedLogDensity(this.definition.name, x, this.definition.logDensity(x))
+  }
+
+  mean(): number {
+    return this.survey.mean().value
+  }
+
+  variance(): number {
+    return this.survey.variance()
+  }
+
+  protected logTail(x: number, upper: boolean): number {
+    return this.survey.logTail(x, upper)
+  }
+
+  protected invert(p: number, upper: boolean): number {
+    const excess = (x: number): number => (this.logTail(x, upper) - Math.log(p)) * (upper ? -1 : 1)
+    return solveIncreasing(excess, ...this.survey.bracket(p, upper))
+  }
+}
