@@ -1,5 +1,5 @@
 import * as M from 'giry-ts'
-import { textChart } from 'giry-ts/plot'
+import { text } from 'giry-ts/plot'
 import { assertSamplesFrom } from 'giry-ts/testing'
 import { describe, expect, it } from 'vitest'
 
@@ -43,6 +43,7 @@ const expectCovers = (answer: M.Answer, truth: number, width = 1e-6) => {
   expect(answer.upper).toBeGreaterThanOrEqual(truth)
   expect(answer.upper - answer.lower).toBeLessThan(width * Math.max(1, Math.abs(truth)))
 }
+const FEW_DRAWS = { n: 50_000 }
 const strictly = { sampling: false }
 
 describe.for<[string, M.Measure<number>, M.LineDefinition['support']]>([
@@ -123,9 +124,9 @@ describe("a user's law", () => {
   })
 
   it('can be plotted and tested', () => {
-    expect(textChart(M.law(decay(1)))).toContain('density')
-    assertSamplesFrom(decay(1), M.sampler(decay(1), { seed: 1 }))
-    expect(() => assertSamplesFrom(decay(1), M.sampler(decay(1.2), { seed: 1 }))).toThrow(/came up/)
+    expect(text(M.law(decay(1)))).toContain('density')
+    assertSamplesFrom(M.sampler(decay(1), { seed: 1 }), decay(1), FEW_DRAWS)
+    expect(() => assertSamplesFrom(M.sampler(decay(1.2), { seed: 1 }), decay(1), FEW_DRAWS)).toThrow(/came up/)
   })
 
   it('sums a heavy tail, and refuses a moment that may be infinite', () => {
@@ -144,7 +145,7 @@ describe("a user's law", () => {
       draw: (random) => (random() < 0.75 ? 'sun' : 'rain')
     })
     expect(M.probability(M.replicate(2, sky), ([a, b]) => a === b).value).toBeCloseTo(0.625, 14)
-    assertSamplesFrom(sky, M.sampler(sky, { seed: 1 }))
+    assertSamplesFrom(M.sampler(sky, { seed: 1 }), sky, FEW_DRAWS)
     const dice = M.vec.iid(2, rewritten(M.uniformInt(1, 6), { integers: [1, 6] }))
     expect(M.probability(dice, (v) => M.vec.sum(v) === 7).value).toBeCloseTo(1 / 6, 14)
   })

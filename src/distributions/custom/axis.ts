@@ -10,7 +10,8 @@ export interface Axis {
   readonly to: number
   /** The shortest stretch that can hold mass. */
   readonly grain: number
-  sum(f: Height, from: number, to: number): Estimate
+  /** An error of `absolute` is good enough. */
+  sum(f: Height, from: number, to: number, absolute?: number): Estimate
   /** The next point of a walk from `x` towards an end, about `step` away. Nothing if doubles are too coarse. */
   next(x: number, step: number, upper: boolean): number | undefined
 }
@@ -21,11 +22,17 @@ export const MAX_TERMS = 16_384
 /** Nearer to an end than this share of it, a point has too few digits of its distance from that end. */
 const NEAREST_TO_END = 1e-10
 
+const RELATIVE = 1e-11
+
 export const realAxis = (lo: number, hi: number): Axis => ({
   from: lo,
   to: hi,
   grain: 0,
-  sum: (f, from, to) => integrate(f, [from, to]),
+  sum(f, from, to, absolute) {
+    // In a stretch that is short for its place, the nodes themselves are rounded.
+    const noise = (4 * Number.EPSILON * Math.abs(from)) / (to - from)
+    return integrate(f, [from, to], { relative: Math.max(RELATIVE, noise), absolute })
+  },
   // A finite end may be a pole, so the distance to it is halved and never crossed.
   next(x, step, upper) {
     const end = upper ? hi : lo
@@ -42,10 +49,10 @@ export const interpolated = (f: Height, x: number): number => {
   return k === x ? f(k) : (k + 1 - x) * f(k) + (x - k) * f(k + 1)
 }
 
-const sumTerms = (f: Height, from: number, to: number): Estimate => {
+const sumTerms = (f: Height, from: number, to: number, absolute?: number): Estimate => {
   if (to - from > MAX_TERMS) {
     // The area under the straight lines counts each term once, and the two at the ends by half.
-    const { value, error } = integrate((x) => interpolated(f, x), [from + 1, to], { relative: 1e-10 })
+    const { value, error } = integrate((x) => interpolated(f, x), [from + 1, to], { relative: 10 * RELATIVE, absolute })
     return { value: value + (f(from + 1) + f(to)) / 2, error: 10 * error }
   }
   let value = 0
@@ -92,7 +99,7 @@ export const walk = (axis: Axis, f: Height, start: number, firstStep: number, up
     if (x === (upper ? axis.to : axis.from)) return { value, error, points }
     const next = axis.next(x, step, upper)
     if (next === undefined) break
-    const part = upper ? axis.sum(f, x, next) : axis.sum(f, next, x)
+    const part = axis.sum(f, Math.min(x, next), Math.max(x, next), (RELATIVE * value) / 100)
     value += part.value
     error += part.error
     parts.push(part.value)

@@ -51,7 +51,7 @@ export class Survey {
   ) {
     const [few, many] = PILOT_DRAWS
     const first = this.gridFrom(few)
-    this.grid = Math.abs(first.total - 1) <= 100 * ROUNDING ? first : this.gridFrom(many)
+    this.grid = Math.abs(first.total - 1) <= 100 * ROUNDING + first.error ? first : this.gridFrom(many)
     const { total, error } = this.grid
     if (!(Math.abs(total - 1) <= TOLERANCE + Math.min(error, 0.01))) throw wrongTotal(definition.name, total)
     this.checkCdf()
@@ -123,7 +123,7 @@ export class Survey {
     const down = walk(axis, f, inner[0], scale, false).points
     const up = walk(axis, f, inner[inner.length - 1], scale, true).points
     const points = [...new Set([...down.filter(isInner).reverse(), ...inner, ...up.filter(isInner)])]
-    const parts = points.slice(1).map((to, i) => axis.sum(f, points[i], to))
+    const parts = points.slice(1).map((to, i) => axis.sum(f, points[i], to, ROUNDING * FAR_TAIL))
     const [first, last] = [points[0], points[points.length - 1]]
     const lowest = walk(axis, f, first, Math.max(scale, centre - first), false)
     const highest = walk(axis, f, last, Math.max(scale, last - centre), true)
@@ -157,7 +157,8 @@ export class Survey {
     const i = upper ? points.findIndex((point) => point >= x) : points.findLastIndex((point) => point <= x)
     if (i >= 0) {
       const [from, to] = upper ? [x, points[i]] : [points[i], x]
-      const tail = (upper ? above : below)[i] + this.axis.sum(this.height(), from, to).value
+      const beyond = (upper ? above : below)[i]
+      const tail = beyond + this.axis.sum(this.height(), from, to, ROUNDING * Math.max(beyond, FAR_TAIL)).value
       if (tail > FAR_TAIL) return Math.log(tail / total)
     }
     return this.logFarTail(x, upper) - Math.log(total)
