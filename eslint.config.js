@@ -19,17 +19,24 @@ const layers = [
   ['measure'],
   ['sets'],
   ['numeric'],
+  ['io'],
   ['errors']
 ]
 // The same inside exact/, below its own top files. A * stands for folders that do not import each other.
 const exactLayers = ['exact', 'exact/solvers/*', 'exact/domains/*', 'exact/variables', 'exact/core']
 const FIRST_CORE_LAYER = 2
+const subpaths = layers[FIRST_CORE_LAYER - 1]
+const publicInterfaceOnly = {
+  regex: `^(\\.\\./)+(?!errors/|io/|(${subpaths.join('|')})/index\\.js$)[\\w-]+/`,
+  message: 'A subpath uses the public interface: ../index.js, the index of another subpath, errors/ and io/.'
+}
 
 const layering = layers.map((folders, depth) => {
   const above = layers.slice(0, depth).flat()
   const message = 'Imports point down the layers listed in eslint.config.js.'
   const patterns = [
     depth > 0 && { regex: `^(\\.\\./)+(${above.join('|')})/`, message },
+    folders === subpaths && publicInterfaceOnly,
     depth >= FIRST_CORE_LAYER && { regex: '^(\\.\\./)+index\\.js$', message },
     depth > 0 && {
       regex: `^(node:.*|${builtinModules.join('|')})$`,

@@ -1,16 +1,32 @@
-// Compares the built declarations of each entry point with its report in api-reports/, so that no change to the
+// Compares the declarations of each entry point with its report in api-reports/, so that no change to the
 // public interface goes unseen. With --update it rewrites the reports instead.
+import { execFileSync } from 'node:child_process'
 import { mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs'
-import { tmpdir } from 'node:os'
-import { join, posix, resolve } from 'node:path'
+import { createRequire } from 'node:module'
+import { join, posix, relative, resolve } from 'node:path'
 import { Extractor, ExtractorConfig } from '@microsoft/api-extractor'
 
 const REPORTS = 'api-reports'
 
+/** The shipped declarations keep what is marked @internal, so that code which touches it compiles. These do not. */
+const declareWithoutInternals = (folder) => {
+  const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc')
+  const options = [
+    '-p',
+    'tsconfig.json',
+    '--emitDeclarationOnly',
+    '--stripInternal',
+    '--noCheck',
+    '--outDir',
+    folder
+  ]
+  execFileSync(process.execPath, [tsc, ...options], { stdio: 'inherit' })
+}
+
 const updates = process.argv.includes('--update')
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'))
 const entryPoints = Object.entries(manifest.exports).flatMap(([subpath, { types }]) =>
-  types === undefined ? [] : [{ name: posix.join(manifest.name, subpath), types }]
+  types === undefined ? [] : [{ name: posix.join(manifest.name, subpath), types: relative('dist', types) }]
 )
 
 const configOf = ({ name, types }, scratch) =>
@@ -18,7 +34,7 @@ const configOf = ({ name, types }, scratch) =>
     packageJsonFullPath: resolve('package.json'),
     configObject: {
       projectFolder: resolve('.'),
-      mainEntryPointFilePath: resolve(types),
+      mainEntryPointFilePath: resolve(scratch, types),
       newlineKind: 'lf',
       compiler: {
         overrideTsconfig: {
@@ -29,7 +45,7 @@ const configOf = ({ name, types }, scratch) =>
             skipLibCheck: true,
             types: ['node']
           },
-          files: [resolve(types)]
+          files: [resolve(scratch, types)]
         }
       },
       apiReport: {
@@ -50,8 +66,11 @@ const configOf = ({ name, types }, scratch) =>
   })
 
 mkdirSync(REPORTS, { recursive: true })
-const scratch = mkdtempSync(join(tmpdir(), 'giry-api-'))
+// Inside the project, so that the declarations find its packages.
+mkdirSync('dist', { recursive: true })
+const scratch = resolve(mkdtempSync(join('dist', 'api-')))
 try {
+  declareWithoutInternals(scratch)
   for (const entryPoint of entryPoints) {
     const options = { localBuild: updates, printApiReportDiff: !updates }
     if (Extractor.invoke(configOf(entryPoint, scratch), options).succeeded) continue

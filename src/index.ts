@@ -7,7 +7,8 @@ export { attempt, type ErrorCode, GiryError } from './errors/giry-error.js'
 export type { Answer, Atom, Entry, Event, ExpectationOptions, Kind, Law, Table } from './laws/results.js'
 export * from './measure/index.js'
 export { type Seed, splitSeed } from './numeric/random.js'
-export { ratio, Rational, type Scalar } from './numeric/rational.js'
+export { ratio, Rational, type Scalar, written as writtenRatio } from './numeric/rational.js'
+export { leastWhere } from './numeric/roots.js'
 export type { BorelSet, Interval } from './sets/borel.js'
 export * as sets from './sets/index.js'
 export { sample, type SampleOptions, sampler, type SamplerOptions } from './sampling/index.js'
@@ -15,6 +16,7 @@ export {
   type AsyncInferOptions,
   type ChainReport,
   type Component,
+  componentsOf,
   countParts,
   type Findings,
   infer,
@@ -32,3 +34,12 @@ export {
 export { enumerate, type EnumerateOptions, type ExactOptions, law } from './exact/index.js'
 export { explain, type Explanation } from './query/explain.js'
 export { expectation, probability, quantile, type QueryOptions } from './query/queries.js'
+export {
+  type ByOutcome,
+  byOutcome,
+  isTable,
+  roughQuantile,
+  type TableData,
+  tableFromData,
+  tableToData
+} from './query/results.js'

@@ -1,9 +1,8 @@
-import { GiryError, isRefusal } from '../errors/giry-error.js'
+import { GiryError } from '../errors/giry-error.js'
 import { show } from '../errors/show.js'
 import * as M from '../index.js'
-import { componentsOf } from '../inference/components.js'
-import { LawBase } from '../laws/mixed/summary.js'
 import { short } from '../plot/figure.js'
+import { bestOf, choose, isMuchUnexplored, METHODS, refusingOtherOutcomes } from '../query/choose.js'
 import type { RunOptions } from './options.js'
 import { describeAnswer, noteLines, type Output } from './output.js'
 import type { Progress } from './progress.js'
@@ -18,7 +17,7 @@ type Method = Exclude<RunOptions['method'], 'auto'>
 export interface Result extends Output {
   readonly method: Method
   /** Whether another method is worth trying, though this one gave an answer. */
-  readonly doubtful?: boolean
+  readonly isLoose?: boolean
 }
 
 type Runner = (model: M.Measure<unknown>, options: RunOptions, progress: Progress) => Omit<Result, 'method'>
@@ -32,21 +31,19 @@ const enumerated: Runner = (model) => {
     ...(hasMean ? meanLines(table.expectation(Number)) : []),
     ...(Math.abs(table.logEvidence) > 1e-9 ? [`Log evidence: ${short(table.logEvidence, 10)}`] : [])
   ]
-  return { json: () => table, lines, chart: () => table }
+  return { json: () => table, lines, chart: () => table, isLoose: isMuchUnexplored(table) }
 }
 
 const solved: Runner = (model) => {
   const law = M.law(model as M.Measure<M.Real>)
   const isRough = law.kind === 'unknown' && law.method === 'numeric'
-  const quantiles = LEVELS.map((p) => ({
-    p,
-    x: law instanceof LawBase ? law.roughQuantile(p) : law.quantile(p)
-  }))
+  const quantiles = LEVELS.map((p) => ({ p, x: M.roughQuantile(law, p) }))
   const listed = quantiles.map(({ p, x }) => `${100 * p}%: ${short(x, isRough ? 3 : 6)}`).join('  ')
   return {
     json: () => ({ kind: law.kind, method: law.method, quantiles }),
     lines: () => [`Quantiles${isRough ? ', roughly' : ''}:  ${listed}`],
-    chart: () => law
+    chart: () => law,
+    isLoose: isMuchUnexplored(law)
   }
 }
 
@@ -62,7 +59,7 @@ const sampled: Runner = (model, { n = SAMPLES, seed }, { advance }) => {
   }
   return {
     json: () => ({ kind: 'sampled', draws }),
-    lines: () => componentsOf(draws).slice(0, MAX_SUMMARIES).map(summary),
+    lines: () => M.componentsOf(draws).slice(0, MAX_SUMMARIES).map(summary),
     chart: () => draws
   }
 }
@@ -75,7 +72,7 @@ const inferred =
       json: () => posterior,
       lines: () => String(posterior).split('\n'),
       chart: () => posterior,
-      doubtful: method !== 'nuts' && posterior.warnings.length > 0
+      isLoose: (method === 'importance' || method === 'smc') && posterior.warnings.length > 0
     }
   }
 
@@ -95,15 +92,8 @@ export const runModel = (model: M.Measure<unknown>, options: RunOptions, progres
     return { ...runnerOf(method)(model, options, progress), method }
   }
   if (options.method !== 'auto') return run(options.method)
-  for (const method of ['enumerate', 'law', 'sample', 'nuts', 'importance', 'smc'] as const) {
-    try {
-      const result = run(method)
-      if (!result.doubtful) return result
-    } catch (error) {
-      // `law` calls an outcome that is no number invalid. If the fault is the model's, sampling meets it again.
-      const isNoNumber = method === 'law' && error instanceof GiryError && error.code === 'invalid-parameter'
-      if (!isRefusal(error) && !isNoNumber) throw error
-    }
-  }
-  return run('mh')
+  const methods = METHODS.map((method) =>
+    method === 'law' ? refusingOtherOutcomes(() => run(method)) : () => run(method)
+  )
+  return bestOf(choose(methods, ({ isLoose = false }) => isLoose))
 }

@@ -1,7 +1,7 @@
 import { show } from '../errors/show.js'
 import { type Entry, enumerate, GiryError, map, type Measure, ratio, type Table } from '../index.js'
 import { type Evidence, fromJson, type Network, parseBif, toMeasure } from '../networks/index.js'
-import { MAX_LENGTH, textOf } from '../networks/input.js'
+import { MAX_LENGTH, textOf } from '../io/input.js'
 import { short } from '../plot/figure.js'
 import { readBytes } from './files.js'
 import type { NetworkOptions } from './options.js'

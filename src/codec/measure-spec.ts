@@ -1,7 +1,7 @@
 import type { Either } from 'fp-ts/lib/Either.js'
 import * as t from 'io-ts'
 import { attempt, type GiryError, type Measure } from '../index.js'
-import { textOf } from '../networks/input.js'
+import { textOf } from '../io/input.js'
 import { namesVector, numberReader, vectorReader } from './catalogue.js'
 import { at, decode, type Reader } from './decoding.js'
 import { MAX_NESTING, parseNotation } from './notation.js'

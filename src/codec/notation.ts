@@ -1,5 +1,5 @@
 import { show } from '../errors/show.js'
-import { badInput } from '../networks/input.js'
+import { badInput } from '../io/input.js'
 
 /** The deepest that arrays and calls may nest. */
 export const MAX_NESTING = 100

@@ -1,5 +1,5 @@
 import * as t from 'io-ts'
-import { Rational } from '../numeric/rational.js'
+import { Rational } from '../index.js'
 import { fail } from './decoding.js'
 
 /** The most characters in a fraction. Reducing a longer one takes too long. */

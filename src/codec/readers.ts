@@ -2,7 +2,7 @@ import * as t from 'io-ts'
 import { attempt } from '../errors/giry-error.js'
 import { nearest } from '../errors/nearest.js'
 import { show } from '../errors/show.js'
-import { type Scalar, toNumber } from '../numeric/rational.js'
+import type { Scalar } from '../index.js'
 import { at, fail, list, pathOf, type Reader } from './decoding.js'
 import { fractionOf, isFraction } from './numbers.js'
 
@@ -35,7 +35,8 @@ export const scalar: Reader<Scalar> = (value, context) => {
   return fail(value, context, 'a finite number, or a fraction such as "1/3"')
 }
 
-export const number: Reader<number> = (value, context) => mapped(scalar, toNumber)(value, context)
+export const number: Reader<number> = (value, context) =>
+  mapped(scalar, (x) => (typeof x === 'number' ? x : x.toNumber()))(value, context)
 
 /** A list of pairs of something and its weight. */
 export const weighted = <A>(read: Reader<A>, what: string): Reader<ReadonlyArray<readonly [A, Scalar]>> =>

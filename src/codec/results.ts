@@ -1,8 +1,13 @@
 import * as t from 'io-ts'
-import { WeightedTable } from '../laws/discrete/table.js'
-import type { Answer, Kind, Table } from '../laws/results.js'
-import type { Rational } from '../numeric/rational.js'
-import { Weight } from '../numeric/weight.js'
+import {
+  type Answer,
+  isTable,
+  type Kind,
+  type Rational,
+  type Table,
+  tableFromData,
+  tableToData
+} from '../index.js'
 import { at, checked, fail, listOf } from './decoding.js'
 import { NumberCodec, type NumberJson, RationalCodec } from './numbers.js'
 
@@ -137,7 +142,8 @@ export const TableCodec = <A, O>(valueCodec: t.Type<A, O>): t.Type<Table<A>, Tab
   )
   return new t.Type<Table<A>, TableJson<O>>(
     'Table',
-    (value): value is Table<A> => value instanceof WeightedTable && value.support.values.every(valueCodec.is),
+    (value): value is Table<A> =>
+      isTable(value) && value.entries.every((entry) => valueCodec.is(entry.value)),
     (json, context) => {
       const result = fields.validate(json, context)
       if (result._tag === 'Left') return result
@@ -150,16 +156,13 @@ export const TableCodec = <A, O>(valueCodec: t.Type<A, O>): t.Type<Table<A>, Tab
       if (numeric && error === undefined) return fail(error, within(context, 'error'), 'an error estimate')
       if (!numeric && unresolved > 0 !== (kind === 'bounded'))
         return fail(unresolved, within(context, 'unresolved'), kind === 'bounded' ? 'more than 0' : '0')
-      const weights = entries.map(({ rational, probability }) =>
-        rational ? Weight.of(rational) : Weight.float(probability)
-      )
-      const total = Weight.sum(weights)
+      const table = tableFromData({ entries, logEvidence, unresolved, error: numeric ? error : undefined })
+      const total = entries.reduce((sum, { probability }) => sum + probability, unresolved)
       const isWhole =
-        kind === 'exact' ? total.sub(Weight.ONE).isZero : Math.abs(total.toNumber() + unresolved - 1) <= SLACK
-      if (!isWhole)
-        return fail(total.toNumber() + unresolved, within(context, 'entries'), 'probabilities that sum to 1')
-      const support = { values: entries.map(({ value }) => value), weights }
-      return t.success(new WeightedTable(support, logEvidence, { unresolved, error: error ?? 0, numeric }))
+        kind === 'exact' ? table.probability(() => true).rational?.equals(1) : Math.abs(total - 1) <= SLACK
+      return isWhole
+        ? t.success(table)
+        : fail(total, within(context, 'entries'), 'probabilities that sum to 1')
     },
     (table) => ({
       version: VERSION,
@@ -171,9 +174,7 @@ export const TableCodec = <A, O>(valueCodec: t.Type<A, O>): t.Type<Table<A>, Tab
       })),
       logEvidence: NumberCodec.encode(table.logEvidence),
       unresolved: table.unresolved,
-      ...(table.kind === 'numeric' && {
-        error: table instanceof WeightedTable ? Math.min(1, table.error) : 1
-      })
+      ...(table.kind === 'numeric' && { error: tableToData(table).error })
     })
   )
 }

@@ -1,6 +1,6 @@
 import { printable, show } from '../errors/show.js'
+import { elementsOf } from '../measure/contents.js'
 import { isRecord } from '../measure/outcome.js'
-import { ArrayVec } from '../measure/vector.js'
 import { Rational } from '../numeric/rational.js'
 
 /** The most components that are listed. */
@@ -19,9 +19,7 @@ export interface Component<A> {
 
 const membersOf = (value: unknown): Readonly<Record<string, unknown>> | ArrayLike<unknown> | undefined => {
   if (typeof value !== 'object' || value === null) return undefined
-  if (value instanceof ArrayVec) return value.items
-  if (Array.isArray(value) || ArrayBuffer.isView(value)) return value as ArrayLike<unknown>
-  return isRecord(value) ? value : undefined
+  return elementsOf(value) ?? (isRecord(value) ? value : undefined)
 }
 
 /** NaN for a value that is no number. */

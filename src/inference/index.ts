@@ -1,4 +1,4 @@
-export type { Component } from './components.js'
+export { type Component, componentsOf } from './components.js'
 export { type AsyncInferOptions, countParts, infer, inferAsync, inferPart, mergeParts } from './infer.js'
 export type { ChainReport, Findings, Part } from './part.js'
 export type { Posterior, PosteriorChain } from './posterior.js'

@@ -2,6 +2,7 @@ import { categorical } from '../distributions/finite/categorical.js'
 import { INSPECT } from '../errors/show.js'
 import type { Answer, Event } from '../laws/results.js'
 import type { Measure } from '../measure/measure.js'
+import { leavingIntact } from '../measure/snapshot.js'
 import type { Real } from '../measure/unknown.js'
 import type { Seed } from '../numeric/random.js'
 import { type Component, componentsOf } from './components.js'
@@ -59,6 +60,10 @@ export interface Posterior<A> {
 
 /** Joins lists too long for `flatMap` to be quick. */
 const joined = <B>(lists: ReadonlyArray<ReadonlyArray<B>>): B[] => ([] as B[]).concat(...lists)
+
+/** A user's function may change the draw that it is given. Anything else is left for the query to check. */
+const guarded = <F>(f: F): F =>
+  typeof f === 'function' ? (leavingIntact(f as (a: unknown) => unknown) as F) : f
 
 /** The posterior that some parts make together. Diagnostics are worked out when first asked for. */
 export class Pooled<A> implements Posterior<A> {
@@ -134,15 +139,15 @@ export class Pooled<A> implements Posterior<A> {
   }
 
   probability(event: Event<A>): Answer {
-    return probabilityOf(this.draws, this.#design, event)
+    return probabilityOf(this.draws, this.#design, guarded(event))
   }
 
   expectation(f: (a: A) => Real): Answer {
-    return expectationOf(numbersOf('expectation', this.draws, f), this.#design)
+    return expectationOf(numbersOf('expectation', this.draws, guarded(f)), this.#design)
   }
 
   summary(f: (a: A) => Real): Summary {
-    return summarize(numbersOf('summary', this.draws, f), this.#design)
+    return summarize(numbersOf('summary', this.draws, guarded(f)), this.#design)
   }
 
   toMeasure(): Measure<A> {
@@ -178,7 +183,10 @@ export class Pooled<A> implements Posterior<A> {
   }
 
   #summarize(components: ReadonlyArray<Component<A>>): NamedSummary[] {
-    return components.map(({ name, of }) => [name, this.summary(of)])
+    return components.map(({ name, of }) => [
+      name,
+      summarize(numbersOf('summary', this.draws, of), this.#design)
+    ])
   }
 
   /** Rounded, so that the order of additions does not pass for a difference between chains. */

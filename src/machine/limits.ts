@@ -1,5 +1,5 @@
 import { GiryError } from '../errors/giry-error.js'
-import { ArrayVec } from '../measure/vector.js'
+import { elementsOf } from '../measure/contents.js'
 
 /** The steps that one run may take. A step is a draw, a bind or an element of a vector. */
 export const DEFAULT_BUDGET = 30_000_000
@@ -28,12 +28,7 @@ export const tooDeep = (operation: string, depth: number): GiryError =>
       'or write it with loop or iterate.'
   )
 
-const membersOf = (value: object): ArrayLike<unknown> =>
-  value instanceof ArrayVec
-    ? value.items
-    : Array.isArray(value) || ArrayBuffer.isView(value)
-      ? (value as ArrayLike<unknown>)
-      : Object.values(value)
+const membersOf = (value: object): ArrayLike<unknown> => elementsOf(value) ?? Object.values(value)
 
 /** The size of `value` in cells, without what it shares with `other`. A long array is judged by its start. */
 const cellsOf = (value: unknown, other: unknown, depth: number): number => {

@@ -1,6 +1,6 @@
 import { Rational } from '../numeric/rational.js'
 import { BorelSet } from '../sets/borel.js'
-import { containerKind, isObject } from './containers.js'
+import { type ContainerKind, containerKind, isObject } from './containers.js'
 import { Measure } from './measure.js'
 import { Unknown } from './unknown.js'
 import { ArrayVec, Vec } from './vector.js'
@@ -79,6 +79,16 @@ const TYPED_ARRAY: Contents<TypedArray> = {
   blank: (array) => array.map((x) => x)
 }
 
+/** The one way to open each kind of container. */
+export const CONTENTS: Readonly<Record<ContainerKind, Contents>> = {
+  array: ARRAY,
+  record: FIELDS,
+  map: MAP,
+  set: SET,
+  date: DATE,
+  'typed array': TYPED_ARRAY
+}
+
 const isImmutable = (value: object): boolean =>
   value instanceof Measure ||
   value instanceof Unknown ||
@@ -91,20 +101,9 @@ export const contentsOf = (value: unknown): Contents | undefined => {
   if (!isObject(value)) return undefined
   if (Array.isArray(value)) return ARRAY
   if (Object.getPrototypeOf(value) === Object.prototype) return FIELDS
-  switch (containerKind(value)) {
-    case 'map':
-      return MAP
-    case 'set':
-      return SET
-    case 'date':
-      return DATE
-    case 'typed array':
-      return TYPED_ARRAY
-    case 'record':
-      return FIELDS
-    default:
-      return isImmutable(value) ? undefined : FIELDS
-  }
+  const kind = containerKind(value)
+  if (kind) return CONTENTS[kind]
+  return isImmutable(value) ? undefined : FIELDS
 }
 
 /**
@@ -128,4 +127,27 @@ export const deepCopy = <A>(value: A, isCopied: (part: object) => boolean = () =
     contents.write(copy, contents.read(original).map(copyOf))
   }
   return root
+}
+
+/** The elements of an array, a typed array or a listed `Vec`, without copying them. */
+export const elementsOf = (value: object): ArrayLike<unknown> | undefined => {
+  if (Array.isArray(value) || ArrayBuffer.isView(value)) return value as ArrayLike<unknown>
+  return value instanceof ArrayVec ? value.items : undefined
+}
+
+/** A new array, record, `Map` or `Set` with `f` of each part. Nothing for any other object. */
+export const mapParts = (value: object, f: (part: unknown) => unknown): object | undefined => {
+  if (Array.isArray(value)) return value.map(f)
+  const contents: Contents | undefined =
+    value instanceof Map
+      ? MAP
+      : value instanceof Set
+        ? SET
+        : containerKind(value) === 'record'
+          ? FIELDS
+          : undefined
+  if (!contents) return undefined
+  const copy = contents.blank(value)
+  contents.write(copy, contents.read(value).map(f))
+  return copy
 }

@@ -1,6 +1,7 @@
 import { GiryError } from '../errors/giry-error.js'
 import { Rational } from '../numeric/rational.js'
 import { containerKind } from './containers.js'
+import { CONTENTS } from './contents.js'
 import { ArrayVec } from './vector.js'
 
 /** An outcome with more parts than this is taken to contain itself. */
@@ -29,17 +30,14 @@ const open = (value: object): Opened | undefined => {
   switch (containerKind(value)) {
     case 'array':
       return ['', value as unknown[], 0]
-    case 'record': {
-      const parts: unknown[] = []
-      for (const name of Object.keys(value)) parts.push(name, (value as Record<string, unknown>)[name])
-      return ['r', parts, 2]
-    }
+    case 'record':
+      return ['r', CONTENTS.record.read(value), 2]
     case 'map':
-      return ['m', [...(value as Map<unknown, unknown>)].flat(), 2]
+      return ['m', CONTENTS.map.read(value), 2]
     case 'set':
-      return ['s', [...(value as Set<unknown>)], 1]
+      return ['s', CONTENTS.set.read(value), 1]
     case 'date':
-      return ['d', [(value as Date).getTime()], 0]
+      return ['d', CONTENTS.date.read(value), 0]
     case 'typed array':
       return [value.constructor.name, value as ArrayLike<unknown>, 0]
     case undefined:

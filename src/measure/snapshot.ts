@@ -91,3 +91,15 @@ export class Snapshot {
     this.size = 0
   }
 }
+
+/** `f`, with whatever it changes in its argument undone, so that a kept outcome stays as it is. */
+export const leavingIntact =
+  <A, B>(f: (outcome: A) => B) =>
+  (outcome: A): B => {
+    const before = isObject(outcome) ? new Snapshot().record(outcome) : undefined
+    try {
+      return f(outcome)
+    } finally {
+      before?.restore()
+    }
+  }

@@ -1,5 +1,6 @@
 import { show } from '../errors/show.js'
-import { badInput, MAX_PROBABILITIES, textOf, unknownName } from './input.js'
+import { badInput, textOf, unknownName } from '../io/input.js'
+import { MAX_PROBABILITIES } from './limits.js'
 import { checkDistinct, checkRow, type Draft, Network } from './network.js'
 import { Tokens } from './tokens.js'
 

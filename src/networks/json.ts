@@ -1,5 +1,6 @@
 import { printable, show } from '../errors/show.js'
-import { badInput, MAX_PROBABILITIES, textOf, unknownName } from './input.js'
+import { badInput, textOf, unknownName } from '../io/input.js'
+import { MAX_PROBABILITIES } from './limits.js'
 import { checkDistinct, checkRow, Network } from './network.js'
 
 const parse = (text: string): unknown => {

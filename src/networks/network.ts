@@ -1,6 +1,6 @@
 import { INSPECT, show } from '../errors/show.js'
 import * as M from '../index.js'
-import { badInput, unknownName } from './input.js'
+import { badInput, unknownName } from '../io/input.js'
 
 /** One variable of a Bayesian network. */
 export interface NetworkNode {

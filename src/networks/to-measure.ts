@@ -1,7 +1,7 @@
 import { invalid } from '../errors/checks.js'
 import { show } from '../errors/show.js'
 import { filter, type Measure } from '../index.js'
-import { badInput, unknownName } from './input.js'
+import { badInput, unknownName } from '../io/input.js'
 import { Network } from './network.js'
 
 /** For each observed node, its state, or the states that it may be in. */

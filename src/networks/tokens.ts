@@ -1,6 +1,6 @@
 import { show } from '../errors/show.js'
 import type { GiryError } from '../index.js'
-import { badInput } from './input.js'
+import { badInput } from '../io/input.js'
 
 const MARKS = '{}()[],;|'
 const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i

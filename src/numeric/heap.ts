@@ -1,51 +1,29 @@
-/** A queue that gives back the item of highest priority first. */
+import FlatQueue from 'flatqueue'
+
+/** A queue that gives back the item of highest priority first. `FlatQueue` gives the lowest. */
 export class Heap<A> {
-  private readonly items: A[] = []
-  private readonly priorities: number[] = []
+  private readonly queue: FlatQueue<A> = new FlatQueue()
 
   get size(): number {
-    return this.items.length
+    return this.queue.length
   }
 
   /** The highest priority, or -Infinity when empty. */
   get top(): number {
-    return this.items.length > 0 ? this.priorities[0] : -Infinity
+    return -(this.queue.peekValue() ?? Infinity)
   }
 
   /** The items, in no order. */
   values(): ReadonlyArray<A> {
-    return this.items
+    return this.queue.ids.slice(0, this.size)
   }
 
   push(item: A, priority: number): void {
-    const { items, priorities } = this
-    let at = items.length
-    for (let parent = (at - 1) >> 1; at > 0 && priorities[parent] < priority; parent = (at - 1) >> 1) {
-      items[at] = items[parent]
-      priorities[at] = priorities[parent]
-      at = parent
-    }
-    items[at] = item
-    priorities[at] = priority
+    this.queue.push(item, -priority)
   }
 
   /** The heap is not empty. */
   pop(): A {
-    const { items, priorities } = this
-    const first = items[0]
-    const size = items.length - 1
-    let at = 0
-    for (let child = 1; child < size; child = 2 * at + 1) {
-      if (child + 1 < size && priorities[child + 1] > priorities[child]) child++
-      if (priorities[child] <= priorities[size]) break
-      items[at] = items[child]
-      priorities[at] = priorities[child]
-      at = child
-    }
-    items[at] = items[size]
-    priorities[at] = priorities[size]
-    items.pop()
-    priorities.pop()
-    return first
+    return this.queue.pop() as A
   }
 }

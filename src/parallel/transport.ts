@@ -1,6 +1,6 @@
 import { GiryError } from '../errors/giry-error.js'
 import { show } from '../errors/show.js'
-import { isRecord } from '../measure/outcome.js'
+import { mapParts } from '../measure/contents.js'
 import { ArrayVec } from '../measure/vector.js'
 import { Rational } from '../numeric/rational.js'
 
@@ -20,15 +20,6 @@ const cannotCross = (what: string): GiryError =>
     `An outcome holds ${what}, which cannot cross threads. End the model with a map to plain data.`
   )
 
-/** A container with `f` of each member, or nothing for what is not a container. */
-const mapMembers = (value: object, f: (member: unknown) => unknown): object | undefined => {
-  if (Array.isArray(value)) return value.map(f)
-  if (isRecord(value))
-    return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, f(member)]))
-  if (value instanceof Map) return new Map([...value].map(([key, member]) => [f(key), f(member)]))
-  return value instanceof Set ? new Set([...value].map(f)) : undefined
-}
-
 export const pack = (outcomes: ReadonlyArray<unknown>): Packed => {
   if (outcomes.every((outcome) => typeof outcome === 'number'))
     return { values: new Float64Array(outcomes), tagged: false }
@@ -38,7 +29,7 @@ export const pack = (outcomes: ReadonlyArray<unknown>): Packed => {
     if (typeof value !== 'object' || value === null || value instanceof Date || ArrayBuffer.isView(value))
       return value
     if (depth > MAX_NESTING) throw cannotCross(`data nested more than ${MAX_NESTING} deep`)
-    const members = mapMembers(value, (member) => encode(member, depth + 1))
+    const members = mapParts(value, (member) => encode(member, depth + 1))
     if (members !== undefined) return members
     tagged = true
     if (value instanceof Rational) return { [TAG]: 'rational', parts: [value.numerator, value.denominator] }
@@ -51,7 +42,7 @@ export const pack = (outcomes: ReadonlyArray<unknown>): Packed => {
 
 const decode = (value: unknown): unknown => {
   if (typeof value !== 'object' || value === null) return value
-  if (!(TAG in value && 'parts' in value)) return mapMembers(value, decode) ?? value
+  if (!(TAG in value && 'parts' in value)) return mapParts(value, decode) ?? value
   const parts = value.parts as unknown[]
   return value[TAG] === 'vec' ? new ArrayVec(parts.map(decode)) : Rational.of(...(parts as [bigint, bigint]))
 }

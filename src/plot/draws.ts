@@ -1,7 +1,7 @@
 import { GiryError } from '../errors/giry-error.js'
 import { nearest } from '../errors/nearest.js'
 import { show } from '../errors/show.js'
-import { type Component, componentsOf } from '../inference/components.js'
+import { type Component, componentsOf } from '../index.js'
 import { extent, type Figure, type Graph, padded, type Panel, type Point } from './figure.js'
 import { drawOutcomes, labelOf, MAX_BARS, tally } from './outcomes.js'
 

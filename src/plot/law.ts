@@ -1,6 +1,5 @@
 import { GiryError } from '../errors/giry-error.js'
-import { LawBase } from '../laws/mixed/summary.js'
-import type { Atom, Law } from '../laws/results.js'
+import { type Atom, type Law, roughQuantile } from '../index.js'
 import { along, type Drawn, extent, type Graph, padded, type Point, type Series, upTo } from './figure.js'
 import { drawOutcomes, MAX_BARS, MAX_STEMS } from './outcomes.js'
 import { binEdges, histogram, outsideNote, visibleRange } from './range.js'
@@ -24,8 +23,7 @@ const cdfGraph = (name: string, xRange: Range, series: ReadonlyArray<Series>, wh
 
 /** Each question to such a law is an integral, so it is asked few. */
 const drawByQuantiles = (name: string, law: Law): Drawn => {
-  const quantile = (p: number): number => (law instanceof LawBase ? law.roughQuantile(p) : law.quantile(p))
-  const points = LEVELS.map((p): Point => [quantile(p), p]).filter(([x]) => Number.isFinite(x))
+  const points = LEVELS.map((p): Point => [roughQuantile(law, p), p]).filter(([x]) => Number.isFinite(x))
   if (points.length === 0) throw nothingFinite()
   return {
     panels: [cdfGraph(name, padded(extent(points.map(([x]) => x))), [{ mark: 'line', paths: [points] }])],

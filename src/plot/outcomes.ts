@@ -1,6 +1,5 @@
 import { printable, show } from '../errors/show.js'
-import type { Entry } from '../laws/results.js'
-import { OutcomeMap } from '../measure/outcome.js'
+import { byOutcome, type Entry } from '../index.js'
 import { type Bar, type Bars, type Drawn, extent, type Graph, padded, type Point, upTo } from './figure.js'
 import { binEdges, BINS, histogram, outsideNote, visibleRange } from './range.js'
 
@@ -20,7 +19,7 @@ export const labelOf = (text: string): string => {
 /** Equal outcomes as one entry. Without weights, each has an equal share. */
 export const tally = <A>(values: ReadonlyArray<A>, weights?: ReadonlyArray<number>): Entry<A>[] => {
   const entries: Array<{ value: A; probability: number }> = []
-  const places = new OutcomeMap<number>(true)
+  const places = byOutcome<number>()
   values.forEach((value, i) => {
     const place = places.obtain(value, () => entries.push({ value, probability: 0 }) - 1)
     entries[place].probability += weights?.[i] ?? 1

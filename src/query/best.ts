@@ -1,7 +1,8 @@
-import { isRefusal, Refusal, unlessRefused } from '../errors/giry-error.js'
+import { Refusal } from '../errors/giry-error.js'
 import { withNotes } from '../laws/answer.js'
 import type { LawBase } from '../laws/mixed/summary.js'
 import type { Answer } from '../laws/results.js'
+import { bestOf, choose, MUCH_UNEXPLORED } from './choose.js'
 
 /** An answer of the exact evaluator, and whether a sample would say more. */
 export interface Exactly {
@@ -9,8 +10,6 @@ export interface Exactly {
   readonly isLoose: boolean
 }
 
-/** Bounds that leave more than this unexplored are looser than any sample of the default size. */
-const MUCH_UNEXPLORED = 0.01
 /** A sample of the default size would hardly meet less than this, so it cannot improve on the bounds. */
 const TOO_RARE_TO_SAMPLE = 1e-4
 /** Bounds are of use if they fix the answer to within this share of it. */
@@ -51,14 +50,15 @@ export const bestAnswer = (
   exactly: () => Exactly,
   bySampling: () => Answer
 ): Answer => {
-  let found: Exactly
-  try {
-    found = exactly()
-  } catch (error) {
-    if (!sampling || !isRefusal(error)) throw error
-    return withNotes(bySampling(), [Refusal.noteOn(error)])
-  }
-  const { answer, isLoose } = found
-  const sampled = sampling && isLoose ? unlessRefused(bySampling) : undefined
-  return sampled ? withNotes(within(answer, sampled), answer.notes ?? []) : answer
+  const sampled = (): Exactly => ({ answer: bySampling(), isLoose: false })
+  const choice = choose(sampling ? [exactly, sampled] : [exactly], ({ isLoose }) => isLoose)
+  const { answer } = bestOf(choice)
+  const bounds = choice.passedOver?.answer
+  if (bounds) return withNotes(within(bounds, answer), bounds.notes ?? [])
+  return answer.kind === 'sampled'
+    ? withNotes(
+        answer,
+        choice.refusals.map((refusal) => Refusal.noteOn(refusal))
+      )
+    : answer
 }

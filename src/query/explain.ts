@@ -1,8 +1,8 @@
-import { GiryError, isRefusal } from '../errors/giry-error.js'
 import { INSPECT, printable } from '../errors/show.js'
 import { type ExactOptions, lawOf, requestOf, tableOf } from '../exact/index.js'
 import type { Kind } from '../laws/results.js'
 import { type Measure, nodeOf } from '../measure/measure.js'
+import { choose, refusingOtherOutcomes } from './choose.js'
 
 /** How a program would be solved, and what it costs. */
 export class Explanation {
@@ -49,19 +49,11 @@ export const explain = (m: Measure<unknown>, options: ExactOptions = {}): Explan
   const { report } = request
   const explanation = (method: Explanation['method'], kind: Kind, refusal?: string): Explanation =>
     new Explanation(method, kind, [...report.techniques], report.largestTable, report.costlyStep, refusal)
-  let refusal: GiryError
-  try {
-    return explanation('enumerate', tableOf(node, request).kind)
-  } catch (error) {
-    if (!isRefusal(error)) throw error
-    refusal = error
-  }
-  try {
-    if (refusal.code === 'unsupported' || node.kind === 'primitive')
-      return explanation('law', lawOf(node, request).method)
-  } catch (error) {
-    // Outcomes that are not numbers have no law on the line.
-    if (!(error instanceof GiryError)) throw error
-  }
-  return explanation('sample', 'sampled', refusal.message)
+  const { best, refusals } = choose([() => explanation('enumerate', tableOf(node, request).kind)])
+  if (best) return best
+  const [{ code, message }] = refusals
+  // A program that used up the budget of a table would use up that of a law too, unless it is one primitive.
+  const isWorthLaw = code === 'unsupported' || node.kind === 'primitive'
+  const byLaw = refusingOtherOutcomes(() => explanation('law', lawOf(node, request).method))
+  return choose(isWorthLaw ? [byLaw] : []).best ?? explanation('sample', 'sampled', message)
 }

@@ -1,7 +1,6 @@
 import type { Option } from 'fp-ts/lib/Option.js'
 import { invalid } from '../errors/checks.js'
 import * as M from '../index.js'
-import { leastWhere } from '../numeric/roots.js'
 import { threshold } from './learner.js'
 import { compareMass, isAtom, nextMass, undecidedThreshold } from './ties.js'
 
@@ -42,7 +41,7 @@ export const error = (mu: M.Measure<number>, target: number, h: number): M.Answe
  */
 const leastThreshold = (law: M.Law, target: number, epsilon: M.Rational, allowTie: boolean): M.Scalar => {
   const errorAt = (h: M.Scalar): M.Answer => law.measure(M.sets.ioc(h, target))
-  const found = leastWhere((h) => compareAnswer(errorAt(h), epsilon) < (allowTie ? 1 : 0), 0, target)
+  const found = M.leastWhere((h) => compareAnswer(errorAt(h), epsilon) < (allowTie ? 1 : 0), 0, target)
   if (law.method !== 'exact' || found === 0 || isAtom(law, found)) return found
   // Within a uniform piece the error is linear, so two fractions on one side of the crossing locate it.
   for (const side of [1, -1]) {

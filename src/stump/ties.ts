@@ -1,6 +1,5 @@
 // The error of a threshold can equal ε. Fractions decide such a tie; floats cannot tell it from a near miss.
 import * as M from '../index.js'
-import { leastWhere } from '../numeric/roots.js'
 
 /** A float mass this close to ε, in ratio, may equal it. */
 const ROUNDING = 1e-12
@@ -21,7 +20,7 @@ export const isAtom = (law: M.Law, x: number): boolean => law.kind !== 'unknown'
 export const undecidedThreshold = (law: M.Law, target: number, epsilon: M.Rational): number | undefined => {
   const errorAt = (h: number): M.Answer => law.measure(M.sets.ioc(h, target))
   const hasFloatAtoms = law.method !== 'exact' && (law.kind === 'discrete' || law.kind === 'mixed')
-  const least = hasFloatAtoms ? leastWhere((h) => compareMass(errorAt(h), epsilon) <= 0, 0, target) : 0
+  const least = hasFloatAtoms ? M.leastWhere((h) => compareMass(errorAt(h), epsilon) <= 0, 0, target) : 0
   const error = errorAt(least)
   const isUndecided = !error.rational && compareMass(error, epsilon) === 0
   return isUndecided && (least === 0 || isAtom(law, least)) ? least : undefined
@@ -33,6 +32,6 @@ export const nextMass = (law: M.Law, from: number, target: number): number => {
   const hasMass = (x: number): boolean =>
     x > from &&
     (law.measure(M.sets.ioc(from, x)).value > 0 || (law.kind !== 'unknown' && law.logDensity(x) > -Infinity))
-  const found = leastWhere(hasMass, from, target)
+  const found = M.leastWhere(hasMass, from, target)
   return found === Number.MIN_VALUE && !isAtom(law, found) ? 0 : found
 }

@@ -1,6 +1,5 @@
 import { invalid } from '../errors/checks.js'
 import * as M from '../index.js'
-import { toNumber, written } from '../numeric/rational.js'
 
 /** What `assertProbability` checks, and how the probability may be found. */
 export interface ProbabilityClaim extends Omit<M.QueryOptions, 'tolerance'> {
@@ -57,17 +56,17 @@ export const assertProbability = <A>(
   for (const [name, words, sides] of CLAIMS) {
     const bound = options[name]
     if (bound === undefined) continue
-    const fraction = tolerance ? undefined : written(bound)
-    const slack = tolerance ?? ROUNDING * toNumber(bound)
+    const fraction = tolerance ? undefined : M.writtenRatio(bound)
+    const size = typeof bound === 'number' ? bound : bound.toNumber()
+    const slack = tolerance ?? ROUNDING * size
     const meets = (x: number): boolean =>
       sides.every((side) =>
         answer.rational && fraction
           ? side * answer.rational.compare(fraction) >= 0
-          : side * (x - toNumber(bound)) >= -slack
+          : side * (x - size) >= -slack
       )
     if (meets(answer.lower) && meets(answer.upper)) continue
-    const isOpen =
-      answer.lower < answer.upper && answer.lower <= toNumber(bound) && toNumber(bound) <= answer.upper
+    const isOpen = answer.lower < answer.upper && answer.lower <= size && size <= answer.upper
     throw new Error(
       `assertProbability: the probability is ${describeAnswer(answer)}, which is not ${isOpen ? 'certainly ' : ''}${words} ${String(bound)}.` +
         (isOpen ? ` Allow a tolerance${answer.kind === 'sampled' ? ', or raise n' : ''}.` : '')

@@ -2,8 +2,7 @@ import { invalid } from '../errors/checks.js'
 import { isRefusal } from '../errors/giry-error.js'
 import { show } from '../errors/show.js'
 import * as M from '../index.js'
-import { nodeOf } from '../measure/measure.js'
-import { OutcomeMap } from '../measure/outcome.js'
+import { checkMeasure } from './checks.js'
 import { describeAnswer } from './probability.js'
 
 /** Options of `assertSameLaw`. */
@@ -41,7 +40,7 @@ export const checkSame = (event: () => string, a: M.Answer, b: M.Answer, toleran
 
 const compareTables = (tables: ReadonlyArray<M.Table<unknown>>, check: Check): void => {
   const rows: Array<{ readonly value: unknown; readonly entries: Array<M.Entry<unknown> | undefined> }> = []
-  const places = new OutcomeMap<number>(true)
+  const places = M.byOutcome<number>()
   tables.forEach(({ entries }, side) => {
     for (const entry of entries)
       rows[places.obtain(entry.value, () => rows.push({ value: entry.value, entries: [] }) - 1)].entries[
@@ -89,7 +88,7 @@ const compareLines = (laws: ReadonlyArray<M.Law>, check: Check): void => {
 export const assertSameLaw = <A>(a: M.Measure<A>, b: M.Measure<A>, options: SameLawOptions = {}): void => {
   const { tolerance, budget } = options
   const both = [a, b]
-  for (const m of both) nodeOf(m, 'assertSameLaw')
+  for (const m of both) checkMeasure('assertSameLaw', m)
   if (tolerance !== undefined && !(tolerance >= 0 && tolerance <= 1))
     throw invalid('assertSameLaw', 'tolerance', tolerance, 'in [0, 1]')
   const check: Check = (event, first, second) => checkSame(event, first, second, tolerance)

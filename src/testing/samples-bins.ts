@@ -1,7 +1,5 @@
 import { show } from '../errors/show.js'
-import type { Law, Table } from '../laws/results.js'
-import { OutcomeMap } from '../measure/outcome.js'
-import { interval, point } from '../sets/borel.js'
+import { type ByOutcome, byOutcome, type Law, sets, type Table } from '../index.js'
 
 /** An event whose count is tested, with bounds on its probability. */
 export interface Bin {
@@ -93,8 +91,8 @@ export const lineTally = (law: Line, draw: () => unknown): Tally => {
   const edges = [...new Set(cuts.filter(Number.isFinite))].sort((a, b) => a - b)
   const isAtom = edges.map((x) => law.kind !== 'unknown' && law.logMass(x) > -Infinity)
   const cells = [...edges, Infinity].flatMap((edge, i) => [
-    interval(i === 0 ? -Infinity : edges[i - 1], edge, false, !isAtom[i]),
-    point(isAtom[i] ? edge : Infinity)
+    sets.interval(i === 0 ? -Infinity : edges[i - 1], edge, false, !isAtom[i]),
+    sets.point(isAtom[i] ? edge : Infinity)
   ])
   const hits = new Float64Array(cells.length)
   const isPossible = (x: number): boolean =>
@@ -123,7 +121,7 @@ export const lineTally = (law: Line, draw: () => unknown): Tally => {
       })
       const upTo = (index: number): string => {
         const [{ hi, hiClosed }] = used[index].set.intervals
-        return `the interval ${String(interval(-Infinity, hi, false, hiClosed))}`
+        return `the interval ${String(sets.interval(-Infinity, hi, false, hiClosed))}`
       }
       return [bins, runningTotals(bins, upTo)]
     }
@@ -132,14 +130,14 @@ export const lineTally = (law: Line, draw: () => unknown): Tally => {
 
 /** For outcomes that are arrays, the events that one place holds one value. */
 const byPlace = (values: ReadonlyArray<unknown>, bins: ReadonlyArray<Bin>): Bin[] => {
-  const places: Array<OutcomeMap<Bin[]>> = []
+  const places: Array<ByOutcome<Bin[]>> = []
   const groups: Array<readonly [members: Bin[], label: () => string]> = []
   values.forEach((value, i) => {
     if (!Array.isArray(value)) return
     value.forEach((item: unknown, place) => {
       const open = (): Bin[] =>
         groups[groups.push([[], () => `an outcome with ${show(item)} at index ${place}`]) - 1][0]
-      ;(places[place] ??= new OutcomeMap(true)).obtain(item, open).push(bins[i])
+      ;(places[place] ??= byOutcome()).obtain(item, open).push(bins[i])
     })
   })
   return groups.map(([members, label]) => merge(members, label))
@@ -150,7 +148,7 @@ export const tableTally = ({
   entries,
   unresolved
 }: Pick<Table<unknown>, 'entries' | 'unresolved'>): Tally => {
-  const indices = new OutcomeMap<number>(true)
+  const indices = byOutcome<number>()
   entries.forEach(({ value }, i) => indices.obtain(value, () => i))
   const hits = new Float64Array(entries.length + 1)
   return {

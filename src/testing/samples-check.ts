@@ -1,5 +1,5 @@
 import { show } from '../errors/show.js'
-import { logBetaTail } from '../numeric/special/incomplete-beta.js'
+import { binomial, law } from '../index.js'
 import type { Bin, Tally } from './samples-bins.js'
 
 /** Probabilities are widened by this share, for the rounding in them. */
@@ -9,9 +9,11 @@ const ROUNDING = 1e-9
 const logChance = ({ lower, upper, hits }: Bin, n: number): number => {
   const most = upper * (1 + ROUNDING)
   const least = lower * (1 - ROUNDING)
-  if (hits > n * most) return most > 0 ? logBetaTail(hits, n - hits + 1, most, 1 - most, false) : -Infinity
-  if (hits < n * least) return logBetaTail(hits + 1, n - hits, least, 1 - least, true)
-  return 0
+  const isHigh = hits > n * most
+  if (!isHigh && hits >= n * least) return 0
+  const counts = law(binomial(n, isHigh ? most : least), { weights: 'float' })
+  // A tail too small for a double is mostly its first term.
+  return Math.max(Math.log(isHigh ? counts.sf(hits - 1) : counts.cdf(hits)), counts.logMass(hits))
 }
 
 const figure = (x: number): number => Number(x.toPrecision(6))

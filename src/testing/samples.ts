@@ -1,6 +1,6 @@
 import { invalid, wholeNumber } from '../errors/checks.js'
 import { enumerate, GiryError, law, type Measure } from '../index.js'
-import { nodeOf } from '../measure/measure.js'
+import { checkMeasure } from './checks.js'
 import { lineTally, tableTally, type Tally } from './samples-bins.js'
 import { checkDraws } from './samples-check.js'
 
@@ -41,7 +41,7 @@ export const assertSamplesFrom = <A>(draw: () => A, m: Measure<A>, options: Samp
   const { n, falseAlarm = 1e-6 } = options
   if (typeof draw !== 'function')
     throw invalid('assertSamplesFrom', 'draw', draw, 'a function, such as () => roll()')
-  nodeOf(m, 'assertSamplesFrom')
+  checkMeasure('assertSamplesFrom', m)
   if (n !== undefined) wholeNumber('assertSamplesFrom', 'n', n, 1)
   if (!(falseAlarm > 0 && falseAlarm < 1))
     throw invalid('assertSamplesFrom', 'falseAlarm', falseAlarm, 'above 0 and below 1')

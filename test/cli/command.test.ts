@@ -181,3 +181,11 @@ it('shows examples in its help', () => {
   expect(status).toBe(0)
   for (const command of ['pac', 'run', 'network']) expect(stdout).toContain(`  giry ${command} `)
 })
+
+describe('giry run, with mass unexplored', () => {
+  it('keeps tight bounds', () => {
+    const shifted = model('shifted.mjs', 'export default M.map((k) => k + 1)(M.poisson(3))')
+    expect(json('run', shifted).method).toBe('enumerate')
+    expect(giry('run', shifted, '--method', 'law').stdout).toContain('50%: 4')
+  })
+})

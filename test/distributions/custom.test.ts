@@ -54,7 +54,6 @@ describe.for<[string, M.Measure<number>, M.LineDefinition['support']]>([
   ['logNormal', M.logNormal(0, 1), POSITIVE],
   ['laplace', M.laplace(1, 3), LINE],
   ['studentT', M.studentT(5, 0, 1), LINE],
-  ['two modes', M.mixture([[M.normal(0, 1), 0.99], [M.normal(500, 1), 0.01]]), LINE],
   ['poisson', M.poisson(4), { integers: [0, Infinity] }],
   ['a wide geometric', M.geometric(0.002), { integers: [0, Infinity] }]
 ])('%s, rewritten', ([, builtIn, support]) => {
@@ -81,8 +80,15 @@ describe.for<[string, M.Measure<number>, M.LineDefinition['support']]>([
 describe("a user's law", () => {
   it('has numeric means, with a cdf or without', () => {
     for (const m of [decay(2), decay(2, { cdf: (x) => 1 - Math.exp(-2 * x) })]) {
-      expectCovers(M.expectation(M.symbolic(m), (x) => x, strictly), 0.5)
-      expectCovers(M.expectation(m, (x) => x * x, strictly), 0.5, 1e-4)
+      expectCovers(
+        M.expectation(M.symbolic(m), (x) => x, strictly),
+        0.5
+      )
+      expectCovers(
+        M.expectation(m, (x) => x * x, strictly),
+        0.5,
+        1e-4
+      )
       expect(M.law(m).sf(100) / Math.exp(-200)).toBeCloseTo(1, 9)
     }
   })
@@ -96,11 +102,23 @@ describe("a user's law", () => {
     expectCovers(M.probability(counts, sets.point(3)), 0.5)
   })
 
+  it('finds a distant mode that its first draws miss', () => {
+    const twoModes = decay(1, {
+      logDensity: (x) => Math.log(0.999 * Math.exp(-x) + (x > 5000 ? 0.001 * Math.exp(5000 - x) : 0)),
+      draw: (random) => (random() < 0.001 ? 5000 : 0) - Math.log(random())
+    })
+    expectCovers(M.probability(twoModes, sets.ico(100, Infinity)), 0.001, 1e-4)
+  })
+
   it('can be folded and compared', () => {
     const most = M.map((v: M.Vec<M.Real>) => M.vec.max(v))(M.vec.iid(20, M.symbolic(decay(1))))
     expectCovers(M.probability(most, sets.icc(0, 3), strictly), (1 - Math.exp(-3)) ** 20)
     const pair = M.product(M.symbolic(decay(1)), M.symbolic(decay(3)))
-    expectCovers(M.probability(pair, ([a, b]) => M.R.lt(a, b), strictly), 0.25, 1e-4)
+    expectCovers(
+      M.probability(pair, ([a, b]) => M.R.lt(a, b), strictly),
+      0.25,
+      1e-4
+    )
   })
 
   it('takes no conjugate update from its name', () => {
@@ -126,7 +144,9 @@ describe("a user's law", () => {
   it('can be plotted and tested', () => {
     expect(text(M.law(decay(1)))).toContain('density')
     assertSamplesFrom(M.sampler(decay(1), { seed: 1 }), decay(1), FEW_DRAWS)
-    expect(() => assertSamplesFrom(M.sampler(decay(1.2), { seed: 1 }), decay(1), FEW_DRAWS)).toThrow(/came up/)
+    expect(() => assertSamplesFrom(M.sampler(decay(1.2), { seed: 1 }), decay(1), FEW_DRAWS)).toThrow(
+      /came up/
+    )
   })
 
   it('sums a heavy tail, and refuses a moment that may be infinite', () => {

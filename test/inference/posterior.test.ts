@@ -121,3 +121,14 @@ describe('weighted draws', () => {
     expectRefusal(() => sampledExpectation(sharp, (x) => x, { n: 1000, seed: 1 }), 'budget-exceeded', 'infer')
   })
 })
+
+it('keeps its draws as they are, whatever a query does to them', () => {
+  const posterior = M.infer(M.replicate(3, M.normal(0, 1)), { method: 'importance', seed: 1, n: 200 })
+  const before = structuredClone(posterior.draws)
+  const shortened = (xs: ReadonlyArray<number>) => (xs as number[]).pop() as number
+  const { value } = posterior.expectation(shortened)
+  posterior.probability((xs) => shortened(xs) > 0)
+  posterior.summary(shortened)
+  expect(posterior.draws).toEqual(before)
+  expect(value).toBe(posterior.expectation((xs) => xs[2]).value)
+})

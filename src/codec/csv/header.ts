@@ -1,7 +1,7 @@
 import Papa from 'papaparse'
 import { nearest } from '../../errors/nearest.js'
 import { show } from '../../errors/show.js'
-import { badInput } from '../../networks/input.js'
+import { badInput } from '../../io/input.js'
 import { readCell, tidy } from './cell.js'
 
 /** A comma comes last, since files that use another delimiter often hold commas too. */

@@ -1,5 +1,5 @@
 import { show } from '../../errors/show.js'
-import { badInput } from '../../networks/input.js'
+import { badInput } from '../../io/input.js'
 import { type DecimalMark, otherMark, readCell } from './cell.js'
 import type { Header } from './header.js'
 

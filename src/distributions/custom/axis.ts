@@ -52,7 +52,10 @@ export const interpolated = (f: Height, x: number): number => {
 const sumTerms = (f: Height, from: number, to: number, absolute?: number): Estimate => {
   if (to - from > MAX_TERMS) {
     // The area under the straight lines counts each term once, and the two at the ends by half.
-    const { value, error } = integrate((x) => interpolated(f, x), [from + 1, to], { relative: 10 * RELATIVE, absolute })
+    const { value, error } = integrate((x) => interpolated(f, x), [from + 1, to], {
+      relative: 10 * RELATIVE,
+      absolute
+    })
     return { value: value + (f(from + 1) + f(to)) / 2, error: 10 * error }
   }
   let value = 0

@@ -20,7 +20,11 @@ const SUPPORTS =
 const isRange = (ends: unknown): ends is readonly [number, number] => {
   if (!Array.isArray(ends) || ends.length !== 2) return false
   const [lo, hi] = ends as number[]
-  return (Number.isSafeInteger(lo) || lo === -Infinity) && (Number.isSafeInteger(hi) || hi === Infinity) && lo <= hi
+  return (
+    (Number.isSafeInteger(lo) || lo === -Infinity) &&
+    (Number.isSafeInteger(hi) || hi === Infinity) &&
+    lo <= hi
+  )
 }
 
 const checkFunction = (name: string, field: string, value: unknown): void => {
@@ -41,10 +45,12 @@ const checkedCopy = (given: unknown): Definition => {
 
 const lawOf = (definition: Definition): Distribution => {
   const support: unknown = definition.support
-  if (Array.isArray(support) && support.length > 0) return new CustomList(definition as ListDefinition<unknown>)
+  if (Array.isArray(support) && support.length > 0)
+    return new CustomList(definition as ListDefinition<unknown>)
   if (support instanceof BorelSet && support.intervals.length === 1) {
     const [interval] = support.intervals
-    if (compareScalars(interval.lo, interval.hi) < 0) return new CustomContinuous(definition as LineDefinition, interval)
+    if (compareScalars(interval.lo, interval.hi) < 0)
+      return new CustomContinuous(definition as LineDefinition, interval)
   }
   const ends = (support as { readonly integers?: unknown } | null | undefined)?.integers
   if (isRange(ends)) return new CustomInteger(definition as LineDefinition, ends[0], ends[1])

@@ -117,7 +117,8 @@ export class Survey {
     const scale = Math.max(axis.grain, spread || Math.abs(centre) || 1)
     // A draw too near an end leaves the walk from it no room to see how the density behaves there.
     const isInner = (x: number): boolean =>
-      axis.grain > 0 || [axis.from, axis.to].every((end) => !(Math.abs(x - end) < 1e-7 * Math.abs(end) + 1e-200))
+      axis.grain > 0 ||
+      [axis.from, axis.to].every((end) => !(Math.abs(x - end) < 1e-7 * Math.abs(end) + 1e-200))
     const inner = draws.some(isInner) ? draws.filter(isInner) : draws
     const f = this.height()
     const down = walk(axis, f, inner[0], scale, false).points
@@ -147,7 +148,12 @@ export class Survey {
     points.forEach((x, i) => {
       const cdf = Math.min(below[i], above[i]) > LEAST_TAIL_OF_CDF ? this.givenCdf(x) : undefined
       if (cdf !== undefined && Math.abs(cdf - below[i]) > TOLERANCE + this.error)
-        throw invalid(operationOf(this.definition.name), `cdf(${x})`, cdf, `${below[i]} to agree with logDensity`)
+        throw invalid(
+          operationOf(this.definition.name),
+          `cdf(${x})`,
+          cdf,
+          `${below[i]} to agree with logDensity`
+        )
     })
   }
 
@@ -158,7 +164,8 @@ export class Survey {
     if (i >= 0) {
       const [from, to] = upper ? [x, points[i]] : [points[i], x]
       const beyond = (upper ? above : below)[i]
-      const tail = beyond + this.axis.sum(this.height(), from, to, ROUNDING * Math.max(beyond, FAR_TAIL)).value
+      const tail =
+        beyond + this.axis.sum(this.height(), from, to, ROUNDING * Math.max(beyond, FAR_TAIL)).value
       if (tail > FAR_TAIL) return Math.log(tail / total)
     }
     return this.logFarTail(x, upper) - Math.log(total)
@@ -171,7 +178,8 @@ export class Survey {
     // The first stretch must be short enough for the nodes of a quadrature to meet a density that falls fast.
     let step = Math.max(this.grid.scale, Math.abs(x - this.centre))
     const least = Math.max(axis.grain, step * 2 ** -40)
-    while (step > least && law.logDensity(upper ? x + step : x - step) < start - 5) step = Math.max(least, step / 2)
+    while (step > least && law.logDensity(upper ? x + step : x - step) < start - 5)
+      step = Math.max(least, step / 2)
     return level + Math.log(walk(axis, this.height(level), x, step, upper).value)
   }
 

@@ -10,7 +10,15 @@ import { primitive } from '../core/build.js'
 import { Continuous } from '../core/continuous.js'
 import { drawNormalBetween } from '../draws/truncated-normal.js'
 import { momentsByQuantile } from './moments.js'
-import { LOG_REJECTION_LIMIT, logDifference, type Moments, type Piece, Pieces, pooled, truncatedNumerics } from './pieces.js'
+import {
+  LOG_REJECTION_LIMIT,
+  logDifference,
+  type Moments,
+  type Piece,
+  Pieces,
+  pooled,
+  truncatedNumerics
+} from './pieces.js'
 
 /** The base law's own quantile is used if the mass sought is at least this share of the tail it adds to. */
 const WELL_CONDITIONED = 1e-3

@@ -6,7 +6,15 @@ import type { BorelSet } from '../../sets/borel.js'
 import { primitive } from '../core/build.js'
 import { Integer } from '../core/integer.js'
 import { sumSmooth } from '../core/sums.js'
-import { LOG_REJECTION_LIMIT, logDifference, type Moments, type Piece, Pieces, pooled, truncatedNumerics } from './pieces.js'
+import {
+  LOG_REJECTION_LIMIT,
+  logDifference,
+  type Moments,
+  type Piece,
+  Pieces,
+  pooled,
+  truncatedNumerics
+} from './pieces.js'
 
 /** Tails beyond this mass do not move a moment: every built-in law on whole numbers decays geometrically. */
 const NEGLIGIBLE = 1e-40

@@ -110,12 +110,18 @@ const LEAST_MAGNIFIED = 1e-6
 const SUMMING = 1e-9
 
 /** The errors of a truncated law, where its base has any. */
-export const truncatedNumerics = (law: Univariate, base: Univariate, masses: () => Pieces): Numerics | undefined => {
+export const truncatedNumerics = (
+  law: Univariate,
+  base: Univariate,
+  masses: () => Pieces
+): Numerics | undefined => {
   const { numerics } = base
   if (!numerics) return undefined
-  const magnified = (error: number): number => (2 * error) / Math.max(Math.exp(masses().logTotal), LEAST_MAGNIFIED)
+  const magnified = (error: number): number =>
+    (2 * error) / Math.max(Math.exp(masses().logTotal), LEAST_MAGNIFIED)
   const cdfError = (): number => magnified(numerics.cdfError())
-  const reach = (tail: number): number => Math.max(Math.abs(law.quantile(tail)), Math.abs(law.upperQuantile(tail)))
+  const reach = (tail: number): number =>
+    Math.max(Math.abs(law.quantile(tail)), Math.abs(law.upperQuantile(tail)))
   // A heavy tail has some of its mean beyond the quantiles that are summed, and its base may have no mean at all.
   const ofTails = (): number => (law.hi - law.lo < Infinity ? 0 : numerics.meanError() + 1e-37 * reach(1e-40))
   return { cdfError, meanError: () => (SUMMING + cdfError()) * reach(1e-3) + ofTails() }

@@ -1,7 +1,7 @@
 import type { Distribution, Shape } from '../../measure/distribution.js'
 import type { Tail } from '../../numeric/cube/sample.js'
 import { type Decay } from '../../numeric/decay.js'
-import { integrate } from '../../numeric/quadrature.js'
+import { type Estimate, integrate } from '../../numeric/quadrature.js'
 import { solveIncreasing } from '../../numeric/roots.js'
 import { Weight } from '../../numeric/weight.js'
 import { comparePoints, type Point, roughly } from './point.js'
@@ -94,6 +94,9 @@ export abstract class Density {
   mean(): Point | undefined {
     return undefined
   }
+
+  /** The mean with its error, where the law has its own way to work that out. */
+  estimatedMean?(): Estimate | undefined
 
   /** Independent laws whose sum this is, where it is a numeric sum. */
   terms(): ReadonlyArray<Density> {

@@ -175,6 +175,8 @@ const meanOfProduct = ({ factors, scale, shift }: Product): Estimate => {
 export const meanOf = (law: Density): Estimate => {
   const known = law.mean()
   if (known) return { value: known.value, error: 0 }
+  const estimate = law.estimatedMean?.()
+  if (estimate) return estimate
   const product = law.asProduct?.()
   if (product) return meanOfProduct(product)
   const median = law.quantile({ upper: false, mass: 0.5 })

@@ -2,6 +2,7 @@ import type { ContinuousDistribution, Shape, Univariate } from '../../measure/di
 import type { Measure } from '../../measure/measure.js'
 import type { NodeOf } from '../../measure/node.js'
 import { type Decay } from '../../numeric/decay.js'
+import type { Estimate } from '../../numeric/quadrature.js'
 import { Weight } from '../../numeric/weight.js'
 import type { Tail } from '../../numeric/cube/sample.js'
 import { Density } from './density.js'
@@ -25,7 +26,12 @@ class Primitive extends Density {
     private readonly distribution: ContinuousDistribution,
     exact: boolean
   ) {
-    super(pointAt(distribution.lo, exact), pointAt(distribution.hi, exact), [], distribution.numerics?.cdfError())
+    super(
+      pointAt(distribution.lo, exact),
+      pointAt(distribution.hi, exact),
+      [],
+      distribution.numerics?.cdfError()
+    )
     const { truncation, numerics } = distribution
     // The name and parameters of a user's law do not tell it from another.
     if (numerics) return
@@ -61,6 +67,13 @@ class Primitive extends Density {
 
   override mean(): Point | undefined {
     return this.distribution.numerics ? undefined : roughly(this.distribution.mean() ?? NaN)
+  }
+
+  override estimatedMean(): Estimate | undefined {
+    const { numerics, truncation } = this.distribution
+    return numerics && !truncation
+      ? { value: this.distribution.mean() ?? NaN, error: numerics.meanError() }
+      : undefined
   }
 
   override variance(): number | undefined {

@@ -1,8 +1,7 @@
 import { invalid } from '../../errors/checks.js'
 import { INSPECT, show } from '../../errors/show.js'
-import { isObject } from '../../measure/containers.js'
 import type { Support } from '../../measure/distribution.js'
-import { Snapshot } from '../../measure/snapshot.js'
+import { leavingIntact } from '../../measure/snapshot.js'
 import { Rational } from '../../numeric/rational.js'
 import { Weight } from '../../numeric/weight.js'
 import { BorelSet, has } from '../../sets/borel.js'
@@ -27,17 +26,6 @@ export const finiteResult = (result: unknown, range: ExpectationOptions['range']
     throw invalid('expectation', 'a value of the function', result, `within its stated range ${show(range)}`)
   return result
 }
-
-/** `f` of each outcome. What it changes in one is undone, so that the table stays as it is. */
-const askEach = <A, B>(outcomes: ReadonlyArray<A>, f: (a: A) => B): B[] =>
-  outcomes.map((outcome) => {
-    const before = isObject(outcome) ? new Snapshot().record(outcome) : undefined
-    try {
-      return f(outcome)
-    } finally {
-      before?.restore()
-    }
-  })
 
 /** Numbers first and ascending, false before true, and the rest as they came. */
 const byValue = (a: unknown, b: unknown): number => {
@@ -116,7 +104,7 @@ export class WeightedTable<A> implements Table<A> {
     const holds = predicateOf('probability', event)
     const { values, weights } = this.support
     let share = zero(this.kind === 'exact')
-    const inside = askEach(values, holds)
+    const inside = values.map(leavingIntact(holds))
     for (let i = 0; i < values.length; i++) if (inside[i]) share = share.add(weights[i])
     if (!this.quadrature) return probabilityAnswer(share, this.doubt)
     const { errors, unmet } = this.quadrature
@@ -131,7 +119,7 @@ export class WeightedTable<A> implements Table<A> {
     const { values, weights } = this.support
     let sum = zero(this.kind === 'exact')
     let size = 0
-    const results = askEach(values, f)
+    const results = values.map(leavingIntact(f))
     for (let i = 0; i < values.length; i++) {
       const result = finiteResult(results[i], range)
       size = Math.max(size, Math.abs(result))

@@ -1,11 +1,9 @@
+import { GiryError } from '../errors/giry-error.js'
 import { nearest } from '../errors/nearest.js'
 import { show } from '../errors/show.js'
-import { GiryError } from '../index.js'
 
 /** The most characters or bytes in a file. */
 export const MAX_LENGTH = 100_000_000
-/** The most probabilities in all the tables of a network. */
-export const MAX_PROBABILITIES = 5_000_000
 
 /** `place` is the operation and where in its input the fault lies, as in 'parseBif: line 7'. */
 export const badInput = (place: string, problem: string): GiryError =>
