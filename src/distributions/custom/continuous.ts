@@ -4,6 +4,7 @@ import { toNumber } from '../../numeric/rational.js'
 import { solveIncreasing } from '../../numeric/roots.js'
 import type { Interval } from '../../sets/borel.js'
 import { Continuous } from '../core/continuous.js'
+import { invertTail } from '../core/invert.js'
 import { realAxis } from './axis.js'
 import { checkedLogDensity, CUSTOM, type LineDefinition, strayDraw } from './definition.js'
 import { Survey } from './survey.js'
@@ -74,7 +75,10 @@ export class CustomContinuous extends Continuous {
   }
 
   protected invert(p: number, upper: boolean): number {
+    const [from, to] = this.survey.bracket(p, upper)
+    // Towards 0 a tail spans hundreds of decades, which a search on the log of x crosses in a few steps.
+    if (from === 0 && !upper && to < Infinity) return invertTail(this, p, false, to / 2, to)
     const excess = (x: number): number => (this.logTail(x, upper) - Math.log(p)) * (upper ? -1 : 1)
-    return solveIncreasing(excess, ...this.survey.bracket(p, upper))
+    return solveIncreasing(excess, from, to)
   }
 }
