@@ -95,22 +95,42 @@ export interface IntegerDistribution extends Univariate {
   exactMass?(from: number, to: number): Weight | undefined
 }
 
-/** Membership of a family that is closed under sums, or that keeps answers rational. */
-export type Shape =
+/** Membership of a family that is closed under sums, or that keeps answers rational. No message shows the tag. */
+export type ClosedFamily =
   | { readonly family: 'uniform'; readonly lo: Scalar; readonly hi: Scalar }
   | { readonly family: 'normal' | 'cauchy'; readonly location: number; readonly scale: number }
   | { readonly family: 'gamma'; readonly shape: number; readonly rate: number }
 
+/** A likelihood as a function of one parameter θ, up to a constant factor, in a form that has a conjugate prior. */
+export type LikelihoodForm =
+  /** θ^successes × (1 − θ)^failures. */
+  | { readonly kind: 'trials'; readonly successes: number; readonly failures: number }
+  /** θ^events × exp(−exposure × θ). */
+  | { readonly kind: 'arrivals'; readonly events: number; readonly exposure: number }
+  /** The normal density at θ, with this centre and with `noise` as its standard deviation. */
+  | { readonly kind: 'reading'; readonly centre: number; readonly noise: number }
+
+/** Independent observations of one family, all of whose parameters but the one at `place` are known. */
+export interface Observations {
+  readonly place: number
+  readonly params: ReadonlyArray<number>
+  readonly count: number
+  /** The sum of the observed values, where true counts as 1. */
+  readonly total: number
+}
+
 /** A law with a density on the line. */
 export interface ContinuousDistribution extends Univariate {
   readonly kind: 'continuous'
-  readonly shape?: Shape
+  readonly shape?: ClosedFamily
   /** Present when this is `base`, which is not itself truncated, restricted to `set`. */
   readonly truncation?: { readonly base: ContinuousDistribution; readonly set: BorelSet }
   /** Moments of this order and above diverge, on the side or sides where the support is unbounded. */
   readonly tailIndex?: number
   /** How its mass thins out towards one end, which decides whether functions of it have a mean. */
   decay?(upper: boolean): Decay | undefined
+  /** This law as a prior, updated by a likelihood of a form to which it is conjugate. */
+  posterior?(likelihood: LikelihoodForm): ContinuousDistribution | undefined
 }
 
 /** A law with a density on vectors: all of them, or those of the simplex. */
@@ -129,6 +149,8 @@ export interface Family<A = unknown> {
   readonly location?: number
   /** The parameters that are the ends of the support, where it moves with them. */
   readonly ends?: { readonly lo?: number; readonly hi?: number }
+  /** The likelihood of the unknown parameter, where it has one of the forms. */
+  likelihoodForm?(data: Observations): LikelihoodForm | undefined
   /**
    * Returns the log density at `x` (a boolean is 0 or 1), and writes its derivatives: by `x` to `out[0]`,
    * and by parameter i to `out[i + 1]`. It allocates nothing, and returns NaN for invalid parameters.

@@ -2,16 +2,19 @@ import { bitLength, gcd, scaleByPowerOfTwo, scaledQuotient } from './bigint.js'
 import { Rational, type Scalar } from './rational.js'
 import { writtenTerms } from './written.js'
 
-/** A fraction whose denominator passes this many bits (about 79,000 digits) becomes a float. */
+/** A fraction whose numerator or denominator passes this many bits (about 79,000 digits) becomes a float. */
 export const MAX_EXACT_BITS = 2 ** 18
 
 const STEP = 256
 const HIGH = 2 ** STEP
 const LOW = 2 ** -STEP
 
-const bitsOf = (denominator: bigint): number => {
-  const size = Number(denominator)
-  return size < Infinity ? Math.log2(size) : bitLength(denominator)
+/** The bits of a number that is not negative. `atLeast` saves reading the digits that are known to be there. */
+const bitsOf = (n: bigint, atLeast: number = 0): number => {
+  const size = Number(n)
+  if (size < Infinity) return Math.max(atLeast, Math.log2(size))
+  const known = Math.floor(atLeast)
+  return Math.max(atLeast, known + bitLength(n >> BigInt(known)))
 }
 
 /**
@@ -28,19 +31,29 @@ export class Weight {
     readonly denominator: bigint,
     /** Of a float. Of a fraction, only its sign. */
     readonly mantissa: number,
-    /** Of a float, its power of two. Of a fraction, the bits of its denominator. */
+    /** The power of two of a float. It is 0 for a fraction. */
     readonly exponent: number,
+    /** About the length of the longer of a fraction's two terms. It is 0 for a float. */
+    readonly bits: number,
     readonly densities: number
   ) {}
 
-  static readonly ZERO: Weight = new Weight(true, 0n, 1n, 0, 0, 0)
-  static readonly ONE: Weight = new Weight(true, 1n, 1n, 1, 0, 0)
-  static readonly FLOAT_ONE: Weight = new Weight(false, 0n, 1n, 1, 0, 0)
+  static readonly ZERO: Weight = new Weight(true, 0n, 1n, 0, 0, 0, 0)
+  static readonly ONE: Weight = new Weight(true, 1n, 1n, 1, 0, 0, 0)
+  static readonly FLOAT_ONE: Weight = new Weight(false, 0n, 1n, 1, 0, 0, 0)
 
-  /** The denominator is positive. Pass its `bits` where they are known. */
-  static fraction(top: bigint, bottom: bigint, bits: number = bitsOf(bottom), densities: number = 0): Weight {
+  /** The denominator is positive. Pass its bits where they are known. */
+  static fraction(
+    top: bigint,
+    bottom: bigint,
+    bottomBits: number = bitsOf(bottom),
+    densities: number = 0
+  ): Weight {
+    const sign = top > 0n ? 1 : top < 0n ? -1 : 0
+    const size = sign < 0 ? -top : top
+    const bits = size > bottom ? bitsOf(size, bottomBits) : bottomBits
     if (bits > MAX_EXACT_BITS) return Weight.float(...scaledQuotient(top, bottom), densities)
-    return new Weight(true, top, bottom, top > 0n ? 1 : top < 0n ? -1 : 0, bits, densities)
+    return new Weight(true, top, bottom, sign, 0, bits, densities)
   }
 
   /** The finite number `mantissa` times 2 to the `exponent`. */
@@ -49,7 +62,7 @@ export class Weight {
     let e = exponent
     for (; Math.abs(m) < LOW && m !== 0; e -= STEP) m *= HIGH
     for (; Math.abs(m) > HIGH && Math.abs(m) < Infinity; e += STEP) m *= LOW
-    return new Weight(false, 0n, 1n, m, m === 0 ? 0 : e, densities)
+    return new Weight(false, 0n, 1n, m, m === 0 ? 0 : e, 0, densities)
   }
 
   /** e to the `log`, which is below infinity. */
@@ -79,6 +92,11 @@ export class Weight {
     return this.mantissa === 0
   }
 
+  /** -1, 0 or 1. */
+  get sign(): number {
+    return Math.sign(this.mantissa)
+  }
+
   /** Whether it is exactly 1, so that dividing by it can be skipped. */
   get isOne(): boolean {
     return this.exact && this.densities === 0 && this.numerator === this.denominator
@@ -86,7 +104,7 @@ export class Weight {
 
   /** The cost of arithmetic on this weight, where a float costs 1. */
   get cost(): number {
-    return this.exact ? 1 + this.exponent / 1024 : 1
+    return 1 + this.bits / 1024
   }
 
   toFloat(): Weight {
@@ -98,7 +116,8 @@ export class Weight {
 
   withDensities(densities: number): Weight {
     if (densities === this.densities) return this
-    return new Weight(this.exact, this.numerator, this.denominator, this.mantissa, this.exponent, densities)
+    const { exact, numerator, denominator, mantissa, exponent, bits } = this
+    return new Weight(exact, numerator, denominator, mantissa, exponent, bits, densities)
   }
 
   mul(other: Weight): Weight {
@@ -106,11 +125,11 @@ export class Weight {
     if (this === Weight.ONE) return other
     const densities = this.densities + other.densities
     if (this.exact && other.exact) {
-      const bits = this.exponent + other.exponent
+      const bits = this.bits + other.bits
       if (bits <= MAX_EXACT_BITS) {
         const top = this.numerator * other.numerator
         const sign = this.mantissa * other.mantissa
-        return new Weight(true, top, this.denominator * other.denominator, sign, bits, densities)
+        return new Weight(true, top, this.denominator * other.denominator, sign, 0, bits, densities)
       }
     }
     const a = this.toFloat()
@@ -120,25 +139,25 @@ export class Weight {
 
   /** The same as `mul`, for a conditional probability: its denominator often cancels the path's numerator. */
   mulConditional(other: Weight): Weight {
-    if (!this.exact || !other.exact || other.exponent < 64 || this.numerator < other.denominator)
+    if (!this.exact || !other.exact || other.bits < 64 || this.numerator < other.denominator)
       return this.mul(other)
     const quotient = this.numerator / other.denominator
     if (quotient * other.denominator !== this.numerator) return this.mul(other)
     return Weight.fraction(
       quotient * other.numerator,
       this.denominator,
-      this.exponent,
+      this.bits,
       this.densities + other.densities
     )
   }
 
   /** The same fraction over a denominator, which must be one that it can be written over. */
-  over({ denominator, exponent }: Weight): Weight {
+  over({ denominator, bits }: Weight): Weight {
     if (denominator === this.denominator) return this
     return Weight.fraction(
       (this.numerator * denominator) / this.denominator,
       denominator,
-      exponent,
+      bits,
       this.densities
     )
   }
@@ -179,21 +198,21 @@ export class Weight {
   private addFraction(other: Weight): Weight {
     const { numerator, denominator, densities } = this
     if (denominator === other.denominator)
-      return Weight.fraction(numerator + other.numerator, denominator, this.exponent, densities)
+      return Weight.fraction(numerator + other.numerator, denominator, this.bits, densities)
     if (denominator < other.denominator) return other.addFraction(this)
     const quotient = denominator / other.denominator
     const remainder = denominator - quotient * other.denominator
     if (remainder === 0n)
-      return Weight.fraction(numerator + other.numerator * quotient, denominator, this.exponent, densities)
+      return Weight.fraction(numerator + other.numerator * quotient, denominator, this.bits, densities)
     const common = gcd(other.denominator, remainder)
     const widening = other.denominator / common
     const top = numerator * widening + other.numerator * (denominator / common)
-    return Weight.fraction(top, denominator * widening, this.exponent + bitsOf(widening), densities)
+    return Weight.fraction(top, denominator * widening, this.bits + bitsOf(widening), densities)
   }
 
   neg(): Weight {
-    const { exact, numerator, denominator, mantissa, exponent, densities } = this
-    return new Weight(exact, -numerator, denominator, 0 - mantissa, exponent, densities)
+    const { exact, numerator, denominator, mantissa, exponent, bits, densities } = this
+    return new Weight(exact, -numerator, denominator, 0 - mantissa, exponent, bits, densities)
   }
 
   sub(other: Weight): Weight {
@@ -206,14 +225,9 @@ export class Weight {
     if (count === 1 || this.isZero) return this
     const densities = this.densities * count
     if (this.exact && this.numerator === this.denominator) return Weight.ONE.withDensities(densities)
-    if (this.exact && this.exponent * count <= MAX_EXACT_BITS) {
+    if (this.exact && this.bits * count <= MAX_EXACT_BITS) {
       const power = BigInt(count)
-      return Weight.fraction(
-        this.numerator ** power,
-        this.denominator ** power,
-        this.exponent * count,
-        densities
-      )
+      return Weight.fraction(this.numerator ** power, this.denominator ** power, this.bits * count, densities)
     }
     const plain = this.toNumber() ** count
     return plain > LOW && plain < HIGH && Math.abs(this.toNumber() - 1) > 1e-3
@@ -238,7 +252,7 @@ export class Weight {
 
   /** Orders by value, whatever the densities. */
   compare(other: Weight): number {
-    return Math.sign(this.withDensities(0).sub(other.withDensities(0)).mantissa)
+    return this.withDensities(0).sub(other.withDensities(0)).sign
   }
 
   /** The natural logarithm. */

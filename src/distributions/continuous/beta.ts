@@ -1,4 +1,4 @@
-import type { Family } from '../../measure/distribution.js'
+import type { Family, LikelihoodForm } from '../../measure/distribution.js'
 import type { Measure } from '../../measure/measure.js'
 import type { Real } from '../../measure/unknown.js'
 import { type Decay, powerLaw } from '../../numeric/decay.js'
@@ -21,7 +21,8 @@ const logDensityAt = (x: number, a: number, b: number): number => {
   return x === 0 || x === 1 ? timesLog(a - 1, x) + timesLog(b - 1, 1 - x) - logBeta(a, b) : -Infinity
 }
 
-class Beta extends Positive {
+/** The beta law. */
+export class Beta extends Positive {
   private readonly a: number
   private readonly b: number
 
@@ -55,6 +56,11 @@ class Beta extends Positive {
 
   decay(upper: boolean): Decay {
     return powerLaw(upper ? this.b : this.a)
+  }
+
+  posterior(likelihood: LikelihoodForm): Beta | undefined {
+    if (likelihood.kind !== 'trials') return undefined
+    return new Beta(this.a + likelihood.successes, this.b + likelihood.failures)
   }
 
   mean(): number {

@@ -1,4 +1,4 @@
-import type { Family, Shape } from '../../measure/distribution.js'
+import type { ClosedFamily, Family } from '../../measure/distribution.js'
 import type { Measure } from '../../measure/measure.js'
 import type { Real } from '../../measure/unknown.js'
 import { type Decay, powerLaw } from '../../numeric/decay.js'
@@ -9,7 +9,7 @@ const logDensityAt = (z: number): number =>
   -Math.log(Math.PI) - (Math.abs(z) < 1e100 ? Math.log1p(z * z) : 2 * Math.log(Math.abs(z)))
 
 class Cauchy extends Symmetric {
-  get shape(): Shape {
+  get shape(): ClosedFamily {
     return { family: 'cauchy', location: this.loc, scale: this.scale }
   }
 

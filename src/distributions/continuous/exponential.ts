@@ -1,4 +1,4 @@
-import type { Family, Shape } from '../../measure/distribution.js'
+import type { ClosedFamily, Family, LikelihoodForm } from '../../measure/distribution.js'
 import type { Measure } from '../../measure/measure.js'
 import type { Real } from '../../measure/unknown.js'
 import { type Decay, exponentialDecay, powerLaw } from '../../numeric/decay.js'
@@ -7,6 +7,7 @@ import { logComplement, TINY } from '../../numeric/special/logs.js'
 import { dependent, isUnknown, outsideSupport, primitive } from '../core/build.js'
 import { Positive } from '../core/continuous.js'
 import { isPositive, positive } from '../core/parameters.js'
+import { Gamma } from './gamma.js'
 
 class Exponential extends Positive {
   private readonly rate: number
@@ -24,7 +25,7 @@ class Exponential extends Positive {
     return [this.rate]
   }
 
-  get shape(): Shape {
+  get shape(): ClosedFamily {
     return { family: 'gamma', shape: 1, rate: this.rate }
   }
 
@@ -38,6 +39,10 @@ class Exponential extends Positive {
 
   decay(upper: boolean): Decay {
     return upper ? exponentialDecay(1 / this.rate) : powerLaw(1)
+  }
+
+  posterior(likelihood: LikelihoodForm): Gamma | undefined {
+    return new Gamma(1, this.rate).posterior(likelihood)
   }
 
   mean(): number {
@@ -65,6 +70,7 @@ class Exponential extends Positive {
 const family: Family<number> = {
   name: 'exponential',
   make: (params) => new Exponential(params[0]),
+  likelihoodForm: ({ count, total }) => ({ kind: 'arrivals', events: count, exposure: total }),
   gradient(x, params, out) {
     const rate = params[0]
     if (!isPositive(rate)) return NaN

@@ -1,4 +1,4 @@
-import type { Family, Shape } from '../../measure/distribution.js'
+import type { ClosedFamily, Family, LikelihoodForm } from '../../measure/distribution.js'
 import type { Measure } from '../../measure/measure.js'
 import type { Real } from '../../measure/unknown.js'
 import { type Decay, exponentialDecay, powerLaw } from '../../numeric/decay.js'
@@ -45,7 +45,7 @@ export class Gamma extends Positive {
     return [this.alpha, this.rate]
   }
 
-  get shape(): Shape {
+  get shape(): ClosedFamily {
     return { family: 'gamma', shape: this.alpha, rate: this.rate }
   }
 
@@ -62,6 +62,11 @@ export class Gamma extends Positive {
 
   decay(upper: boolean): Decay {
     return upper ? exponentialDecay(1 / this.rate) : powerLaw(this.alpha)
+  }
+
+  posterior(likelihood: LikelihoodForm): Gamma | undefined {
+    if (likelihood.kind !== 'arrivals') return undefined
+    return make(this.alpha + likelihood.events, this.rate + likelihood.exposure)
   }
 
   mean(): number {

@@ -1,4 +1,4 @@
-import type { Family, Shape } from '../../measure/distribution.js'
+import type { ClosedFamily, Family, LikelihoodForm } from '../../measure/distribution.js'
 import type { Measure } from '../../measure/measure.js'
 import type { Real } from '../../measure/unknown.js'
 import { type Decay, exponentialDecay } from '../../numeric/decay.js'
@@ -28,7 +28,7 @@ class Normal extends Continuous {
     return [this.mu, this.sd]
   }
 
-  get shape(): Shape {
+  get shape(): ClosedFamily {
     return { family: 'normal', location: this.mu, scale: this.sd }
   }
 
@@ -43,6 +43,16 @@ class Normal extends Continuous {
 
   decay(): Decay {
     return exponentialDecay(Math.SQRT2 * this.sd, 2)
+  }
+
+  posterior(likelihood: LikelihoodForm): Normal | undefined {
+    if (likelihood.kind !== 'reading') return undefined
+    const { mu, sd } = this
+    const { centre, noise } = likelihood
+    // Shares of the joint spread, since the square of either scale could overflow.
+    const spread = Math.hypot(sd, noise)
+    const mean = mu * (noise / spread) ** 2 + centre * (sd / spread) ** 2
+    return new Normal(mean, Math.min(sd, noise) * (Math.max(sd, noise) / spread))
   }
 
   mean(): number {
@@ -70,6 +80,8 @@ const family: Family<number> = {
   name: 'normal',
   make: (params) => new Normal(params[0], params[1]),
   location: 0,
+  likelihoodForm: ({ place, params: [, sd], count, total }) =>
+    place === 0 ? { kind: 'reading', centre: total / count, noise: sd / Math.sqrt(count) } : undefined,
   gradient(x, params, out) {
     const sd = params[1]
     if (!isPositive(sd) || !Number.isFinite(params[0])) return NaN

@@ -1,5 +1,5 @@
 import { invalid } from '../../errors/checks.js'
-import type { Family, Shape } from '../../measure/distribution.js'
+import type { ClosedFamily, ContinuousDistribution, Family } from '../../measure/distribution.js'
 import type { Measure } from '../../measure/measure.js'
 import type { Real } from '../../measure/unknown.js'
 import { type Decay, powerLaw } from '../../numeric/decay.js'
@@ -9,6 +9,13 @@ import { logOf } from '../../numeric/special/logs.js'
 import { dependent, isUnknown, outsideSupport, primitive } from '../core/build.js'
 import { Continuous } from '../core/continuous.js'
 import { end, isPositive } from '../core/parameters.js'
+import { Beta } from './beta.js'
+
+/** What all uniform laws have in common, whatever their ends. Within [0, 1] a flat density is that of beta(1, 1). */
+export const FLAT: Pick<ContinuousDistribution, 'params' | 'posterior'> = {
+  params: [],
+  posterior: (likelihood) => new Beta(1, 1).posterior(likelihood)
+}
 
 class Uniform extends Continuous {
   private readonly left: number
@@ -48,7 +55,7 @@ class Uniform extends Continuous {
     return this.right
   }
 
-  get shape(): Shape {
+  get shape(): ClosedFamily {
     return { family: 'uniform', lo: this.givenLo, hi: this.givenHi }
   }
 

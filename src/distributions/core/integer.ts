@@ -57,7 +57,7 @@ export abstract class Integer extends OnTheLine implements IntegerDistribution {
     const fractions = exact ? this.fractions(from, to) : undefined
     const whole = fractions && Weight.fraction(1n, fractions.denominator)
     if (fractions && whole?.exact)
-      return fractions.numerators.map((top) => Weight.fraction(top, whole.denominator, whole.exponent))
+      return fractions.numerators.map((top) => Weight.fraction(top, whole.denominator, whole.bits))
     const masses: Weight[] = []
     for (let i = 0; i <= to - from; i++) masses.push(Weight.fromLog(this.logDensity(from + i)))
     return masses

@@ -59,5 +59,5 @@ export const sharesOf = (weights: ReadonlyArray<Scalar>, exact: boolean): Weight
     counts.reduce((sum, count) => sum + count)
   )
   if (!whole.exact) return floatShares(weights)
-  return counts.map((count) => Weight.fraction(count, whole.denominator, whole.exponent))
+  return counts.map((count) => Weight.fraction(count, whole.denominator, whole.bits))
 }

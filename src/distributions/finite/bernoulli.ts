@@ -66,6 +66,7 @@ class Bernoulli implements FiniteDistribution<boolean> {
 const family: Family<boolean> = {
   name: 'bernoulli',
   make: (params) => new Bernoulli(params[0]),
+  likelihoodForm: ({ count, total }) => ({ kind: 'trials', successes: total, failures: count - total }),
   gradient(x, params, out) {
     const p = params[0]
     if (!isProbability(p)) return NaN

@@ -71,13 +71,13 @@ class Multinomial implements FiniteDistribution<Counts> {
 
   mass(x: Counts, exact: boolean): Weight {
     const shares = exact ? (this.fractions ??= sharesOf(this.weights, true)) : undefined
-    if (!shares?.[0].exact || !isWorkable(shares[0].exponent * this.n, 1))
+    if (!shares?.[0].exact || !isWorkable(shares[0].bits * this.n, 1))
       return Weight.fromLog(this.logDensity(x))
     if (!this.isCounts(x) || x.some((count, i) => count > 0 && shares[i].isZero)) return Weight.ZERO
     let top = 1n
     for (let i = 0, left = this.n; left > 0; left -= x[i++])
       top *= choose(left, x[i]) * shares[i].numerator ** BigInt(x[i])
-    return Weight.fraction(top, shares[0].denominator ** BigInt(this.n), shares[0].exponent * this.n)
+    return Weight.fraction(top, shares[0].denominator ** BigInt(this.n), shares[0].bits * this.n)
   }
 
   support(exact: boolean): Support<Counts> {
@@ -95,7 +95,7 @@ class Multinomial implements FiniteDistribution<Counts> {
       counts[places[at + 1]] = carried
       values.push(counts.slice())
     }
-    const bits = exact ? (this.fractions ??= sharesOf(this.weights, true))[0].exponent * this.n : Infinity
+    const bits = exact ? (this.fractions ??= sharesOf(this.weights, true))[0].bits * this.n : Infinity
     return { values, weights: values.map((value) => this.mass(value, isWorkable(bits, values.length))) }
   }
 

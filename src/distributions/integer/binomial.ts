@@ -82,6 +82,8 @@ class Binomial extends Integer {
 const family: Family<number> = {
   name: 'binomial',
   make: (params) => new Binomial(params[0], params[1]),
+  likelihoodForm: ({ place, params: [n], count, total }) =>
+    place === 1 ? { kind: 'trials', successes: total, failures: count * n - total } : undefined,
   gradient(x, params, out) {
     const n = params[0]
     const p = params[1]

@@ -43,6 +43,7 @@ class Geometric extends NegativeBinomial {
 const family: Family<number> = {
   name: 'geometric',
   make: (params) => new Geometric(params[0]),
+  likelihoodForm: ({ count, total }) => ({ kind: 'trials', successes: count, failures: total }),
   gradient(x, params, out) {
     const p = params[0]
     if (!(p > 0 && p <= 1)) return NaN

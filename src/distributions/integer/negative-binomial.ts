@@ -86,6 +86,8 @@ export class NegativeBinomial extends Integer {
 const family: Family<number> = {
   name: 'negativeBinomial',
   make: (params) => new NegativeBinomial('negativeBinomial', params[0], params[1]),
+  likelihoodForm: ({ place, params: [r], count, total }) =>
+    place === 1 ? { kind: 'trials', successes: count * r, failures: total } : undefined,
   gradient(x, params, out) {
     const r = params[0]
     const p = params[1]

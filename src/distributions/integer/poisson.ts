@@ -63,6 +63,7 @@ class Poisson extends Integer {
 const family: Family<number> = {
   name: 'poisson',
   make: (params) => new Poisson(params[0]),
+  likelihoodForm: ({ count, total }) => ({ kind: 'arrivals', events: total, exposure: count }),
   gradient(x, params, out) {
     const rate = params[0]
     if (!isRate(rate)) return NaN

@@ -43,7 +43,7 @@ export class Tally implements Sink, Outcomes {
 
   take(value: unknown, { weight, world }: Path): void {
     if (weight.isZero) return
-    if (weight.exact && weight.exponent > LONG_FRACTION_BITS) this.pass.spendOnDigits(weight.cost)
+    if (weight.bits > LONG_FRACTION_BITS) this.pass.spendOnDigits(weight.cost)
     const isSimple = typeof value === 'object' ? value === null : typeof value !== 'function'
     if (world === this.base && isSimple && !Object.is(value, -0)) this.takeSimple(value, weight)
     else if (world === this.base && this.values.length === 0) this.append(value, weight, world, 0)
@@ -121,7 +121,7 @@ export class Tally implements Sink, Outcomes {
     const size = this.values.push(value)
     this.weights.push(weight)
     this.worlds.push(world)
-    this.bytes += ENTRY_BYTES + bytes + (weight.exact ? weight.exponent / 4 : 0)
+    this.bytes += ENTRY_BYTES + bytes + weight.bits / 4
     if (size > FEW) this.pass.reserve(size, 'a table of intermediate or final outcomes', this.bytes / size)
   }
 }

@@ -1,4 +1,4 @@
-import type { Distribution, Shape } from '../../measure/distribution.js'
+import type { ClosedFamily, ContinuousDistribution } from '../../measure/distribution.js'
 import type { Tail } from '../../numeric/cube/sample.js'
 import { type Decay } from '../../numeric/decay.js'
 import { type Estimate, integrate } from '../../numeric/quadrature.js'
@@ -34,7 +34,7 @@ export abstract class Density {
   /** Whether its cdf is a fraction at every fraction. */
   isRational: boolean
   /** The primitive whose density is proportional to this one's between its ends, if there is one. */
-  origin: Pick<Distribution, 'name' | 'params'> | undefined = undefined
+  origin: Pick<ContinuousDistribution, 'params' | 'posterior'> | undefined = undefined
 
   /** `lo` and `hi` enclose the support. */
   constructor(
@@ -59,7 +59,7 @@ export abstract class Density {
   protected abstract densityInside(x: Point): Weight
 
   /** The closed family that it belongs to, if any. */
-  get shape(): Shape | undefined {
+  get closedFamily(): ClosedFamily | undefined {
     return undefined
   }
 
@@ -163,9 +163,9 @@ export abstract class Density {
   }
 }
 
-/** Whether two laws have the same shape of density wherever both have one. */
+/** Whether two laws have proportional densities wherever both have one: one class, with equal parameters. */
 export const haveOneOrigin = ({ origin: a }: Density, { origin: b }: Density): boolean =>
-  a !== undefined && a.name === b?.name && a.params.every((param, i) => param === b.params[i])
+  a !== undefined && a.constructor === b?.constructor && a.params.every((param, i) => param === b.params[i])
 
 /** The distinct finite points, in order. */
 export const ascending = (points: Iterable<number>): number[] =>

@@ -1,4 +1,4 @@
-import type { ContinuousDistribution, Shape, Univariate } from '../../measure/distribution.js'
+import type { ClosedFamily, ContinuousDistribution, Univariate } from '../../measure/distribution.js'
 import type { Measure } from '../../measure/measure.js'
 import type { NodeOf } from '../../measure/node.js'
 import { type Decay } from '../../numeric/decay.js'
@@ -40,7 +40,7 @@ class Primitive extends Density {
       this.origin = truncation.base
   }
 
-  override get shape(): Shape | undefined {
+  override get closedFamily(): ClosedFamily | undefined {
     return this.distribution.shape
   }
 

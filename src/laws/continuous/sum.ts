@@ -94,7 +94,7 @@ class Convolution extends Density {
 
 const withinFamily = (first: Density, second: Density): Density | undefined => {
   if (first instanceof UniformSum && second instanceof UniformSum) return first.plus(second)
-  const [a, b] = [first.shape, second.shape]
+  const [a, b] = [first.closedFamily, second.closedFamily]
   if (a?.family === 'normal' && b?.family === 'normal')
     return lawOfPrimitive(normal(a.location + b.location, Math.hypot(a.scale, b.scale)))
   if (a?.family === 'cauchy' && b?.family === 'cauchy')

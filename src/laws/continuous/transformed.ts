@@ -1,4 +1,4 @@
-import type { Shape } from '../../measure/distribution.js'
+import type { ClosedFamily } from '../../measure/distribution.js'
 import { type Decay } from '../../numeric/decay.js'
 import type { Weight } from '../../numeric/weight.js'
 import type { Tail } from '../../numeric/cube/sample.js'
@@ -27,14 +27,14 @@ class Transformed extends Density {
       map.kind === 'affine' && map.scale.exact !== undefined && map.shift.exact !== undefined
   }
 
-  override get shape(): Shape | undefined {
+  override get closedFamily(): ClosedFamily | undefined {
     const { map } = this
-    const { shape } = this.base
-    if (map.kind !== 'affine' || !shape || shape.family === 'uniform') return undefined
+    const member = this.base.closedFamily
+    if (map.kind !== 'affine' || !member || member.family === 'uniform') return undefined
     const [scale, shift] = [map.scale.value, map.shift.value]
-    if (shape.family === 'gamma')
-      return scale > 0 && shift === 0 ? { ...shape, rate: shape.rate / scale } : undefined
-    return { ...shape, location: shape.location * scale + shift, scale: shape.scale * Math.abs(scale) }
+    if (member.family === 'gamma')
+      return scale > 0 && shift === 0 ? { ...member, rate: member.rate / scale } : undefined
+    return { ...member, location: member.location * scale + shift, scale: member.scale * Math.abs(scale) }
   }
 
   protected tailInside(y: Point, upper: boolean): Weight {

@@ -1,3 +1,4 @@
+import { FLAT } from '../../distributions/continuous/uniform.js'
 import { type Decay, powerLaw } from '../../numeric/decay.js'
 import { type Rational, ratio, toRational } from '../../numeric/rational.js'
 import { Weight } from '../../numeric/weight.js'
@@ -7,7 +8,6 @@ import { minus, negated, over, plus, type Point, pointAt, times, weightOf } from
 
 const MAX_TERMS = 100
 const MAX_CORNERS = 256
-const FLAT = { name: 'uniform', params: [] }
 
 /** A corner of the box of draws: its distance from the lowest one, and its sign by inclusion and exclusion. */
 type Corner = readonly [offset: Rational, count: bigint]
@@ -72,7 +72,7 @@ export class UniformSum extends Density {
     let total = Weight.ZERO
     for (const [offset, count] of this.corners) {
       const excess = reach.sub(Weight.of(offset))
-      if (excess.mantissa > 0) total = total.add(excess.pow(degree).mul(Weight.fraction(count, 1n)))
+      if (excess.sign > 0) total = total.add(excess.pow(degree).mul(Weight.fraction(count, 1n)))
     }
     for (const width of this.widths) total = total.div(Weight.of(exactly(width)))
     for (let factor = 2; factor <= degree; factor++) total = total.div(Weight.of(factor))

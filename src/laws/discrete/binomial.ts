@@ -18,7 +18,7 @@ const LEAST_PLAIN_CHANCE = 1e-290
 const swapped = ({ yes, no }: Odds): Odds => ({ yes: no, no: yes })
 
 const isWorkable = (n: number, terms: number, { yes, no }: Odds): boolean => {
-  const bits = n * Math.max(yes.exponent, no.exponent)
+  const bits = n * Math.max(yes.bits, no.bits)
   return yes.exact && no.exact && bits <= MAX_EXACT_BITS && terms * bits <= MAX_EXACT_WORK
 }
 
@@ -27,11 +27,11 @@ const exactTerms = (n: number, count: number, { yes, no }: Odds): Weight[] => {
   const common = lcm(yes.denominator, no.denominator)
   const p = yes.numerator * (common / yes.denominator)
   const q = no.numerator * (common / no.denominator)
-  const { denominator, exponent } = Weight.fraction(1n, common).pow(n)
+  const { denominator, bits } = Weight.fraction(1n, common).pow(n)
   let term = q ** BigInt(n)
   return Array.from({ length: count }, (_, k) => {
     if (k > 0) term = (term * BigInt(n - k + 1) * p) / (BigInt(k) * q)
-    return Weight.fraction(term, denominator, exponent)
+    return Weight.fraction(term, denominator, bits)
   })
 }
 

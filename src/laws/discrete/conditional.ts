@@ -171,12 +171,12 @@ export const lawOverTerms = (
         .reduce((a, b) => convolve(a, b, join, effort))
       law = { values: joined.values.map((state) => reducer.finish(state)), weights: joined.weights }
     }
-    if (weight.exact) spendOnPowers(effort, law.values.length, weight.exponent)
+    if (weight.exact) spendOnPowers(effort, law.values.length, weight.bits)
     law.values.forEach((value, i) => {
       const product = weight.mul(law.weights[i])
       const part = product.exact && path?.exact ? product.over(path) : product
       total.add(value, part)
-      size.add(value, part.mantissa < 0 ? part.neg() : part)
+      size.add(value, part.sign < 0 ? part.neg() : part)
     })
   }
   const isSound = total.weights.every(

@@ -27,7 +27,7 @@ export const sorted = (
 }
 
 const spendOnTails = (effort: Effort, tails: number, count: number, terms: number, sample: Weight): void => {
-  const bits = count * sample.exponent
+  const bits = count * sample.bits
   effort.spend(10 * tails)
   if (!sample.exact || bits > MAX_EXACT_BITS) return
   spendOnPowers(effort, 2 * tails, bits)
@@ -84,7 +84,7 @@ export const extremesLaw = (
     }
   }
   extend(0, [], Weight.ONE)
-  if (!law.weights.every((weight) => weight.exact) || count * weights[0].exponent > MAX_EXACT_BITS) return law
+  if (!law.weights.every((weight) => weight.exact) || count * weights[0].bits > MAX_EXACT_BITS) return law
   // Every weight is a whole multiple of one path's, so all fit one denominator again.
   const path = weights[0].pow(count)
   return { values: law.values, weights: law.weights.map((weight) => weight.over(path)) }

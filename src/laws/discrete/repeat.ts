@@ -73,9 +73,9 @@ const polynomialPower = (
   )
   const span = count * terms.reduce((most, { gap }) => Math.max(most, gap), 0)
   const constant = weights[lowest].numerator
-  const { numerator, denominator, exponent } = weights[lowest].pow(count)
-  effort.spendOnDigits((span * (terms.length + 2) * exponent) / 2048)
-  effort.reserve(span + 1, STEP, 160 + exponent / 8)
+  const { numerator, denominator, bits } = weights[lowest].pow(count)
+  effort.spendOnDigits((span * (terms.length + 2) * bits) / 2048)
+  effort.reserve(span + 1, STEP, 160 + bits / 8)
   effort.spend(span * terms.length)
   const coefficients = [numerator]
   for (let k = 1; k <= span; k++) {
@@ -87,7 +87,7 @@ const polynomialPower = (
   const present = [...coefficients.keys()].filter((k) => coefficients[k] !== 0n)
   return {
     values: present.map((k) => count * values[lowest] + k),
-    weights: present.map((k) => Weight.fraction(coefficients[k], denominator, exponent))
+    weights: present.map((k) => Weight.fraction(coefficients[k], denominator, bits))
   }
 }
 
@@ -96,7 +96,7 @@ export const sumLaw = (one: Support<number>, count: number, effort: Effort): Sup
   const { values, weights } = one
   if (!addsExactly(values, count)) return sumInOrder(one, count, effort)
   const width = values.reduce((a, b) => Math.max(a, b)) - values.reduce((a, b) => Math.min(a, b))
-  const bits = count * weights[0].exponent
+  const bits = count * weights.reduce((most, weight) => Math.max(most, weight.bits), 0)
   if (
     weights[0].exact &&
     bits <= MAX_EXACT_BITS &&

@@ -199,9 +199,7 @@ export class MixedLaw extends LawBase {
       const level = upper ? Weight.ONE.sub(Weight.of(p, exact)) : Weight.of(p, exact)
       const tail = this.massOf(halfLine(x, upper), exact)
       const excess = (upper ? level.sub(tail) : tail.sub(level)).div(level)
-      return excess.exact
-        ? excess.mantissa >= 0
-        : excess.toNumber() >= (pieces.length === 0 || exact ? -TIE : 0)
+      return excess.exact ? excess.sign >= 0 : excess.toNumber() >= (pieces.length === 0 || exact ? -TIE : 0)
     }
     const x = leastWhere((at) => reaches(at, false), lo, hi)
     if (this.kind === 'continuous') return x

@@ -1,4 +1,5 @@
 import { conjugatePosterior } from '../../../laws/continuous/conjugate.js'
+import type { Density } from '../../../laws/continuous/density.js'
 import { roughly } from '../../../laws/continuous/point.js'
 import type { Distribution } from '../../../measure/distribution.js'
 import type { NodeOf } from '../../../measure/node.js'
@@ -34,20 +35,20 @@ export const updateParameter = (
       { result, weight: Weight.ONE, world: level.world }
     ]
     const prior = state.current
-    const data = {
-      family: family.name,
-      place,
-      params: params as ReadonlyArray<number>,
-      count: values.length,
-      total: 0
-    }
-    if (!conjugatePosterior(prior, data)) return unchanged(undefined)
+    const given = (total: number): Density | undefined =>
+      conjugatePosterior(
+        prior,
+        family.likelihoodForm?.({
+          place,
+          params: params as ReadonlyArray<number>,
+          count: values.length,
+          total
+        })
+      )
+    // Impossible data could give invalid parameters, so conjugacy is first tried on a total that is always possible.
+    if (!given(0)) return unchanged(undefined)
     if (at(prior.typical()).isZero) return unchanged(Weight.ZERO)
-    const law =
-      conjugatePosterior(prior, {
-        ...data,
-        total: values.reduce((sum: number, value) => sum + Number(value), 0)
-      }) ?? prior
+    const law = given(values.reduce((sum: number, value) => sum + Number(value), 0)) ?? prior
     pass.spend(100)
     pass.report.techniques.add('conjugate updates')
     // Bayes' rule holds at every point, so any one of them gives the evidence.

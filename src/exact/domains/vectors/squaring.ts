@@ -32,10 +32,11 @@ const drawsFrom = (
 
 /** Adds up the pieces that are one member of a closed family, and blends them all if some belong to none. */
 const pooled = (pieces: Piece[]): Piece[] => {
-  if (pieces.some(({ law }) => !law.shape)) return pieces.length > FEW_PIECES ? [blend(pieces)] : pieces
+  if (pieces.some(({ law }) => !law.closedFamily))
+    return pieces.length > FEW_PIECES ? [blend(pieces)] : pieces
   const members = new Map<string, Piece>()
   for (const { law, weight } of pieces) {
-    const key = JSON.stringify(law.shape)
+    const key = JSON.stringify(law.closedFamily)
     members.set(key, { law, weight: weight.add(members.get(key)?.weight ?? Weight.ZERO) })
   }
   return [...members.values()]

@@ -61,7 +61,7 @@ export const absorb = (
   const memberFor = (state: number): Member => {
     const shortfall = shortfallOf(chain[state])
     const moves = new Map<number, Weight>()
-    let loss = shortfall.mantissa > 0 ? shortfall : Weight.ZERO
+    let loss = shortfall.sign > 0 ? shortfall : Weight.ZERO
     for (const [, weight] of chain[state].exits) if (weight.densities === 0) loss = loss.add(weight)
     for (const [to, weight] of chain[state].moves) {
       if (to === state || weight.densities > 0 || weight.isZero) continue
@@ -71,7 +71,7 @@ export const absorb = (
     const isDoor =
       chain[state].exits.some(([, weight]) => !weight.isZero) ||
       leading[state].some(([to]) => position[to] < 0)
-    const gain = shortfall.mantissa < 0 ? shortfall.neg() : Weight.ZERO
+    const gain = shortfall.sign < 0 ? shortfall.neg() : Weight.ZERO
     return { moves, inflow: inflow[state].withDensities(0), loss, gain, isDoor }
   }
 

@@ -39,7 +39,7 @@ const gainsWeight = (): GiryError =>
 /** Puts a fraction in lowest terms, and pays for it first. */
 export const lowest = (weight: Weight, spend: (units: number) => void): Weight => {
   if (!weight.exact) return weight
-  const { numerator, denominator, exponent: bits, densities } = weight
+  const { numerator, denominator, bits, densities } = weight
   spend(3 + bits / 4 + bits ** 2 / 20_000)
   const common = gcd(numerator, denominator)
   return common === 1n
@@ -50,7 +50,7 @@ export const lowest = (weight: Weight, spend: (units: number) => void): Weight =
 const escapeFrom = ({ moves, loss, gain }: Member): Weight => {
   const escape = Weight.sum(moves.values()).add(loss).sub(gain)
   if (escape.exact || gain.isZero) return escape
-  const size = escape.mantissa < 0 ? escape.neg() : escape
+  const size = escape.sign < 0 ? escape.neg() : escape
   return size.compare(gain.mul(Weight.float(CANCELLATION))) <= 0 ? Weight.ZERO : escape
 }
 
@@ -79,7 +79,7 @@ const eliminate = (members: ReadonlyArray<Member>, spend: (units: number) => voi
     const member = members[state]
     spend(UNITS_PER_ENTRY * (sources[state].size + 1) * (member.moves.size + 2))
     const escape = lowest(escapeFrom(member), spend)
-    if (escape.mantissa < 0 || (escape.isZero && member.moves.size > 0)) throw gainsWeight()
+    if (escape.sign < 0 || (escape.isZero && member.moves.size > 0)) throw gainsWeight()
     const arrivals: Array<readonly [number, Weight]> = []
     pivots.push({ state, escape, arrivals })
     if (escape.isZero) break

@@ -1,5 +1,5 @@
 import { lcm, scaleByPowerOfTwo } from '../../../numeric/bigint.js'
-import { MAX_EXACT_BITS, Weight } from '../../../numeric/weight.js'
+import { Weight } from '../../../numeric/weight.js'
 
 /** Doubles that share a scale. `least` is the smallest above zero. */
 export interface FloatCells {
@@ -73,7 +73,7 @@ export const unitOf = (weights: ReadonlyArray<Weight>): Weight | undefined => {
     if (denominator === previous) continue
     previous = denominator
     if (unit.denominator % denominator !== 0n) unit = Weight.fraction(1n, lcm(unit.denominator, denominator))
-    if (!unit.exact || unit.exponent > MAX_EXACT_BITS) return undefined
+    if (!unit.exact) return undefined
   }
   return unit
 }
@@ -92,9 +92,9 @@ export const cellsOf = (weights: ReadonlyArray<Weight>, unit: Weight | undefined
 
 export const weightsOf = (cells: Cells): ReadonlyArray<Weight> => {
   if (cells.kind === 'wide') return cells.values
-  const { mantissa, exponent, denominator, densities } = cells.scale
+  const { mantissa, exponent, denominator, bits, densities } = cells.scale
   return cells.kind === 'whole'
-    ? cells.values.map((value) => Weight.fraction(value, denominator, exponent, densities))
+    ? cells.values.map((value) => Weight.fraction(value, denominator, bits, densities))
     : Array.from(cells.values, (value) => Weight.float(value * mantissa, exponent, densities))
 }
 

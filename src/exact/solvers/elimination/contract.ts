@@ -36,7 +36,7 @@ function* planFractions(
     units.push(unit)
     if (meter.spend(weights.length * unit.cost)) yield
   }
-  const bits = units.map(({ exponent }) => exponent)
+  const bits = units.map((unit) => unit.bits)
   let [total, bytes] = [0, 8 * peak]
   const costs = products.map(({ driver, other, multiplications, cells }) => {
     const [a, b] = [bits[driver], other < 0 ? 0 : bits[other]]
