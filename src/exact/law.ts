@@ -26,7 +26,7 @@ const mixedLaw = (job: Job): Attempt<MixedLaw> => {
   const atoms = shared(values.map((value, i) => ({ value: value as number, weight: weights[i] })))
   const parts = {
     atoms: sorted({ values: atoms.map(({ value }) => value), weights: atoms.map(({ weight }) => weight) }),
-    lattices: shared(results.lattices),
+    integerParts: shared(results.integerParts),
     pieces: shared(results.pieces)
   }
   return { solved: new MixedLaw(parts, doubt, exact, job.request.budget) }

@@ -1,12 +1,12 @@
 import { gcd, smallGcd } from './bigint.js'
 
 /** A numerator and a positive denominator, not always in lowest terms. */
-export type Terms = readonly [numerator: bigint, denominator: bigint]
+export type FractionTerms = readonly [numerator: bigint, denominator: bigint]
 
 const MAX_DIGITS = 12
 
 /** The shortest decimal that rounds to `x`, with its count of significant digits. */
-const shortestDecimal = (x: number): { readonly digits: number; readonly terms: () => Terms } => {
+const shortestDecimal = (x: number): { readonly digits: number; readonly terms: () => FractionTerms } => {
   const [mantissa, exponent] = x.toExponential().split('e')
   const figures = mantissa.replace('.', '')
   const digits = figures.length - (x < 0 ? 1 : 0)
@@ -16,7 +16,7 @@ const shortestDecimal = (x: number): { readonly digits: number; readonly terms: 
 }
 
 /** The first continued-fraction convergent that rounds to `x`, if it has at most `digits` digits in all. */
-const simplestFraction = (x: number, digits: number): Terms | undefined => {
+const simplestFraction = (x: number, digits: number): FractionTerms | undefined => {
   const size = Math.abs(x)
   let [p, q, previousP, previousQ] = [Math.floor(size), 1, 1, 0]
   let rest = size - p
@@ -30,7 +30,7 @@ const simplestFraction = (x: number, digits: number): Terms | undefined => {
   return `${p}${q}`.length <= digits && q > 1 ? [BigInt(x < 0 ? -p : p), BigInt(q)] : undefined
 }
 
-const lowest = ([top, bottom]: Terms): Terms => {
+const lowest = ([top, bottom]: FractionTerms): FractionTerms => {
   const common = gcd(top, bottom)
   return [top / common, bottom / common]
 }
@@ -39,7 +39,7 @@ const lowest = ([top, bottom]: Terms): Terms => {
  * What the author of a double most likely wrote, in lowest terms: 0.1 is 1/10 and 1/3 is a third. A double with no form of
  * 12 digits, such as `1 - 0.9`, was computed, and has none.
  */
-export const writtenTerms = (x: number): Terms | undefined => {
+export const writtenTerms = (x: number): FractionTerms | undefined => {
   if (Number.isSafeInteger(x)) return [BigInt(x), 1n]
   if (!Number.isFinite(x)) return undefined
   // Short decimals are by far the most common, and no other short fraction rounds to one.
@@ -57,7 +57,7 @@ export const writtenTerms = (x: number): Terms | undefined => {
 }
 
 /** The exact binary value of a finite double. */
-export const binaryTerms = (x: number): Terms => {
+export const binaryTerms = (x: number): FractionTerms => {
   let scaled = x
   let shift = 0n
   while (!Number.isInteger(scaled)) {

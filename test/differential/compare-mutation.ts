@@ -2,7 +2,7 @@ import assert from 'node:assert/strict'
 import * as M from 'giry-ts'
 import { assertDrawnFrom, isRefusal } from './compare.js'
 import { build } from './generate.js'
-import { keyOf, paths, plain } from './plain.js'
+import { keyOf, NoVerdict, paths, plain } from './plain.js'
 
 const shuffle = (values) =>
   plain.gen(function* () {
@@ -68,7 +68,13 @@ export const compareSampledMutation = (
     assertDrawnFrom(law, M.sample(m, { n: draws, seed: code }), method)
     return ['compared']
   }
-  const posterior = M.infer(m, { method, seed: code, n: draws, warmup: draws / 4, chains: 1 })
+  const inferred = M.attempt(() => M.infer(m, { method, seed: code, n: draws, warmup: draws / 4, chains: 1 }))
+  if (inferred._tag === 'Left') {
+    // So few runs may all fail a condition.
+    const isUnlucky = inferred.left.code === 'impossible-evidence' && code.includes('M.condition')
+    throw isUnlucky ? new NoVerdict() : inferred.left
+  }
+  const posterior = inferred.right
   if (method === 'importance') assertDrawnFrom(law, posterior.draws, method)
   for (const draw of posterior.draws) assert.ok(law.has(keyOf(draw)), `${method} gave ${keyOf(draw)}`)
   if (posterior.warnings.length > 0) return ['compared', 'warned']

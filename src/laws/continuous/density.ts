@@ -13,7 +13,7 @@ export const CANCELLATION = 1e-5
 const LANDMARK_TAILS = [1e-17, 1e-11, 1e-6, 1e-3, 0.03, 0.2]
 
 /** A shifted and scaled product of independent positive draws. */
-export interface Product {
+export interface ScaledProduct {
   readonly factors: ReadonlyArray<Density>
   readonly scale: number
   readonly shift: number
@@ -104,7 +104,7 @@ export abstract class Density {
   }
 
   /** Present where it is `shift` + `scale` × a product of independent positive draws, whose means multiply. */
-  asProduct?(): Product | undefined
+  asProduct?(): ScaledProduct | undefined
 
   /** The variance, where a formula gives it. */
   variance(): number | undefined {

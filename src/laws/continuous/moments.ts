@@ -2,7 +2,7 @@ import { GiryError } from '../../errors/giry-error.js'
 import { hasMoment, indexOf } from '../../numeric/decay.js'
 import { type Estimate, integrate } from '../../numeric/quadrature.js'
 import { Weight } from '../../numeric/weight.js'
-import { ascending, type Density, type Product } from './density.js'
+import { ascending, type Density, type ScaledProduct } from './density.js'
 import { roughly } from './point.js'
 import { beyondDoubles } from './threshold.js'
 
@@ -15,22 +15,22 @@ const MOST_NOISE = 1e-8
 const MOST_ERROR = 0.01
 
 /** A point out in a tail. */
-interface Mark {
+interface TailMark {
   readonly x: number
   readonly logDistance: number
   readonly logTail: number
 }
 
 /** The part of a moment that lies between the centre and the last of the marks, step by step. */
-interface Walk {
-  readonly marks: ReadonlyArray<Mark>
+interface PartialMoment {
+  readonly marks: ReadonlyArray<TailMark>
   readonly parts: ReadonlyArray<number>
   readonly sum: Estimate
   readonly hasSettled: boolean
 }
 
 /** One side of a moment about a centre. */
-interface Side {
+interface MomentSide {
   readonly law: Density
   readonly centre: number
   readonly order: 1 | 2
@@ -43,7 +43,7 @@ const undecided = (): GiryError =>
     'mean: too much of this moment lies in a tail that is known only roughly, and it may be infinite. Use a quantile.'
   )
 
-const markAt = ({ law, centre, upper }: Side, x: number): Mark => ({
+const markAt = ({ law, centre, upper }: MomentSide, x: number): TailMark => ({
   x,
   logDistance: Math.log(Math.abs(x - centre)),
   logTail: law.tail(roughly(x), upper).log()
@@ -51,9 +51,9 @@ const markAt = ({ law, centre, upper }: Side, x: number): Mark => ({
 
 /** The part between two marks. The integrand is kept near 1, so that no choice of units can overflow it. */
 const partBetween = (
-  side: Side,
-  from: Mark,
-  to: Mark,
+  side: MomentSide,
+  from: TailMark,
+  to: TailMark,
   kinks: ReadonlyArray<number>,
   sum: number
 ): Estimate => {
@@ -74,7 +74,7 @@ const partBetween = (
 }
 
 /** Goes out along a tail, dividing its mass by 8 at each step, for as long as that adds anything and can be done. */
-const walk = (side: Side, isPowerLaw: boolean): Walk => {
+const walk = (side: MomentSide, isPowerLaw: boolean): PartialMoment => {
   const { law, centre, upper } = side
   const kinks = law.kinks()
   // A numeric law knows nothing of tails below its error.
@@ -102,7 +102,11 @@ const walk = (side: Side, isPowerLaw: boolean): Walk => {
 }
 
 /** What lies beyond the last mark, in a tail that is known to have the moment or has not been decided. */
-const restOf = (side: Side, { marks, parts }: Walk, index: number | undefined): Estimate | undefined => {
+const restOf = (
+  side: MomentSide,
+  { marks, parts }: PartialMoment,
+  index: number | undefined
+): Estimate | undefined => {
   const { law, centre, order, upper } = side
   const last = marks[marks.length - 1]
   const end = law.end(upper).value
@@ -123,7 +127,7 @@ const restOf = (side: Side, { marks, parts }: Walk, index: number | undefined): 
 }
 
 /** E[(X − centre)^order] over one side of the centre, in size. It is infinite only if the tail is known to make it so. */
-const sideMoment = (side: Side): Estimate => {
+const sideMoment = (side: MomentSide): Estimate => {
   const { law, order, upper } = side
   const isBounded = Number.isFinite(law.end(upper).value)
   const decay = isBounded ? undefined : law.decay(upper)
@@ -160,7 +164,7 @@ const sidesOf = (law: Density, centre: number, order: 1 | 2): Estimate[] => {
 }
 
 /** A numeric sum knows little of its tails, which carry the mean of its exponential. Its terms know theirs. */
-const meanOfProduct = ({ factors, scale, shift }: Product): Estimate => {
+const meanOfProduct = ({ factors, scale, shift }: ScaledProduct): Estimate => {
   const means = factors.map(meanOf)
   if (means.some(({ value }) => value === Infinity)) return { value: scale * Infinity, error: 0 }
   const product = means

@@ -5,7 +5,7 @@ import { CANCELLATION, Density } from './density.js'
 import type { Point } from './point.js'
 
 /** The `rank`-th least of `count` independent draws. */
-export interface Rank {
+export interface RankAmongDraws {
   readonly count: number
   readonly rank: number
 }
@@ -24,11 +24,11 @@ const oddsAt = ({ below, within, above }: Stretch, lower: Weight, upper: Weight)
 })
 
 /** The rate at which the statistic's cdf grows with the cdf of one draw. */
-const slope = ({ count, rank }: Rank, odds: Odds): Weight =>
+const slope = ({ count, rank }: RankAmongDraws, odds: Odds): Weight =>
   binomialMass(count - 1, rank - 1, odds).mul(Weight.of(count))
 
 /** The probability that the statistic falls within the stretch. */
-export const rankMass = (order: Rank, stretch: Stretch): Weight => {
+export const rankMass = (order: RankAmongDraws, stretch: Stretch): Weight => {
   const { count, rank } = order
   const start = { yes: stretch.below, no: stretch.above.add(stretch.within) }
   const end = { yes: stretch.below.add(stretch.within), no: stretch.above }
@@ -45,7 +45,7 @@ export const rankMass = (order: Rank, stretch: Stretch): Weight => {
 export class OrderStatistic extends Density {
   /** `total` is the stretch's `rankMass`. */
   constructor(
-    readonly order: Rank,
+    readonly order: RankAmongDraws,
     readonly stretch: Stretch,
     readonly inside: Density,
     private readonly total: Weight

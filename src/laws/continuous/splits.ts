@@ -2,14 +2,14 @@ import { Weight } from '../../numeric/weight.js'
 import { binomialMass, binomialMasses } from '../discrete/binomial.js'
 import type { Effort } from '../discrete/effort.js'
 import type { Density } from './density.js'
-import { OrderStatistic, type Rank, type Stretch } from './order-statistic.js'
+import { OrderStatistic, type RankAmongDraws, type Stretch } from './order-statistic.js'
 import type { Point } from './point.js'
 
 const MAX_TERMS = 400_000
 
 /** A draw as an order statistic of draws that have the law `inside` between two points. */
 export interface Ranked {
-  readonly order: Rank
+  readonly order: RankAmongDraws
   readonly stretch: Stretch
   readonly inside: Density
 }

@@ -13,17 +13,17 @@ const BETWEEN_IF_IRREGULAR = 32
 const MAX_CALLS = 300_000
 const NEGLIGIBLE = 1e-15
 
-interface Trial {
+interface Evaluation {
   readonly x: number
   readonly outcome: unknown
 }
 
 /** A stretch on which the function gives the value, with the nearest trials outside it. */
-interface Step {
+interface Plateau {
   readonly from: number
   to: number
-  readonly before: Trial | undefined
-  after: Trial | undefined
+  readonly before: Evaluation | undefined
+  after: Evaluation | undefined
 }
 
 const gridOf = (law: Density, between: number): number[] => {
@@ -42,7 +42,7 @@ const gridOf = (law: Density, between: number): number[] => {
 }
 
 /** The places of the trials around which numbers turn from rising to falling or back. Nothing if they are many. */
-const turnsOf = (trials: ReadonlyArray<Trial>): Array<readonly [number, number]> | undefined => {
+const turnsOf = (trials: ReadonlyArray<Evaluation>): Array<readonly [number, number]> | undefined => {
   if (trials.some(({ outcome }) => typeof outcome !== 'number' || Number.isNaN(outcome))) return undefined
   const turns: Array<readonly [number, number]> = []
   let [direction, lastMove] = [0, 0]
@@ -60,9 +60,9 @@ const areClose = (a: unknown, b: unknown, scale: number): boolean =>
   typeof a === 'number' && typeof b === 'number' && Math.abs(a - b) <= 1e-11 * Math.max(scale, Math.abs(b))
 
 /** The stretches on which trials in order give the value. The first and last reach to the ends of the line. */
-const stepsOf = (trials: ReadonlyArray<Trial>, value: unknown): Step[] => {
-  const steps: Step[] = []
-  let open: Step | undefined
+const stepsOf = (trials: ReadonlyArray<Evaluation>, value: unknown): Plateau[] => {
+  const steps: Plateau[] = []
+  let open: Plateau | undefined
   trials.forEach((trial, i) => {
     const isHit = sameOutcome(trial.outcome, value)
     if (isHit && !open) {
@@ -82,7 +82,7 @@ const stepsOf = (trials: ReadonlyArray<Trial>, value: unknown): Step[] => {
  */
 export const massOfStep = (law: Density, f: (x: number) => unknown, value: unknown): Weight | undefined => {
   let calls = 0
-  const trialAt = (x: number): Trial => {
+  const trialAt = (x: number): Evaluation => {
     calls++
     return { x, outcome: f(x) }
   }
@@ -90,7 +90,7 @@ export const massOfStep = (law: Density, f: (x: number) => unknown, value: unkno
   const turns = turnsOf(grid)
   if (!turns) grid = gridOf(law, BETWEEN_IF_IRREGULAR).map(trialAt)
   const spread = law.quantile({ upper: true, mass: 0.25 }) - law.quantile({ upper: false, mass: 0.25 })
-  const mayHold = ({ outcome: a }: Trial, { outcome: b }: Trial): boolean =>
+  const mayHold = ({ outcome: a }: Evaluation, { outcome: b }: Evaluation): boolean =>
     Math.min(a as number, b as number) <= (value as number) &&
     (value as number) <= Math.max(a as number, b as number)
   const massBetween = (from: number, to: number): Weight => law.mass(roughly(from), roughly(to))
@@ -102,7 +102,7 @@ export const massOfStep = (law: Density, f: (x: number) => unknown, value: unkno
       )
 
   const trials = [grid[0]]
-  const search = (left: Trial, right: Trial, isMonotone: boolean): void => {
+  const search = (left: Evaluation, right: Evaluation, isMonotone: boolean): void => {
     const x = left.x / 2 + right.x / 2
     const isOpen = left.x < x && x < right.x && right.x - left.x > 1e-17 * spread && calls < MAX_CALLS
     if (isOpen && !sameOutcome(left.outcome, right.outcome) && (!isMonotone || mayHold(left, right))) {
@@ -112,9 +112,9 @@ export const massOfStep = (law: Density, f: (x: number) => unknown, value: unkno
     } else trials.push(right)
   }
   /** Closes in on a turn, which may reach the value although no trial beside it does. */
-  const withTurn = (from: number, to: number): Trial[] => {
+  const withTurn = (from: number, to: number): Evaluation[] => {
     const sign = Math.sign((grid[from].outcome as number) - (grid[from - 1].outcome as number))
-    const found: Trial[] = []
+    const found: Evaluation[] = []
     for (let [lo, hi, round] = [grid[from - 1].x, grid[to].x, 0]; round < 60; round++) {
       const [a, b] = [trialAt(lo + (hi - lo) / 3), trialAt(hi - (hi - lo) / 3)]
       found.push(a, b)
@@ -133,7 +133,8 @@ export const massOfStep = (law: Density, f: (x: number) => unknown, value: unkno
   const sizes = [0.4, 0.6].map(
     (place) => Math.abs(Number(grid[Math.floor(place * grid.length)].outcome)) || 0
   )
-  const isAlmost = (trial: Trial | undefined): boolean => areClose(trial?.outcome, value, Math.min(...sizes))
+  const isAlmost = (trial: Evaluation | undefined): boolean =>
+    areClose(trial?.outcome, value, Math.min(...sizes))
   // Rounding gives even a smooth function short steps, which it enters and leaves without a jump.
   const steps = stepsOf(trials, value).filter(
     ({ from, to, before, after }) => !(isAlmost(before) && isAlmost(after) && to - from < 1e-3 * spread)

@@ -9,7 +9,7 @@ const TOLERANCE = 1e-11
 const MAX_PANELS = 250
 
 /** The cdf on one interval, as a Chebyshev series, with the series of its derivative. */
-interface Panel {
+interface LocalSeries {
   readonly lo: number
   readonly hi: number
   readonly cdf: ReadonlyArray<number>
@@ -26,7 +26,7 @@ export class TooRough extends GiryError {
   }
 }
 
-const fit = (f: (x: number) => number, lo: number, hi: number): Panel => {
+const fit = (f: (x: number) => number, lo: number, hi: number): LocalSeries => {
   const angles = Array.from({ length: DEGREE + 1 }, (_, j) => (Math.PI * j) / DEGREE)
   const halfAtEnds = (j: number): number => (j === 0 || j === DEGREE ? 0.5 : 1)
   const values = angles.map((angle) => f(lo + ((hi - lo) * (1 + Math.cos(angle))) / 2))
@@ -54,21 +54,21 @@ const clenshaw = (series: ReadonlyArray<number>, t: number): number => {
 
 /** A numeric law, interpolated once so that further integrals over it do not nest. */
 export class Tabulated extends Density {
-  private fitted: ReadonlyArray<Panel> | undefined
+  private fitted: ReadonlyArray<LocalSeries> | undefined
 
   constructor(private readonly law: Density) {
     super(law.lo, law.hi, [law], law.error + 10 * TOLERANCE)
     this.cost = 1
   }
 
-  private fitAll(): ReadonlyArray<Panel> {
+  private fitAll(): ReadonlyArray<LocalSeries> {
     const cdf = (x: number): number => this.law.tail(roughly(x), false).toNumber()
     const marks = this.law.landmarks()
     const waiting = marks
       .slice(1)
       .map((hi, i) => [marks[i], hi])
       .reverse()
-    const panels: Panel[] = []
+    const panels: LocalSeries[] = []
     for (let next = waiting.pop(); next; next = waiting.pop()) {
       const [lo, hi] = next
       const panel = fit(cdf, lo, hi)

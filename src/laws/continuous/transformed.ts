@@ -2,7 +2,7 @@ import type { ClosedFamily } from '../../measure/distribution.js'
 import { type Decay } from '../../numeric/decay.js'
 import type { Weight } from '../../numeric/weight.js'
 import type { Tail } from '../../numeric/cube/sample.js'
-import { Density, type Product } from './density.js'
+import { Density, type ScaledProduct } from './density.js'
 import {
   apply,
   decayUnder,
@@ -68,7 +68,7 @@ class Transformed extends Density {
     return terms.map((term, i) => transformed(term, i === 0 ? map : { ...map, shift: ZERO }))
   }
 
-  override asProduct(): Product | undefined {
+  override asProduct(): ScaledProduct | undefined {
     const { base, map } = this
     if (map.kind === 'exp') {
       const terms = base.terms()

@@ -2,13 +2,13 @@ import type { Support } from '../../measure/distribution.js'
 import { Weight } from '../../numeric/weight.js'
 import { binomialMass, type Odds } from './binomial.js'
 import { type Effort, spendOnPowers } from './effort.js'
-import { foldLaw, inputLaw, type Question, reducerOf } from './folds.js'
+import { foldLaw, inputLaw, type FoldQuestion, reducerOf } from './folds.js'
 import { Gather, overOneDenominator } from './gather.js'
 import { addsExactly, convolve } from './repeat.js'
 
 /** A fold, with its input from each kind of element. */
 export interface Asked {
-  readonly question: Question
+  readonly question: FoldQuestion
   readonly inputs: ReadonlyArray<unknown>
 }
 
@@ -25,7 +25,7 @@ interface Quota {
 }
 
 /** `count` independent elements, each of one of these kinds. */
-interface Group {
+interface ElementGroup {
   readonly count: number
   readonly kinds: ReadonlyArray<number>
 }
@@ -33,7 +33,7 @@ interface Group {
 /** One way for the vector to be, up to order. A negative weight takes out what another term counted. */
 export interface Term {
   readonly weight: Weight
-  readonly groups: ReadonlyArray<Group>
+  readonly groups: ReadonlyArray<ElementGroup>
 }
 
 const MAX_TERMS = 5000
@@ -94,7 +94,8 @@ const impose = (
   }
   const met: Term[] = []
   for (const term of terms) {
-    const size = (groups: ReadonlyArray<Group>): number => groups.reduce((sum, { count }) => sum + count, 0)
+    const size = (groups: ReadonlyArray<ElementGroup>): number =>
+      groups.reduce((sum, { count }) => sum + count, 0)
     const mixed = term.groups.filter(
       ({ kinds }) => split(kinds).inside.length > 0 && split(kinds).outside.length > 0
     )
@@ -147,7 +148,7 @@ export const lawOverTerms = (
 ): Support<unknown> | undefined => {
   const reducer = reducerOf(question, length, question.kind === 'sum' && addsExactly(inputs, length))
   const { parts } = reducer
-  const lawOf = (asked: Question, { count, kinds }: Group): Support<unknown> => {
+  const lawOf = (asked: FoldQuestion, { count, kinds }: ElementGroup): Support<unknown> => {
     effort.spend(2 * kinds.length)
     return foldLaw(
       asked,

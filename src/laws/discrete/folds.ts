@@ -8,7 +8,7 @@ import { extremesLaw, rankLaw } from './order.js'
 import { repeated, sumLaw } from './repeat.js'
 
 /** A fold whose law is computed. `atLeast` asks whether that many elements are true. */
-export type Question =
+export type FoldQuestion =
   Exclude<Fold, { readonly kind: 'list' | 'some' }> | { readonly kind: 'atLeast'; readonly count: number }
 
 /** The law of one draw's input to a fold, from inputs that may repeat and weights that need not sum to 1. */
@@ -30,7 +30,7 @@ const oddsOf = ({ values, weights }: Support<unknown>): Odds => ({
 
 /** The law of a fold of `length` ≥ 1 independent draws from `one`, which is an `inputLaw`. */
 export const foldLaw = (
-  question: Question,
+  question: FoldQuestion,
   length: number,
   one: Support<unknown>,
   effort: Effort
@@ -69,7 +69,7 @@ export interface Reducer {
   finish(state: unknown): unknown
   /** The question whose answer for part of a vector is that part's state, and how two states combine. */
   readonly parts?: {
-    readonly question: (length: number) => Question
+    readonly question: (length: number) => FoldQuestion
     readonly join: (a: never, b: never) => unknown
   }
 }
@@ -99,7 +99,7 @@ const counting = (limit: number, finish: (count: number) => unknown): Reducer =>
 })
 
 /** `isExactSum` says whether a sum is free of rounding. */
-export const reducerOf = (question: Question, length: number, isExactSum: boolean): Reducer => {
+export const reducerOf = (question: FoldQuestion, length: number, isExactSum: boolean): Reducer => {
   switch (question.kind) {
     case 'sum': {
       const join = (a: number, b: number): number => a + b
@@ -125,7 +125,7 @@ export const reducerOf = (question: Question, length: number, isExactSum: boolea
       const highest = question.rank > 1
       const join = (a: number, b: number): number => (highest ? Math.max(a, b) : Math.min(a, b))
       const parts = {
-        question: (part: number): Question => ({ kind: 'rank', rank: highest ? part : 1 }),
+        question: (part: number): FoldQuestion => ({ kind: 'rank', rank: highest ? part : 1 }),
         join
       }
       return { empty: highest ? -Infinity : Infinity, add: join, finish: itself, parts }

@@ -1,6 +1,6 @@
 import type { Support } from '../../measure/distribution.js'
 import { MAX_EXACT_BITS, Weight } from '../../numeric/weight.js'
-import { type Rank, rankMass, type Stretch } from '../continuous/order-statistic.js'
+import { type RankAmongDraws, rankMass, type Stretch } from '../continuous/order-statistic.js'
 import { atLeast, binomialMass } from './binomial.js'
 import { type Effort, spendOnPowers } from './effort.js'
 
@@ -35,7 +35,7 @@ const spendOnTails = (effort: Effort, tails: number, count: number, terms: numbe
 }
 
 /** The law of an order statistic of draws from a law whose weights share one denominator. */
-export const rankLaw = (one: Support<number>, order: Rank, effort: Effort): Support<number> => {
+export const rankLaw = (one: Support<number>, order: RankAmongDraws, effort: Effort): Support<number> => {
   const { values, weights } = sorted(one)
   const { count, rank } = order
   spendOnTails(effort, values.length, count, Math.min(rank, count - rank), weights[0])

@@ -56,11 +56,13 @@ export class BoundedLaw extends LawBase {
 
   meanAnswer(range?: readonly [number, number]): Answer {
     if (range) return this.explored.meanAnswer(range)
-    return withNotes(this.search((law) => law.tailShare(1) <= SETTLED).law.meanAnswer(), [UNBOUNDED_MEAN])
+    return withNotes(this.search((law) => law.unexploredShare(1) <= SETTLED).law.meanAnswer(), [
+      UNBOUNDED_MEAN
+    ])
   }
 
   override hasSettledMean(): boolean {
-    return this.search((law) => law.tailShare(1) <= SETTLED).isSharp
+    return this.search((law) => law.unexploredShare(1) <= SETTLED).isSharp
   }
 
   override roughQuantile(p: number): number {
@@ -99,11 +101,11 @@ export class BoundedLaw extends LawBase {
   }
 
   override mean(): number {
-    return this.sharp('mean', (law) => law.tailShare(1) <= this.slack, 'expectation').mean()
+    return this.sharp('mean', (law) => law.unexploredShare(1) <= this.slack, 'expectation').mean()
   }
 
   variance(): number {
-    return this.sharp('variance', (law) => law.tailShare(2) <= this.slack, 'expectation').variance()
+    return this.sharp('variance', (law) => law.unexploredShare(2) <= this.slack, 'expectation').variance()
   }
 
   /** A caller who accepts much unexplored mass accepts fewer digits too. */

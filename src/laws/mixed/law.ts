@@ -1,42 +1,24 @@
 import { invalid } from '../../errors/checks.js'
-import { leastWhere } from '../../numeric/roots.js'
 import { Weight } from '../../numeric/weight.js'
 import { BorelSet, type Interval } from '../../sets/borel.js'
-import {
-  closedForm,
-  type Doubt,
-  kindOf,
-  meanAnswer,
-  probabilityAnswer,
-  sure,
-  withNotes,
-  zero
-} from '../answer.js'
+import { closedForm, type Doubt, kindOf, probabilityAnswer, sure, withNotes, zero } from '../answer.js'
 import { densityAt } from '../continuous/blend.js'
-import { meanOf, varianceOf } from '../continuous/moments.js'
-import { type Point, pointAt, roughly, weightOf } from '../continuous/point.js'
+import { roughly } from '../continuous/point.js'
 import { LOG_OF_INFINITE_DENSITY } from '../continuous/primitive.js'
 import type { Answer, Atom, Kind, Law } from '../results.js'
+import { mixedMean, mixedVariance, momentsOfParts, unexploredShare } from './moments.js'
 import {
   atomsOf,
   checkAffordable,
   continuousMass,
   countBelow,
-  latticeMass,
-  type Parts,
+  halfLine,
+  integerMass,
+  type LawParts,
   roundingAtAll
 } from './parts.js'
-import { checkedLevel, checkedPoint, existing, LawBase } from './summary.js'
-
-/** A float cdf this close to a level, in ratio, counts as reaching it. */
-const TIE = 4 * Number.EPSILON
-
-const INTEGRATED_MEAN = 'The law is known, but its mean has no formula here, so it is integrated numerically.'
-
-const halfLine = (x: number, upper: boolean): Interval =>
-  upper
-    ? { lo: x, hi: Infinity, loClosed: false, hiClosed: true }
-    : { lo: -Infinity, hi: x, loClosed: true, hiClosed: true }
+import { leastReaching } from './quantile.js'
+import { checkedLevel, checkedPoint, LawBase } from './summary.js'
 
 const runningTotals = (weights: ReadonlyArray<Weight>): Weight[] => {
   const totals = [Weight.ZERO]
@@ -53,21 +35,21 @@ export class MixedLaw extends LawBase {
 
   /** `rational` says whether fractions are wanted. `budget` is the work allowed for each question. */
   constructor(
-    private readonly parts: Parts,
+    private readonly parts: LawParts,
     private readonly doubt: Doubt,
     rational: boolean,
     private readonly budget: number
   ) {
     super()
-    const { atoms, lattices, pieces } = parts
-    const hasAtoms = atoms.values.length + lattices.length > 0
+    const { atoms, integerParts, pieces } = parts
+    const hasAtoms = atoms.values.length + integerParts.length > 0
     this.kind = pieces.length === 0 ? 'discrete' : hasAtoms ? 'mixed' : 'continuous'
-    const weights = [...atoms.weights, ...[...lattices, ...pieces].map(({ weight }) => weight)]
+    const weights = [...atoms.weights, ...[...integerParts, ...pieces].map(({ weight }) => weight)]
     this.exact = rational && weights.every((weight) => weight.exact)
     const isRational =
       this.exact &&
       pieces.every(({ law }) => law.isRational) &&
-      lattices.every(({ distribution: d }) => d.masses(d.lo, d.lo, true)[0].exact)
+      integerParts.every(({ distribution: d }) => d.masses(d.lo, d.lo, true)[0].exact)
     this.method = kindOf(isRational, doubt)
   }
 
@@ -75,27 +57,8 @@ export class MixedLaw extends LawBase {
     return this.doubt.unexplored ?? 0
   }
 
-  /** What the unexplored mass would add to a moment if it lay as far out as any part, as a share of the moment. */
-  tailShare(order: 1 | 2): number {
-    const { atoms, lattices, pieces } = this.parts
-    const parts = [
-      ...atoms.values.map((x, i) => ({ weight: atoms.weights[i], ends: [x, x] })),
-      ...lattices.map(({ distribution, weight }) => ({
-        weight,
-        ends: [0.25, 0.75].map((p) => distribution.quantile(p))
-      })),
-      ...pieces.map(({ law, weight }) => ({
-        weight,
-        ends: [false, true].map((upper) => law.quantile({ upper, mass: 0.25 }))
-      }))
-    ].map(({ weight, ends }) => ({ share: weight.toNumber(), ends }))
-    const centre = order === 1 ? 0 : parts.reduce((sum, { share, ends }) => sum + share * ends[0], 0)
-    const sizes = parts.map(({ ends }) => Math.max(...ends.map((x) => Math.abs(x - centre))))
-    const largest = sizes.reduce((a, b) => Math.max(a, b), 0)
-    if (largest === 0 || largest === Infinity) return this.unexplored
-    return (
-      this.unexplored / parts.reduce((sum, { share }, i) => sum + share * (sizes[i] / largest) ** order, 0)
-    )
+  unexploredShare(order: 1 | 2): number {
+    return unexploredShare(this.parts, this.unexplored, order)
   }
 
   get atoms(): Iterable<Atom> {
@@ -120,8 +83,8 @@ export class MixedLaw extends LawBase {
       this.tails ??= [runningTotals(weights), runningTotals(weights.toReversed())]
       mass = from === 0 ? this.tails[0][to] : this.tails[1][values.length - from]
     }
-    for (const { distribution, weight } of this.parts.lattices)
-      mass = mass.add(weight.mul(latticeMass(distribution, interval, exact)))
+    for (const { distribution, weight } of this.parts.integerParts)
+      mass = mass.add(weight.mul(integerMass(distribution, interval, exact)))
     return mass
   }
 
@@ -174,41 +137,12 @@ export class MixedLaw extends LawBase {
     return log > LOG_OF_INFINITE_DENSITY / 2 ? Infinity : log
   }
 
-  private ends(): readonly [number, number] {
-    const { atoms, lattices, pieces } = this.parts
-    const ends = [
-      ...atoms.values.slice(0, 1),
-      ...atoms.values.slice(-1),
-      ...lattices.flatMap(({ distribution }) => [distribution.lo, distribution.hi]),
-      ...pieces.flatMap(({ law }) => [law.lo.value, law.hi.value])
-    ]
-    return [ends.reduce((a, b) => Math.min(a, b), Infinity), ends.reduce((a, b) => Math.max(a, b), -Infinity)]
-  }
-
-  /** The least x whose cdf over the resolved mass reaches p; infinite if none does. */
   private leastReaching(p: number): number {
-    const [lo, hi] = this.ends()
-    if (p <= 0) return lo
-    const resolved = 1 - this.doubt.unresolved
-    if (p >= resolved) return p === resolved ? hi : Infinity
-    const { atoms, lattices, pieces } = this.parts
-    const upper = p > 0.5 && resolved === 1
-    if (atoms.values.length + lattices.length === 0 && pieces.length === 1 && pieces[0].law.depth === 1)
-      return pieces[0].law.quantile({ upper, mass: upper ? 1 - p : p / resolved })
-    const reaches = (x: number, exact: boolean): boolean => {
-      const level = upper ? Weight.ONE.sub(Weight.of(p, exact)) : Weight.of(p, exact)
-      const tail = this.massOf(halfLine(x, upper), exact)
-      const excess = (upper ? level.sub(tail) : tail.sub(level)).div(level)
-      return excess.exact ? excess.sign >= 0 : excess.toNumber() >= (pieces.length === 0 || exact ? -TIE : 0)
-    }
-    const x = leastWhere((at) => reaches(at, false), lo, hi)
-    if (this.kind === 'continuous') return x
-    // A level that falls just on a jump is decided in fractions, at the atoms on either side.
-    const place = countBelow(atoms.values, x, false)
-    const near = [...atoms.values.slice(Math.max(0, place - 1), place + 2)]
-    if (lattices.length > 0) near.push(Math.ceil(x) - 1, Math.ceil(x), Math.ceil(x) + 1)
-    const first = near.sort((a, b) => a - b).find((at) => reaches(at, this.exact))
-    return first !== undefined && (first <= x || pieces.length === 0) ? first : x
+    const { parts, exact, doubt } = this
+    return leastReaching(
+      { parts, resolved: 1 - doubt.unresolved, isExact: exact, massOf: this.massOf.bind(this) },
+      p
+    )
   }
 
   quantileAnswer(p: number): Answer {
@@ -227,60 +161,11 @@ export class MixedLaw extends LawBase {
     return missed.exact && missed.isZero ? sure(Weight.of(short)) : closedForm(value)
   }
 
-  /** Each part's weight, its mean, the error of that, and its variance. */
-  private moments(): ReadonlyArray<{ weight: Weight; mean: Point; error: number; variance: () => number }> {
-    const { atoms, lattices, pieces } = this.parts
-    checkAffordable(
-      'mean',
-      pieces.filter(({ law }) => !law.mean()),
-      this.budget
-    )
-    return [
-      ...atoms.values.map((x, i) => ({
-        weight: atoms.weights[i],
-        mean: pointAt(x, this.exact),
-        error: 0,
-        variance: () => 0
-      })),
-      ...lattices.map(({ distribution, weight }) => ({
-        weight,
-        mean: roughly(distribution.mean() ?? NaN),
-        error: distribution.numerics?.meanError() ?? 0,
-        variance: () => distribution.variance() ?? NaN
-      })),
-      ...pieces.map(({ law, weight }) => {
-        const { value, error } = meanOf(law)
-        return { weight, mean: law.mean() ?? roughly(value), error, variance: () => varianceOf(law, value) }
-      })
-    ]
-  }
-
   meanAnswer(range: readonly [number, number] = [-Infinity, Infinity]): Answer {
-    const moments = this.moments()
-    const unbounded = moments.reduce(
-      (sum, { mean }) => sum + (Number.isFinite(mean.value) ? 0 : mean.value),
-      0
-    )
-    if (unbounded !== 0) return closedForm(existing('mean', unbounded))
-    const sum = zero(this.exact).add(
-      Weight.sum(moments.map(({ weight, mean }) => weight.mul(weightOf(mean))))
-    )
-    const size = moments.reduce((most, { mean }) => Math.max(most, Math.abs(mean.value)), 0)
-    const own = moments.reduce((total, { weight, error }) => total + weight.toNumber() * error, 0)
-    const error = own + 2 * size * this.doubt.error
-    const answer = meanAnswer(sum, { ...this.doubt, error, numeric: this.doubt.numeric || own > 0 }, range, 1)
-    return withNotes(answer, own > 0 ? [INTEGRATED_MEAN] : [])
+    return mixedMean(momentsOfParts(this.parts, this.exact, this.budget), this.exact, this.doubt, range)
   }
 
   variance(): number {
-    const moments = this.moments()
-    const mean = moments.reduce((sum, part) => sum + part.weight.toNumber() * part.mean.value, 0)
-    if (!Number.isFinite(mean)) return existing('variance', Math.abs(mean))
-    const spread = ({ weight, mean: own, variance }: (typeof moments)[number]): number =>
-      weight.toNumber() * (variance() + (own.value - mean) ** 2)
-    return existing(
-      'variance',
-      moments.reduce((sum, part) => sum + spread(part), 0)
-    )
+    return mixedVariance(momentsOfParts(this.parts, this.exact, this.budget))
   }
 }

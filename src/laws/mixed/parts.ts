@@ -10,20 +10,26 @@ import { tailWeight } from '../continuous/primitive.js'
 import type { Rounding } from '../continuous/threshold.js'
 
 /** An integer primitive, kept whole so that its support need not be listed. */
-export interface Lattice {
+export interface IntegerPart {
   readonly distribution: IntegerDistribution
   readonly weight: Weight
 }
 
 /** A measure on the line, as exact evaluation leaves it. */
-export interface Parts {
+export interface LawParts {
   /** Distinct and ascending. */
   readonly atoms: Support<number>
-  readonly lattices: ReadonlyArray<Lattice>
+  readonly integerParts: ReadonlyArray<IntegerPart>
   readonly pieces: ReadonlyArray<Piece>
 }
 
 const MAX_TERMS_SUMMED = 10_000
+
+/** The numbers above `x` if `upper`, and otherwise those up to and including it. */
+export const halfLine = (x: number, upper: boolean): Interval =>
+  upper
+    ? { lo: x, hi: Infinity, loClosed: false, hiClosed: true }
+    : { lo: -Infinity, hi: x, loClosed: true, hiClosed: true }
 
 /** How many of the ascending values are below `x`, or with `inclusive` at most `x`. */
 export const countBelow = (values: ReadonlyArray<number>, x: Scalar, inclusive: boolean): number => {
@@ -37,7 +43,7 @@ export const countBelow = (values: ReadonlyArray<number>, x: Scalar, inclusive: 
 }
 
 /** The mass of the whole numbers in an interval. */
-export const latticeMass = (
+export const integerMass = (
   distribution: IntegerDistribution,
   interval: Interval,
   exact: boolean
@@ -114,11 +120,14 @@ export const checkAffordable = (
     )
 }
 
-/** The atoms, and the points of the lattices, merged in ascending order. */
-export function* atomsOf({ atoms, lattices }: Parts, exact: boolean): Generator<readonly [number, Weight]> {
-  const cursors = lattices.map(({ distribution }) => distribution.lo)
+/** The atoms, and the points of the integer parts, merged in ascending order. */
+export function* atomsOf(
+  { atoms, integerParts }: LawParts,
+  exact: boolean
+): Generator<readonly [number, Weight]> {
+  const cursors = integerParts.map(({ distribution }) => distribution.lo)
   for (let listed = 0; ;) {
-    const active = lattices.flatMap(({ distribution }, i) => (cursors[i] <= distribution.hi ? [i] : []))
+    const active = integerParts.flatMap(({ distribution }, i) => (cursors[i] <= distribution.hi ? [i] : []))
     const hasListed = listed < atoms.values.length
     if (!hasListed && active.length === 0) return
     const x = active.reduce(
@@ -128,9 +137,9 @@ export function* atomsOf({ atoms, lattices }: Parts, exact: boolean): Generator<
     let weight = hasListed && atoms.values[listed] === x ? atoms.weights[listed++] : Weight.ZERO
     for (const i of active) {
       if (cursors[i] !== x) continue
-      const { distribution } = lattices[i]
+      const { distribution } = integerParts[i]
       const [mass] = distribution.masses(x, x, exact)
-      weight = weight.add(lattices[i].weight.mul(mass))
+      weight = weight.add(integerParts[i].weight.mul(mass))
       cursors[i]++
     }
     if (!weight.isZero) yield [x, weight]

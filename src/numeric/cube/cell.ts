@@ -1,10 +1,10 @@
 import { component, type Scaled, type Tail, weightedSum } from './sample.js'
 
 /** An integrand of one coordinate. `isSaturated` marks a point that a double cannot tell from the end. */
-export type Slice = (tail: Tail) => Scaled & { readonly isSaturated?: boolean }
+export type LineIntegrand = (tail: Tail) => Scaled & { readonly isSaturated?: boolean }
 
 /** Five evenly spaced nodes. In a tail they are even in the log of the mass. */
-export interface Cell extends Scaled {
+export interface GridCell extends Scaled {
   readonly upper: boolean
   readonly isLog: boolean
   readonly from: number
@@ -19,7 +19,12 @@ const BOOLE = [7 / 90, 32 / 90, 12 / 90, 32 / 90, 7 / 90]
 /** Three times the gap between two Simpson rules, which covers the error of a jump anywhere in the cell. */
 const DIFFERENCE = [0.25, -1, 1.5, -1, 0.25]
 
-export const nodeAt = (f: Slice, upper: boolean, isLog: boolean, at: number): ReturnType<Slice> => {
+export const nodeAt = (
+  f: LineIntegrand,
+  upper: boolean,
+  isLog: boolean,
+  at: number
+): ReturnType<LineIntegrand> => {
   const sample = f({ upper, mass: isLog ? Math.exp(at) : at })
   if (!isLog) return sample
   const { values, errors, unsettled, clues, isSaturated } = sample
@@ -47,7 +52,7 @@ const cellOf = (
   from: number,
   to: number,
   nodes: ReadonlyArray<Scaled>
-): Cell => {
+): GridCell => {
   const width = Math.abs(to - from)
   const [rule, difference] = rulesOf(isLog, from, to)
   const { log, values } = weightedSum(nodes, (i) => width * rule[i])
@@ -81,20 +86,20 @@ const cellOf = (
 
 /** A cell from a known first node. */
 export const cellFrom = (
-  f: Slice,
+  f: LineIntegrand,
   upper: boolean,
   isLog: boolean,
   from: number,
   to: number,
   first: Scaled
-): Cell =>
+): GridCell =>
   cellOf(upper, isLog, from, to, [
     first,
     ...[1, 2, 3, 4].map((i) => nodeAt(f, upper, isLog, from + ((to - from) * i) / 4))
   ])
 
 /** The two halves of a cell, in their order along the line. */
-export const halves = (f: Slice, cell: Cell): Cell[] => {
+export const halves = (f: LineIntegrand, cell: GridCell): GridCell[] => {
   const { upper, isLog, from, to, nodes } = cell
   const [a, b, c, d] = [1, 3, 5, 7].map((i) => nodeAt(f, upper, isLog, from + ((to - from) * i) / 8))
   const middle = (from + to) / 2
@@ -106,7 +111,7 @@ export const halves = (f: Slice, cell: Cell): Cell[] => {
 }
 
 /** Whether the nodes of a cell run from the lower end of the line towards the upper. */
-export const runsUpwards = ({ upper, isLog }: Cell): boolean => upper === isLog
+export const runsUpwards = ({ upper, isLog }: GridCell): boolean => upper === isLog
 
 /** The width of a cell, beside the doubles that mark its place. */
-export const relativeWidth = ({ from, to }: Cell): number => Math.abs((to - from) / to)
+export const relativeWidth = ({ from, to }: GridCell): number => Math.abs((to - from) / to)

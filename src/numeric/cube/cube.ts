@@ -1,8 +1,8 @@
-import type { Slice } from './cell.js'
+import type { LineIntegrand } from './cell.js'
 import { withEndsChecked } from './ends.js'
 import { type ComponentEstimate, integrateByLattice, type LatticeEstimate, LATTICES } from './lattice.js'
 import { integrateLine, type LineIntegral, type Resolution } from './line.js'
-import { component, type Integrand, type Tail } from './sample.js'
+import { component, type CubeIntegrand, type Tail } from './sample.js'
 
 /** Integrals of the components of a function on the unit cube, each divided by that of the first. */
 export interface CubeIntegral {
@@ -60,13 +60,13 @@ interface GridIntegral extends LineIntegral {
 }
 
 const sliceOf =
-  (f: Integrand, pointAt: (tail: Tail) => ReadonlyArray<Tail>, axis: number): Slice =>
+  (f: CubeIntegrand, pointAt: (tail: Tail) => ReadonlyArray<Tail>, axis: number): LineIntegrand =>
   (tail) => {
     const { log, values, unsettled, clues, saturated } = f(pointAt(tail))
     return { log, values, unsettled, clues, isSaturated: (saturated & (1 << axis)) > 0 }
   }
 
-const overLine = (f: Integrand, probes: number, mostCells: number): GridIntegral => {
+const overLine = (f: CubeIntegrand, probes: number, mostCells: number): GridIntegral => {
   const cells = evenWithin(probes / 16, 32, mostCells)
   const refinements = Math.min(40_000, probes / 2)
   const resolution = { cells, refinements, searches: refinements, tolerance: 1e-10, farTails: true }
@@ -77,7 +77,7 @@ const overLine = (f: Integrand, probes: number, mostCells: number): GridIntegral
   return { ...line, sliver: 0, unmet: 1 / cells }
 }
 
-const overSquare = (f: Integrand, probes: number): GridIntegral => {
+const overSquare = (f: CubeIntegrand, probes: number): GridIntegral => {
   const cells = evenWithin(Math.sqrt(probes) / 12, 12, 48)
   const resolution = (tolerance: number): Resolution => ({
     cells,
@@ -90,7 +90,7 @@ const overSquare = (f: Integrand, probes: number): GridIntegral => {
     hasJump: false,
     missesPeak: false
   }
-  const inner: Slice = (first) => {
+  const inner: LineIntegrand = (first) => {
     const start = f([first, CENTRE, CENTRE])
     const isSaturated = (start.saturated & 1) > 0
     if (start.used < 2 || met.missesPeak) return { ...start, isSaturated }
@@ -194,7 +194,7 @@ const fromGrid = (
 }
 
 /** Integrates adaptively in one or two dimensions, checked against a lattice sample, and by lattices in three. */
-export const integrateCube = (integrand: Integrand, task: CubeTask): CubeIntegral | CubeFailure => {
+export const integrateCube = (integrand: CubeIntegrand, task: CubeTask): CubeIntegral | CubeFailure => {
   const { dimensions, probes } = task
   const f = withEndsChecked(integrand)
   if (dimensions === 3) {

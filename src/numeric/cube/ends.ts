@@ -1,4 +1,4 @@
-import { type Integrand, type Tail, weightedSum } from './sample.js'
+import { type CubeIntegrand, type Tail, weightedSum } from './sample.js'
 
 /** Less mass than this beside an end is covered by the error of the tail. */
 const LEAST_MASS = 1e-12
@@ -22,7 +22,7 @@ export const retreatsFrom = (point: ReadonlyArray<Tail>, saturated: number): Tai
  * only if it does not matter how far inside, so this tries a second place, and calls the difference unsettled.
  */
 export const withEndsChecked =
-  (f: Integrand): Integrand =>
+  (f: CubeIntegrand): CubeIntegrand =>
   (point) => {
     const probe = f(point)
     const others = probe.saturated === 0 ? [] : retreatsFrom(point, probe.saturated).map(f)

@@ -1,5 +1,5 @@
 import { GiryError } from '../../errors/giry-error.js'
-import { type Cell, cellFrom, halves, nodeAt, relativeWidth, type Slice } from './cell.js'
+import { type GridCell, cellFrom, halves, nodeAt, relativeWidth, type LineIntegrand } from './cell.js'
 import { bestClues } from './clues.js'
 import { withPeaksMet } from './peaks.js'
 import { component, type Scaled, weightedSum } from './sample.js'
@@ -57,13 +57,13 @@ const shareOf = (log: number, part: ReadonlyArray<number>, size: Scaled): number
 
 /** The cells of one tail, and the error of what lies beyond the last point that can be told from the end. */
 const tailCells = (
-  f: Slice,
+  f: LineIntegrand,
   upper: boolean,
   start: number,
   size: Scaled,
   farTails: boolean
-): { cells: Cell[]; beyond: Scaled; diverging: number | undefined } => {
-  const cells: Cell[] = []
+): { cells: GridCell[]; beyond: Scaled; diverging: number | undefined } => {
+  const cells: GridCell[] = []
   let from = Math.log(start)
   let first: Scaled = nodeAt(f, upper, true, from)
   const marks = [{ at: from, node: first }]
@@ -79,7 +79,7 @@ const tailCells = (
       if (Math.exp(to) < FAR_MASS && error instanceof GiryError && error.code === 'invalid-parameter') break
       throw error
     }
-    const last: ReturnType<Slice> = cells[cells.length - 1].nodes[4]
+    const last: ReturnType<LineIntegrand> = cells[cells.length - 1].nodes[4]
     if (!last.isSaturated) marks.push({ at: to, node: last })
     ;[from, first] = [to, last]
     if (last.isSaturated && isFar) break
@@ -135,10 +135,10 @@ const spikes = (nodes: ReadonlyArray<Scaled>, spacing: number): Scaled[] => {
 
 /** Splits the cells with the worst errors, until the total is within the tolerance or the allowance is gone. */
 const refined = (
-  f: Slice,
-  start: ReadonlyArray<Cell>,
+  f: LineIntegrand,
+  start: ReadonlyArray<GridCell>,
   { refinements, tolerance }: Resolution
-): ReadonlyArray<Cell> => {
+): ReadonlyArray<GridCell> => {
   let cells = start
   for (let left = refinements; left > 0;) {
     const size = sizeOf(cells)
@@ -153,11 +153,11 @@ const refined = (
 }
 
 /** The integral over one coordinate: a grid of equal-mass cells, refined where the integrand changes. */
-export const integrateLine = (f: Slice, resolution: Resolution): LineIntegral => {
+export const integrateLine = (f: LineIntegrand, resolution: Resolution): LineIntegral => {
   const count = resolution.cells / 2
   const sides = [false, true].map((upper) => {
     const width = (upper ? 1 - MIDDLE : MIDDLE) / count
-    const cells: Cell[] = []
+    const cells: GridCell[] = []
     for (let i = 1; i < count; i++)
       cells.push(
         cellFrom(

@@ -1,11 +1,11 @@
-import { type Cell, halves, relativeWidth, runsUpwards, type Slice } from './cell.js'
+import { type GridCell, halves, relativeWidth, runsUpwards, type LineIntegrand } from './cell.js'
 import { isTiedSummit, type Summit, summitAt } from './clues.js'
 import type { Scaled } from './sample.js'
 
 /** A peak that is narrower than this is lost in the rounding of the draw. */
 const NARROWEST = 1e-12
 
-const nodeOf = (cell: Cell, place: number): Scaled => cell.nodes[runsUpwards(cell) ? place : 4 - place]
+const nodeOf = (cell: GridCell, place: number): Scaled => cell.nodes[runsUpwards(cell) ? place : 4 - place]
 
 const summitOf = (row: ReadonlyArray<Scaled>, place: number): Summit => {
   const [a, b, c, d] = [
@@ -20,7 +20,7 @@ const summitOf = (row: ReadonlyArray<Scaled>, place: number): Summit => {
 }
 
 /** What the nodes of the cell at `place` show, the two that it shares with its neighbours included. */
-const summitsIn = (cells: ReadonlyArray<Cell>, place: number): Summit[] => {
+const summitsIn = (cells: ReadonlyArray<GridCell>, place: number): Summit[] => {
   const row = [0, 1, 2, 3, 4].map((i) => nodeOf(cells[place], i))
   if (place > 0) row.unshift(nodeOf(cells[place - 1], 3))
   if (place + 1 < cells.length) row.push(nodeOf(cells[place + 1], 1))
@@ -32,16 +32,16 @@ const summitsIn = (cells: ReadonlyArray<Cell>, place: number): Summit[] => {
  * Nothing if a peak is too narrow for doubles, or if it takes more than `allowance` evaluations.
  */
 export const withPeaksMet = (
-  f: Slice,
-  start: ReadonlyArray<Cell>,
+  f: LineIntegrand,
+  start: ReadonlyArray<GridCell>,
   allowance: number
-): ReadonlyArray<Cell> | undefined => {
+): ReadonlyArray<GridCell> | undefined => {
   if (!start.some(({ nodes }) => nodes[0].clues)) return start
   let cells = start
   let left = allowance
   for (let fresh = new Set(start); fresh.size > 0;) {
-    const next: Cell[] = []
-    const made = new Set<Cell>()
+    const next: GridCell[] = []
+    const made = new Set<GridCell>()
     for (const [place, cell] of cells.entries()) {
       const hasChanged = fresh.has(cell) || fresh.has(cells[place - 1]) || fresh.has(cells[place + 1])
       const summits = hasChanged ? summitsIn(cells, place) : []

@@ -27,7 +27,7 @@ export interface Probe extends Scaled {
   readonly saturated: number
 }
 
-export type Integrand = (point: ReadonlyArray<Tail>) => Probe
+export type CubeIntegrand = (point: ReadonlyArray<Tail>) => Probe
 
 export const NOTHING: Scaled = { log: -Infinity, values: [] }
 

@@ -1,6 +1,6 @@
 import { invalid } from '../../../errors/checks.js'
 import type { Piece } from '../../../laws/continuous/blend.js'
-import type { Lattice } from '../../../laws/mixed/parts.js'
+import type { IntegerPart } from '../../../laws/mixed/parts.js'
 import type { IntegerDistribution } from '../../../measure/distribution.js'
 import type { Real } from '../../../measure/unknown.js'
 import { Weight } from '../../../numeric/weight.js'
@@ -28,10 +28,10 @@ export const onTheLine = (operation: string, outcome: unknown): Real => {
 /** Gathers a law on the line: atoms, whole integer primitives, and continuous pieces. */
 export class LawResults extends TableResults {
   readonly pieces: Piece[] = []
-  readonly lattices: Lattice[] = []
+  readonly integerParts: IntegerPart[] = []
 
   readonly takeLaw = (distribution: IntegerDistribution, weight: Weight): void => {
-    this.pass.reserve(this.lattices.push({ distribution, weight }), PARTS, 600)
+    this.pass.reserve(this.integerParts.push({ distribution, weight }), PARTS, 600)
   }
 
   override take(outcome: unknown, path: Path): void {
@@ -51,6 +51,6 @@ export class LawResults extends TableResults {
   }
 
   override total(): Weight {
-    return super.total().add(Weight.sum([...this.pieces, ...this.lattices].map(({ weight }) => weight)))
+    return super.total().add(Weight.sum([...this.pieces, ...this.integerParts].map(({ weight }) => weight)))
   }
 }

@@ -2,7 +2,7 @@ import { densityAt, type Piece } from '../../../laws/continuous/blend.js'
 import { pointAt } from '../../../laws/continuous/point.js'
 import { Gather } from '../../../laws/discrete/gather.js'
 import { likelihoodOf } from '../../../laws/likelihood.js'
-import type { Lattice } from '../../../laws/mixed/parts.js'
+import type { IntegerPart } from '../../../laws/mixed/parts.js'
 import { isObject } from '../../../measure/containers.js'
 import type { Node } from '../../../measure/node.js'
 import { OutcomeKeys, sameOutcome } from '../../../measure/outcome.js'
@@ -29,7 +29,7 @@ export interface Likelihood {
 interface Parts {
   readonly atoms: Gather<unknown>
   readonly pieces: Piece[]
-  readonly lattices: Lattice[]
+  readonly integerParts: IntegerPart[]
   /** The outcomes that are draws made before it. */
   readonly earlier: Array<readonly [Drawn, Weight]>
 }
@@ -37,7 +37,7 @@ interface Parts {
 const OBSERVE = { name: 'observe' }
 
 const partsOf = (pass: Pass, source: Node, ledger: Ledger): Parts => {
-  const parts: Parts = { atoms: new Gather<unknown>(true), pieces: [], lattices: [], earlier: [] }
+  const parts: Parts = { atoms: new Gather<unknown>(true), pieces: [], integerParts: [], earlier: [] }
   const level = new Level(pass, OBSERVE)
   const keys = new OutcomeKeys(true)
   keys.onReference = (part) => {
@@ -56,7 +56,7 @@ const partsOf = (pass: Pass, source: Node, ledger: Ledger): Parts => {
     if (law === undefined && isObject(value)) keys.of(value)
     parts.atoms.add(law ?? value, weight)
   }
-  const takeLaw: Sink['takeLaw'] = (distribution, weight) => parts.lattices.push({ distribution, weight })
+  const takeLaw: Sink['takeLaw'] = (distribution, weight) => parts.integerParts.push({ distribution, weight })
   level.complete(() => evaluate(level, { kind: 'symbolic', source }, START, { ledger, take, takeLaw }))
   return parts
 }
@@ -64,10 +64,10 @@ const partsOf = (pass: Pass, source: Node, ledger: Ledger): Parts => {
 /** The likelihood from the whole law of a program. `ledger` gets what its evaluation met. Runs inside a call. */
 export const likelihoodByLaw = (pass: Pass, source: Node, ledger: Ledger): Likelihood => {
   const caller = pass.top as Level
-  const { atoms, pieces, lattices, earlier } = partsOf(pass, source, ledger)
+  const { atoms, pieces, integerParts, earlier } = partsOf(pass, source, ledger)
   if (!ledger.massOnNumericLaws.isZero) caller.relyOn(ledger.error)
   if (earlier.length > 0) {
-    if (earlier.length + atoms.values.length + pieces.length + lattices.length > 1)
+    if (earlier.length + atoms.values.length + pieces.length + integerParts.length > 1)
       throw pass.unsupported({
         reason: 'observe cannot weigh a mixture that holds an earlier continuous draw itself.',
         rewrite: 'Draw the choice first, and observe in each branch.'
@@ -79,7 +79,9 @@ export const likelihoodByLaw = (pass: Pass, source: Node, ledger: Ledger): Likel
     pass.spend(atoms.values.length / 4 + pieces.reduce((sum, { law }) => sum + 10 * law.cost, 0))
     const terms = [
       ...atoms.weights.filter((_, i) => sameOutcome(atoms.values[i], value)),
-      ...lattices.map(({ distribution, weight }) => weight.mul(likelihoodOf(distribution, value, pass.exact)))
+      ...integerParts.map(({ distribution, weight }) =>
+        weight.mul(likelihoodOf(distribution, value, pass.exact))
+      )
     ]
     const density = typeof value === 'number' ? densityAt(pieces, pointAt(value)) : Weight.ZERO
     for (const { law, weight } of density.isZero ? [] : pieces)

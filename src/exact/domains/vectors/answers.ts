@@ -1,4 +1,4 @@
-import { foldLaw, inputLaw, type Question } from '../../../laws/discrete/folds.js'
+import { foldLaw, inputLaw, type FoldQuestion } from '../../../laws/discrete/folds.js'
 import { sharesOf } from '../../../laws/discrete/gather.js'
 import { isPlainData } from '../../../measure/outcome.js'
 import { Weight } from '../../../numeric/weight.js'
@@ -13,14 +13,14 @@ import type { LazyVec } from './lazy-vec.js'
 import { closeRank, rankAnswers } from './ranks.js'
 import { squaredAnswers } from './squaring.js'
 
-const isSameQuestion = (a: Question, b: Question): boolean =>
+const isSameQuestion = (a: FoldQuestion, b: FoldQuestion): boolean =>
   Object.entries(a).every(([name, value]) => (b as Record<string, unknown>)[name] === value)
 
 /** The answer to an earlier fold that had the same question and the same inputs. */
 export const repeatedAnswer = (
   { answered, open }: VecState,
   cases: ReadonlyArray<Case>,
-  question: Question
+  question: FoldQuestion
 ): { readonly answer: unknown } | undefined => {
   const hasSameInputs = ({ column }: { readonly column: number }): boolean =>
     cases.every(({ columns }) => Object.is(columns[column], columns.at(-1)))
@@ -42,7 +42,7 @@ export const answersTo = (
   level: Level,
   vector: LazyVec<unknown>,
   asking: VecState,
-  question: Question
+  question: FoldQuestion
 ): ReadonlyArray<Option<unknown>> => {
   const { cell } = vector
   const { pass, length } = cell

@@ -1,4 +1,4 @@
-import type { Question } from '../../../laws/discrete/folds.js'
+import type { FoldQuestion } from '../../../laws/discrete/folds.js'
 import type { Weight } from '../../../numeric/weight.js'
 import { Ledger } from '../../core/ledger.js'
 import { Level, type Purpose } from '../../core/level.js'
@@ -19,7 +19,7 @@ export interface Case {
 
 /** A fold that has been answered, by the column of its inputs. */
 export interface Answered {
-  readonly question: Question
+  readonly question: FoldQuestion
   readonly column: number
   readonly answer: unknown
 }

@@ -1,6 +1,6 @@
 import { GiryError } from '../../../errors/giry-error.js'
 import { INSPECT } from '../../../errors/show.js'
-import type { Question } from '../../../laws/discrete/folds.js'
+import type { FoldQuestion } from '../../../laws/discrete/folds.js'
 import { asReal, type Fold, Vec } from '../../../measure/vector.js'
 import { Weight } from '../../../numeric/weight.js'
 import type { Option } from '../../core/call.js'
@@ -51,7 +51,7 @@ export class LazyVec<A> extends Vec<A> {
     return this.ask(fold.kind === 'some' ? { kind: 'atLeast', count: 1 } : fold)
   }
 
-  ask(question: Question): unknown {
+  ask(question: FoldQuestion): unknown {
     const { pass } = this
     const [level] = Level.find(pass, this.cell)
     // A replay skips the work behind a question, which is safe only if no level in between took part in it.
@@ -68,7 +68,7 @@ export class LazyVec<A> extends Vec<A> {
     throw new GiryError('unsupported', 'A Vec was used in a program that did not draw it. Draw it there.')
   }
 
-  private options(level: Level, question: Question): ReadonlyArray<Option<unknown>> {
+  private options(level: Level, question: FoldQuestion): ReadonlyArray<Option<unknown>> {
     for (let attempt = 0; ; attempt++) {
       const state = this.state()
       // Both folds would see one undecided stand-in for what are different elements.
@@ -95,7 +95,7 @@ export class LazyVec<A> extends Vec<A> {
   /** The cases of element, with one more column: their inputs to this fold. */
   private inputs(
     cases: ReadonlyArray<Case>,
-    question: Question,
+    question: FoldQuestion,
     pivotLevel: Level | undefined
   ): ReadonlyArray<Case> {
     const { pass, maps } = this

@@ -3,7 +3,7 @@ import { comparePoints, type Point } from '../../../laws/continuous/point.js'
 import { asRanked, splitsBy } from '../../../laws/continuous/splits.js'
 import { binomialMasses } from '../../../laws/discrete/binomial.js'
 import { lawOverTerms, type Term } from '../../../laws/discrete/conditional.js'
-import type { Question } from '../../../laws/discrete/folds.js'
+import type { FoldQuestion } from '../../../laws/discrete/folds.js'
 import { Weight } from '../../../numeric/weight.js'
 import type { Need } from '../../core/attempt.js'
 import type { Option } from '../../core/call.js'
@@ -97,7 +97,7 @@ export const answersBeside = (
   cell: VecCell,
   { cases, answered, open }: VecState,
   places: ReadonlyArray<ReadonlyArray<NextToPivot>>,
-  question: Question
+  question: FoldQuestion
 ): ReadonlyArray<Option<unknown>> => {
   const { pass, length } = cell
   const giveUp = (): Error => pass.need({ kind: 'separateValues' })

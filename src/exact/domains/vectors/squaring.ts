@@ -1,5 +1,5 @@
 import { blend, type Piece } from '../../../laws/continuous/blend.js'
-import type { Question } from '../../../laws/discrete/folds.js'
+import type { FoldQuestion } from '../../../laws/discrete/folds.js'
 import * as R from '../../../measure/real.js'
 import { Weight } from '../../../numeric/weight.js'
 import type { Option } from '../../core/call.js'
@@ -73,7 +73,7 @@ export const squaredAnswers = (
   cases: ReadonlyArray<Case>,
   world: World,
   column: number,
-  question: Question
+  question: FoldQuestion
 ): ReadonlyArray<Option<unknown>> | undefined => {
   const one = partsOf(cases, column)
   if (!one) return undefined
