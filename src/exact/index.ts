@@ -1,3 +1,3 @@
 export { enumerate, type EnumerateOptions, tableOf } from './enumerate.js'
 export { law, lawOf } from './law.js'
-export { type ExactOptions, type Request, requestOf } from './options.js'
+export { type ExactOptions, requestOf } from './options.js'

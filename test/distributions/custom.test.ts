@@ -127,7 +127,7 @@ describe("a user's law", () => {
       yield* M.observe(M.normal(mean, 1), 1)
       return mean
     })
-    expect(M.expectation(model, (x) => x, strictly).value).toBeCloseTo(Math.sqrt(2 / Math.PI), 5)
+    expect(M.probability(model, sets.icc(0, 1), strictly).value).toBeCloseTo(0.682689492, 5)
   })
 
   // The tolerance is over five standard errors, so a false alarm has a chance below 1e-6.

@@ -9,6 +9,10 @@ import { realAxis } from './axis.js'
 import { checkedLogDensity, CUSTOM, type LineDefinition, strayDraw } from './definition.js'
 import { Survey } from './survey.js'
 
+const NEWTON_STEPS = 12
+/** A step from a log tail this near its target lands on the last digits. */
+const NEAR = 1e-9
+
 /** A user's law with a density on an interval. */
 export class CustomContinuous extends Continuous {
   private surveyed: Survey | undefined = undefined
@@ -75,10 +79,20 @@ export class CustomContinuous extends Continuous {
   }
 
   protected invert(p: number, upper: boolean): number {
-    const [from, to] = this.survey.bracket(p, upper)
+    let [from, to] = this.survey.bracket(p, upper)
     // Towards 0 a tail spans hundreds of decades, which a search on the log of x crosses in a few steps.
     if (from === 0 && !upper && to < Infinity) return invertTail(this, p, false, to / 2, to)
-    const excess = (x: number): number => (this.logTail(x, upper) - Math.log(p)) * (upper ? -1 : 1)
+    const [logP, sign] = [Math.log(p), upper ? -1 : 1]
+    const excess = (x: number): number => sign * (this.logTail(x, upper) - logP)
+    // Each tail is an integral and its slope is not, so Newton's steps come first.
+    let x = to - from < Infinity ? from / 2 + to / 2 : upper ? from : to
+    for (let steps = 0; steps < NEWTON_STEPS && Number.isFinite(x) && x >= from && x <= to; steps++) {
+      const miss = excess(x)
+      if (miss < 0) from = x
+      else to = x
+      x -= miss * Math.exp(logP + sign * miss - this.logDensity(x))
+      if (Math.abs(miss) < NEAR && x >= from && x <= to) return x
+    }
     return solveIncreasing(excess, from, to)
   }
 }
