@@ -35,9 +35,9 @@ describe('a bundle', () => {
   })
 
   it.for([
-    ['Do, bind, flatMap, gen', 2, /distributions|interpreters|numeric/],
-    ['uniformInt, bernoulli, condition', 8, /continuous\/|vendor|interpreters|laws/],
-    ['normal', 15, /gamma|interpreters|laws/],
+    ['Do, bind, flatMap, gen', 2, /distributions|exact|machine|sampling|numeric/],
+    ['uniformInt, bernoulli, condition', 8, /continuous\/|vendor|exact|machine|sampling|laws/],
+    ['normal', 15, /gamma|exact|machine|sampling|laws/],
     ['uniformInt, enumerate', 90, /inference|sampling|weibull|dirichlet/],
     ['uniformInt, sample', 100, /inference|weibull|dirichlet/]
   ])('of %s is under %d KB, and has no file that matches %s', ([names, limit, unused]) => {
