@@ -8,6 +8,7 @@ import { Fixed, Free } from './states.js'
 import type { Drawn } from './variable.js'
 
 const CUT_COST = 30
+const ROUNDED = 'Undoing arithmetic on a Real to compare it rounds the threshold, by enough to matter in a tail.'
 
 /** Splits a free variable's interval at a point inside it, each side with its exact mass. */
 const split = (level: Level, real: Drawn, { law, lo, hi }: Free, point: Point): boolean =>
@@ -35,6 +36,7 @@ const allowForRounding = (level: Level, { law, lo, hi }: Free, threshold: Thresh
   const { movesMass, error } = roundingAt(threshold, law, lo, hi)
   if (!movesMass) return
   level.decide(() => {
+    if (error > 0) level.running.ledger.note(ROUNDED)
     level.relyOn(error && error / law.mass(lo, hi).toNumber())
     return [{ result: undefined, weight: Weight.FLOAT_ONE, world: level.world }]
   })
