@@ -134,6 +134,8 @@ const DEEPENING = {
 const SHARING = {
   // With this few paths, running each from the start is quick, and relies on no audit.
   fewPaths: 3000,
+  // Equal objects that a program tells apart are the hardest for an audit to see, so that is worth more paths.
+  pathsForTwins: 30_000,
   // With this many it is hopeless.
   tooManyPaths: 1e9,
   // A change that the first audit missed is on a rare branch, or late in a long program.
@@ -180,8 +182,9 @@ const UNSHARED: Sharing = { kind: 'nothing' }
 /** The most sharing that an audit of the program allows. */
 const sharingFor = (operation: string, node: Node, found: AuditReport): Sharing => {
   const { mutates, isEntangled, hasTwins, paths, constants } = found
-  if (!isEntangled && !((mutates || hasTwins) && paths <= SHARING.fewPaths))
-    return mutates ? { kind: 'copies', constants } : SHARED
+  const isWorthReplaying =
+    (mutates && paths <= SHARING.fewPaths) || (hasTwins && paths <= SHARING.pathsForTwins)
+  if (!isEntangled && !isWorthReplaying) return mutates ? { kind: 'copies', constants } : SHARED
   const flattened = new PathByPath(node)
   try {
     const isHopeless = paths > SHARING.tooManyPaths && paths < Infinity

@@ -63,6 +63,8 @@ export class FlatMapFrame implements Frame {
 }
 
 export class IterateFrame implements Frame {
+  private previous: unknown = undefined
+
   constructor(
     private readonly node: NodeOf<'iterate'>,
     private index: number
@@ -70,8 +72,10 @@ export class IterateFrame implements Frame {
 
   resume(machine: Machine): Node | undefined {
     const { steps, step } = this.node
-    if (this.index < steps) return nodeOf(step(machine.value, this.index++), 'iterate')
-    machine.finish(machine.value)
+    const state = machine.value
+    if (typeof state === 'object' && state !== this.previous) machine.noteMade((this.previous = state))
+    if (this.index < steps) return nodeOf(step(state, this.index++), 'iterate')
+    machine.finish(state)
     return undefined
   }
 

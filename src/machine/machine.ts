@@ -47,6 +47,7 @@ export abstract class Machine {
   protected halted: boolean = false
   /** The steps of this run so far, and how many it may take. */
   protected work: number = 0
+  private copying: number = 0
   protected limit: number
 
   /** `operation` names the caller in messages. */
@@ -57,9 +58,15 @@ export abstract class Machine {
     this.limit = wholeNumber(operation, 'budget', budget, 1)
   }
 
-  /** The steps of the last run. */
+  /** The steps of the last run, with what its functions must have spent on making large states. */
   get steps(): number {
-    return this.work
+    return this.work + this.copying
+  }
+
+  /** Told of a new state. A step that copies a long list takes longer than one call says. */
+  noteMade(state: unknown): void {
+    if (Array.isArray(state)) this.copying += state.length >> 5
+    else if (state instanceof Set || state instanceof Map) this.copying += state.size >> 1
   }
 
   abstract draw(node: NodeOf<'primitive'>): unknown
@@ -126,7 +133,7 @@ export abstract class Machine {
   /** Forgets the last run, which may have ended anywhere. */
   protected reset(): void {
     if (this.stack.length > 0) this.stack = []
-    this.work = 0
+    this.work = this.copying = 0
     this.limit = this.budget
   }
 

@@ -1,7 +1,7 @@
 import { scan } from '../distributions/draws/weighted.js'
 import { categorical } from '../distributions/index.js'
 import { deepCopy } from '../measure/contents.js'
-import type { FiniteDistribution, Support } from '../measure/distribution.js'
+import type { FiniteDistribution } from '../measure/distribution.js'
 import { Measure } from '../measure/measure.js'
 import type { Node, NodeOf } from '../measure/node.js'
 import { Snapshot } from '../measure/snapshot.js'
@@ -14,16 +14,17 @@ type Draws = Generator<Measure<unknown>, unknown, unknown>
 /** Fractions are kept, and become floats as soon as they meet one. */
 const EXACT = true
 const UNITS_PER_NODE = 6
+/** A shuffle lists its options at each choice. A longer list is one that is kept. */
+const MOST_UNITS_PER_CHOICE = 64
 
 /** The law of a place in a list. A place means the same in every run, where an object does not. */
 const placeAmong = (weights: ReadonlyArray<Weight>, like: FiniteDistribution): Measure<number> => {
-  const support: Support<number> = { values: [...weights.keys()], weights }
   const distribution: FiniteDistribution<number> = {
     kind: 'finite',
     name: like.name,
     params: like.params,
     size: weights.length,
-    support: () => support,
+    support: () => ({ values: [...weights.keys()], weights }),
     mass: (place) => weights[place],
     logDensity: (place) => weights[place].log(),
     draw: (rng) =>
@@ -43,7 +44,7 @@ function* drawListed(distribution: FiniteDistribution, spend: (units: number) =>
     let asked = 0
     let open: ReadonlyArray<Weight> | undefined
     const outcome = distribution.drawBy?.((weights) => {
-      spend(1 + weights.length)
+      spend(1 + Math.min(weights.length, MOST_UNITS_PER_CHOICE))
       if (weights.length === 1) return 0
       if (asked < choices.length) return choices[asked++]
       open ??= weights

@@ -265,3 +265,59 @@ describe('plain data', () => {
     )
   })
 })
+
+describe('what few paths do is still seen', () => {
+  const twins = (count) => Array.from({ length: count }, () => ({ hp: 1 }))
+
+  it('a helper that changes a local on one face in a hundred', () => {
+    const m = M.gen(function* () {
+      let crits = 0
+      yield* M.map((roll) => void (crits += Number(roll === 100)))(M.uniformInt(1, 100))
+      return crits
+    })
+    expectExact(M.expectation(m, id), '1/100')
+  })
+
+  it('one of many equal objects, or a pair of them', () => {
+    const crowd = twins(5000)
+    expectExact(
+      M.probability(M.uniformFrom(crowd), (one) => one === crowd[57]),
+      '1/5000'
+    )
+    expectExact(
+      M.probability(M.replicate(2, M.uniformFrom(twins(100))), ([a, b]) => a === b),
+      '1/100'
+    )
+  })
+
+  it('one of many local objects, after a later draw', () => {
+    const m = M.gen(function* () {
+      const seats = Array.from({ length: 20 }, (_, number) => ({ number }))
+      const seat = yield* M.map((i) => seats[i])(M.uniformInt(0, 19))
+      yield* coin
+      return seat === seats[7]
+    })
+    expectExact(M.probability(m, id), '1/20')
+  })
+})
+
+describe('the functions of a fold may keep state', () => {
+  const three = M.vec.iid(3, die)
+
+  it('in a local', () => {
+    const distinct = (v) => {
+      const seen = new Set()
+      return M.vec.count(v, (x) => !seen.has(x) && Boolean(seen.add(x)))
+    }
+    // 6 (1 − (5/6)³).
+    expectExact(M.expectation(three, distinct), '91/36')
+  })
+
+  it('in an operand', () => {
+    const adding = { empty: null, concat: (a, b) => (a ? Object.assign(a, { n: a.n + b.n }) : b) }
+    expectExact(
+      M.expectation(three, (v) => M.vec.foldMap(v, adding, (n) => ({ n })).n),
+      '21/2'
+    )
+  })
+})

@@ -46,6 +46,8 @@ export const merged = <A>(
 export interface Cache<A> {
   readonly shares: ReadonlyArray<Weight>
   support: Support<A> | undefined
+  /** The same, with equal objects kept apart. */
+  unmerged?: Support<A>
   masses: OutcomeMap<Weight> | undefined
   lookups: number
 }
@@ -77,13 +79,12 @@ export abstract class Listed<A> implements FiniteDistribution<A> {
   }
 
   drawBy(choose: Chooser, exact: boolean): A {
-    if (!this.values.some(isObject)) {
-      const { values, weights } = this.support(exact)
-      return values[choose(weights)]
-    }
-    const { shares } = this.cache(exact)
-    const places = [...shares.keys()].filter((place) => !shares[place].isZero)
-    return this.values[places[choose(places.map((place) => shares[place]))]]
+    const cache = this.cache(exact)
+    const isPossible = (_: unknown, place: number): boolean => !cache.shares[place].isZero
+    const { values, weights } = (cache.unmerged ??= this.values.some(isObject)
+      ? { values: this.values.filter(isPossible), weights: cache.shares.filter(isPossible) }
+      : this.support(exact))
+    return values[choose(weights)]
   }
 
   logDensity(x: A): number {

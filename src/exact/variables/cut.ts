@@ -8,7 +8,8 @@ import { Fixed, Free } from './states.js'
 import type { Drawn } from './variable.js'
 
 const CUT_COST = 30
-const ROUNDED = 'Undoing arithmetic on a Real to compare it rounds the threshold, by enough to matter in a tail.'
+const ROUNDED =
+  'Undoing arithmetic on a Real to compare it rounds the threshold, by enough to matter in a tail.'
 
 /** Splits a free variable's interval at a point inside it, each side with its exact mass. */
 const split = (level: Level, real: Drawn, { law, lo, hi }: Free, point: Point): boolean =>

@@ -1,7 +1,11 @@
 import type { Distribution } from '../../measure/distribution.js'
 import type { Rng } from '../../numeric/random.js'
 
-const FEW = 64
+/** Up to this many options are taken with even odds. */
+const FEW = 128
+/** A dozen runs are likely to take each of so few options by chance. */
+const VERY_FEW = 6
+const LONGEST_CHOSEN = 1e6
 
 /**
  * The choices of a trial run. Options are taken with even odds, so that rare branches are met. It is a counter
@@ -10,8 +14,15 @@ const FEW = 64
 export class Dice implements Rng {
   /** The product of the numbers of options so far, which estimates how many paths the program has. */
   paths: number = 1
+  /** The most options that any one choice had, of those that are taken in turn. */
+  widest: number = 0
+  private choices: number = 0
+  private counter: number
 
-  constructor(private counter: number) {}
+  /** `run` is the number of the trial run, which fixes all its choices. */
+  constructor(private readonly run: number) {
+    this.counter = Math.imul(run + 1, 0x3c6ef35f)
+  }
 
   int32(): number {
     let bits = (this.counter = (this.counter + 0x9e3779b9) | 0)
@@ -26,12 +37,17 @@ export class Dice implements Rng {
 
   below(count: number): number {
     this.paths *= count
-    return Math.floor(this.unit() * count)
+    if (count <= VERY_FEW || count > FEW) return Math.floor(this.unit() * count)
+    // Successive runs take the options in turn, from a start that differs from choice to choice.
+    this.widest = Math.max(this.widest, count)
+    return ((this.run >>> 0) + 37 * ++this.choices * this.choices) % count
   }
 
   /** Any outcome that has a positive probability or density. */
   draw(distribution: Distribution): unknown {
-    if (distribution.kind === 'finite' && distribution.drawBy)
+    // A long shuffle is slow to make choice by choice.
+    const isLong = distribution.kind === 'finite' && distribution.size > LONGEST_CHOSEN
+    if (distribution.kind === 'finite' && distribution.drawBy && !isLong)
       return distribution.drawBy((weights) => this.below(weights.length), false)
     if (distribution.kind === 'finite' && distribution.size <= FEW) {
       const { values } = distribution.support(false)

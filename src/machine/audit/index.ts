@@ -38,6 +38,7 @@ export interface AuditAllowance {
 
 /** Enough for short programs, at a cost of well under a millisecond. */
 const QUICK: AuditAllowance = { steps: 100, paths: 12 }
+const STEPS_PER_OPTION = 6
 const FEW_REPEATS = 8
 const DECOYS_PER_REPEAT = 12
 /** What a part did to a local may show only at the end of a path, so a path may overrun the allowance. */
@@ -139,10 +140,14 @@ export const audit = (operation: string, node: Node, allowance: AuditAllowance =
   }
   const limits = { steps: LONGEST_PATH, repeats: allowance.repeats ?? FEW_REPEATS }
   const finished: Array<TrialLog['observed']> = []
-  let [steps, isSuspect] = [0, false]
-  for (let path = 0; path < allowance.paths && steps < allowance.steps; path++) {
-    const { log, stepsLeft } = auditPath(operation, node, Math.imul(path + 1, 0x3c6ef35f), limits, report)
+  let [steps, widest, isSuspect] = [0, 0, false]
+  // A draw with many options earns a path for each, if paths are short.
+  const mayGoOn = (path: number): boolean =>
+    path < Math.max(allowance.paths, widest) && steps < Math.max(allowance.steps, STEPS_PER_OPTION * widest)
+  for (let path = 0; mayGoOn(path); path++) {
+    const { log, stepsLeft, dice } = auditPath(operation, node, path, limits, report)
     steps += limits.steps - stepsLeft
+    widest = Math.max(widest, dice.widest)
     if (log.isFinished) finished.push(log.observed)
     isSuspect ||= log.metObject || log.metClosure || log.wasRejected || log.observed.continuous > 0
     if (!isSuspect || report.isEntangled) break

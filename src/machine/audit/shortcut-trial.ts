@@ -50,7 +50,7 @@ export class ShortcutTrial extends Trial {
   private decoysLeft: number
 
   constructor(
-    seed: number,
+    private readonly seed: number,
     limits: TrialLimits,
     private readonly liberties: Liberties
   ) {
@@ -88,8 +88,8 @@ export class ShortcutTrial extends Trial {
   }
 
   protected override present(vector: Vec<unknown>): Vec<unknown> {
-    const force = (): Vec<unknown> => (this.isCopied ? vector.map((item) => this.handOut(item)) : vector)
-    return super.present(new DeferredVec(vector.length, force))
+    const handOut = <T>(item: T): T => this.handOut(item) as T
+    return super.present(new DeferredVec(vector.length, () => vector, handOut))
   }
 
   protected override draw(distribution: Distribution): unknown {
@@ -109,7 +109,8 @@ export class ShortcutTrial extends Trial {
     const outcome = super.compound(node, depth)
     if (outcome === STOPPED) return STOPPED
     const after = this.decoy(node)
-    if (!isObject(outcome)) return outcome
+    // An equal outcome would hide what `draw` did to listed objects, so runs that have any take turns.
+    if (!isObject(outcome) || (this.log.lists.size > 0 && this.seed % 2 === 0)) return outcome
     const keys = new OutcomeKeys(false)
     const key = keys.of(outcome, MAX_COMPARED_PARTS)
     return [before, after].find((other) => keys.of(other, MAX_COMPARED_PARTS) === key) ?? outcome

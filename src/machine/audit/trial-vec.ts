@@ -38,17 +38,22 @@ export class RepeatedVec<A> extends Vec<A> {
   }
 }
 
-/** A vector whose maps run at each fold, and not when they are asked for, as in exact evaluation. */
+/** A vector whose maps run at each fold, and not once for each element when asked for, as in exact evaluation. */
 export class DeferredVec<A> extends Vec<A> {
   constructor(
     readonly length: number,
-    private readonly force: () => Vec<A>
+    private readonly force: () => Vec<A>,
+    private readonly handOut: <T>(item: T) => T
   ) {
     super()
   }
 
   map<B>(f: (a: A) => B): Vec<B> {
-    return new DeferredVec(this.length, () => this.force().map(f))
+    const twice = (item: A): B => {
+      f(this.handOut(item))
+      return f(this.handOut(item))
+    }
+    return new DeferredVec(this.length, () => this.force().map(twice), this.handOut)
   }
 
   fold(fold: Fold): unknown {

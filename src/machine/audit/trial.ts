@@ -25,7 +25,8 @@ const MAX_DEPTH = 300
 const STEPS_PER_REPEAT = 6
 const LONGEST_LISTED_VECTOR = 8
 /** A draw with more parameters or members than this would cost more than the rest of the run. */
-const MAX_DRAW_SIZE = 2000
+const MAX_DRAW_SIZE = 50_000
+const LONGEST_PADDED_ARRAY = 2000
 
 const sizeOf = (distribution: Distribution): number =>
   distribution.kind === 'vector'
@@ -169,7 +170,7 @@ export class Trial implements Caller {
 
   private array(node: NodeOf<'array'>, depth: number): unknown {
     const items = this.compound({ ...node, count: this.shortened(node.count) }, depth)
-    if (!Array.isArray(items) || node.count > MAX_DRAW_SIZE) return STOPPED
+    if (!Array.isArray(items) || node.count > LONGEST_PADDED_ARRAY) return STOPPED
     return Array.from({ length: node.count }, (_, i): unknown =>
       i < items.length ? items[i] : deepCopy(items.at(-1))
     )

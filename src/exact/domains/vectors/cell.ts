@@ -1,3 +1,4 @@
+import type { Monoid } from 'fp-ts/lib/Monoid.js'
 import type { OutcomeKeys } from '../../../measure/outcome.js'
 import type { Need } from '../../core/attempt.js'
 import type { Pass } from '../../core/pass.js'
@@ -31,6 +32,8 @@ export interface VectorContext {
   readonly settings: VectorSettings
   /** Names the folds whose joint tables are shared. */
   readonly keys: OutcomeKeys
+  /** A monoid whose `concat` cannot change its operands unnoticed. They serve many times in a fold. */
+  guarded(monoid: Monoid<unknown>): Monoid<unknown>
 }
 
 const OR_SAMPLE = 'Use sample, or a query that may sample.'

@@ -1,4 +1,6 @@
+import type { Monoid } from 'fp-ts/lib/Monoid.js'
 import { overOneDenominator, sharesOf } from '../../../laws/discrete/gather.js'
+import { isObject } from '../../../measure/containers.js'
 import type { Node, NodeOf } from '../../../measure/node.js'
 import { OutcomeKeys } from '../../../measure/outcome.js'
 import { Weight } from '../../../numeric/weight.js'
@@ -70,6 +72,7 @@ const emitVector = (
 /** Vectors of independent draws, which are never listed: each fold is a question with a law of its own. */
 export class Vectors implements Domain, VectorContext {
   readonly keys: OutcomeKeys = new OutcomeKeys(false)
+  private monoids: WeakMap<object, Monoid<unknown>> | undefined = undefined
 
   constructor(
     readonly variables: Variables,
@@ -91,6 +94,20 @@ export class Vectors implements Domain, VectorContext {
       ledger: sink.ledger,
       take: (element, next) => emitVector(level, cell, element as Outcomes, next, sink)
     })
+  }
+
+  guarded(monoid: Monoid<unknown>): Monoid<unknown> {
+    const { guard } = this.variables.pass
+    const operand = (value: unknown): unknown => (isObject(value) ? guard.handOut(value) : value)
+    // The same monoid must give the same question, so that a fold that is asked again is known.
+    const known = (this.monoids ??= new WeakMap()).get(monoid)
+    if (known) return known
+    const guarded: Monoid<unknown> = {
+      empty: monoid.empty,
+      concat: (a, b) => monoid.concat(operand(a), operand(b))
+    }
+    this.monoids.set(monoid, guarded)
+    return guarded
   }
 
   checkHidden(part: unknown, world: World): void {

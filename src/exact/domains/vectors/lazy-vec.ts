@@ -48,6 +48,8 @@ export class LazyVec<A> extends Vec<A> {
 
   fold(fold: Fold): unknown {
     if (fold.kind === 'list') throw this.cell.needsListing(this.state().cases, 'vec.toArray')
+    if (fold.kind === 'monoid')
+      return this.ask({ kind: 'monoid', monoid: this.cell.domain.guarded(fold.monoid) })
     return this.ask(fold.kind === 'some' ? { kind: 'atLeast', count: 1 } : fold)
   }
 
