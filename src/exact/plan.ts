@@ -142,6 +142,8 @@ const SHARING = {
   secondAudit: { steps: 100_000, paths: 300, repeats: 1000 } satisfies AuditAllowance
 }
 
+/** An answer whose numeric laws leave a larger error than this is no better than a sample. */
+export const MAX_NUMERIC_ERROR = 1e-3
 /** All the passes for one answer may take this many budgets. An integration alone may have to start again twice. */
 const BUDGETS_PER_JOB = 3
 /** Setting up a pass, in units of work. */

@@ -7,10 +7,7 @@ import { type Ledger, roundingOf } from './core/ledger.js'
 import { impossible } from './core/nodes/normalize.js'
 import type { Pass } from './core/pass.js'
 import type { Results } from './core/results.js'
-import { explore, type Job } from './plan.js'
-
-/** A numeric law's error may be at most this share of the evidence. */
-const MAX_ERROR = 1e-3
+import { explore, type Job, MAX_NUMERIC_ERROR } from './plan.js'
 
 const COULD_GAIN =
   'A density or a score could make the part that was left out count for more, so the bounds are only estimates.'
@@ -67,7 +64,7 @@ export const solutionOf = <R extends Results>(job: Job, gather: (pass: Pass) => 
   }
   const total = found.add(ledger.unresolved.withDensities(found.densities))
   const doubt = doubtOf(job, ledger, total)
-  if (!(doubt.error <= MAX_ERROR)) {
+  if (!(doubt.error <= MAX_NUMERIC_ERROR)) {
     const reason = 'the evidence is too unlikely for a numeric law.'
     return { declined: new Refusal(operation, { code: 'unsupported', reason, otherwise: 'Use infer.' }) }
   }
