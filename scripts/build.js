@@ -5,7 +5,7 @@
 import { execFileSync } from 'node:child_process'
 import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
-import { join, relative, sep } from 'node:path'
+import { basename, join, relative, sep } from 'node:path'
 import { build } from 'esbuild'
 
 const require = createRequire(import.meta.url)
@@ -14,7 +14,7 @@ const MODULES = 'dist/modules'
 const VENDOR = `${MODULES}/vendor`
 const COMMAND = 'cli/main.js'
 const WORKER = 'parallel/worker.js'
-const STDLIB_IMPORT = /from '@stdlib\/([\w-]+)'/g
+const VENDORED_IMPORT = /from '(@stdlib\/[\w-]+|flatqueue|fft\.js)'/g
 
 const read = (file) => readFileSync(file, 'utf8')
 const pathFrom = (folder, file) => relative(folder, file).split(sep).join('/')
@@ -38,19 +38,19 @@ const nativeArrays = {
   }
 }
 
-/** Points imports of @stdlib, which is hundreds of small packages, at bundled copies. Returns their inputs. */
-const vendorStdlib = async () => {
+/** Points imports of small packages, which are slow to load one by one, at bundled copies. Returns their inputs. */
+const vendor = async () => {
   const names = new Set()
   for (const name of readdirSync(MODULES, { recursive: true }).filter((name) => name.endsWith('.js'))) {
     const file = join(MODULES, name)
-    const code = read(file).replace(STDLIB_IMPORT, (_, used) => {
+    const code = read(file).replace(VENDORED_IMPORT, (_, used) => {
       names.add(used)
-      return `from './${pathFrom(join(file, '..'), VENDOR)}/${used}.js'`
+      return `from './${pathFrom(join(file, '..'), VENDOR)}/${basename(used)}.js'`
     })
     writeFileSync(file, code)
   }
   const { metafile } = await build({
-    entryPoints: Object.fromEntries([...names].map((name) => [name, require.resolve(`@stdlib/${name}`)])),
+    entryPoints: Object.fromEntries([...names].map((name) => [basename(name), require.resolve(name)])),
     outdir: VENDOR,
     bundle: true,
     splitting: true,
@@ -58,10 +58,16 @@ const vendorStdlib = async () => {
     format: 'esm',
     legalComments: 'none',
     plugins: [nativeArrays],
-    banner: { js: '// From @stdlib. See THIRD-PARTY-LICENSES.txt in dist.' },
+    banner: { js: '// From other packages. See THIRD-PARTY-LICENSES.txt in dist.' },
     metafile: true
   })
   return Object.keys(metafile.inputs)
+}
+
+/** A package with no licence file has its licence in its README. */
+const licenceFiles = (folder) => {
+  const files = ['LICENSE', 'NOTICE'].map((name) => join(folder, name)).filter(existsSync)
+  return files.length > 0 ? files : [join(folder, 'README.md')]
 }
 
 /** Each distinct licence and notice of the bundled packages, under the names of those that carry it. */
@@ -69,7 +75,7 @@ const writeLicences = (inputs) => {
   const folders = new Set(inputs.flatMap((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []))
   const holders = new Map()
   for (const folder of [...folders].sort())
-    for (const file of ['LICENSE', 'NOTICE'].map((name) => join(folder, name)).filter(existsSync)) {
+    for (const file of licenceFiles(folder)) {
       const { name, version } = JSON.parse(read(join(folder, 'package.json')))
       holders.set(read(file), [...(holders.get(read(file)) ?? []), `${name} ${version}`])
     }
@@ -111,7 +117,7 @@ const bundleEntries = async () => {
 
 rmSync('dist', { recursive: true, force: true })
 compile()
-writeLicences(await vendorStdlib())
+writeLicences(await vendor())
 await bundleEntries()
 // These find files beside themselves and run only in Node, so they have just the one form.
 for (const folder of ['cli', 'parallel']) rmSync(join(MODULES, folder), { recursive: true, force: true })

@@ -4,7 +4,6 @@ import { toNumber } from '../../numeric/rational.js'
 import { solveIncreasing } from '../../numeric/roots.js'
 import type { Interval } from '../../sets/borel.js'
 import { Continuous } from '../core/continuous.js'
-import { invertTail } from '../core/invert.js'
 import { realAxis } from './axis.js'
 import { checkedLogDensity, CUSTOM, type LineDefinition, strayDraw } from './definition.js'
 import { Survey } from './survey.js'
@@ -80,8 +79,6 @@ export class CustomContinuous extends Continuous {
 
   protected invert(p: number, upper: boolean): number {
     let [from, to] = this.survey.bracket(p, upper)
-    // Towards 0 a tail spans hundreds of decades, which a search on the log of x crosses in a few steps.
-    if (from === 0 && !upper && to < Infinity) return invertTail(this, p, false, to / 2, to)
     const [logP, sign] = [Math.log(p), upper ? -1 : 1]
     const excess = (x: number): number => sign * (this.logTail(x, upper) - logP)
     // Each tail is an integral and its slope is not, so Newton's steps come first.
@@ -90,7 +87,9 @@ export class CustomContinuous extends Continuous {
       const miss = excess(x)
       if (miss < 0) from = x
       else to = x
-      x -= miss * Math.exp(logP + sign * miss - this.logDensity(x))
+      const step = -miss * Math.exp(logP + sign * miss - this.logDensity(x))
+      // Towards an end at 0 a tail spans hundreds of decades, so there the step is on the log of x.
+      x = this.lo === 0 && !upper ? x * Math.exp(step / x) : x + step
       if (Math.abs(miss) < NEAR && x >= from && x <= to) return x
     }
     return solveIncreasing(excess, from, to)
