@@ -61,6 +61,9 @@ const vendor = async () => {
     banner: { js: '// From other packages. See THIRD-PARTY-LICENSES.txt in dist.' },
     metafile: true
   })
+  // Splitting leaves imports of chunks for their side effects. They have none, and users' bundlers would warn.
+  for (const file of Object.keys(metafile.outputs))
+    writeFileSync(file, read(file).replace(/import"\.\/chunk-\w+\.js";/g, ''))
   return Object.keys(metafile.inputs)
 }
 
