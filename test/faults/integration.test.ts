@@ -113,6 +113,41 @@ describe('a narrow event', () => {
   })
 })
 
+describe('draws that doubles round coarsely', () => {
+  const offset = (m: M.Measure<number>, centre: number) => M.map((x: number) => x - centre)(m)
+  const lost = offset(M.normal(1e17, 1), 1e17)
+
+  it.each([
+    ['an upper cut', () => M.probability(lost, (x) => x < 1.5)],
+    ['a lower cut', () => M.probability(lost, (x) => x > -1.5)],
+    ['a square', () => M.expectation(lost, (x) => x * x)],
+    ['a tiny scale', () => M.probability(M.laplace(-1, 1e-20), (x) => x > -1)],
+    ['a few doubles', () => M.probability(M.uniform(1e16, 1e16 + 8), (x) => x - 1e16 < 2.5)],
+    ['two draws', () => M.probability(M.product(unit, lost), ([u, x]) => x < u, { budget: 2e6 })],
+    ['a cdf', () => M.law(lost).cdf(1.5)]
+  ])('are refused where the answer rests on the rounding: %s', (_, ask) =>
+    expect(ask).toThrow('than doubles can tell')
+  )
+
+  it.each([1e7, 1e9, -1e11, 1e12])('widen the interval around %d', (centre) => {
+    for (const cut of [-2.1, 0.3]) {
+      const answer = M.probability(offset(M.normal(centre, 1), centre), (x) => x < cut, { budget: 1e6 })
+      expectCovers(answer, normalCdf(cut))
+      expect(answer.upper - answer.lower).toBeLessThan(1e-13 * Math.abs(centre))
+    }
+  })
+
+  it('widen the interval of a quantile', () => {
+    const larger = M.map(([a, b]: readonly number[]) => Math.max(a, b))(M.product(lost, lost))
+    expectCovers(M.quantile(larger, normalCdf(1) ** 2, { budget: 2e6 }), 1)
+  })
+
+  it('do not matter to a question on a larger scale', () => {
+    expectNear(M.probability(M.normal(1e17, 1), (x) => x > 1e16).value, 1)
+    expectNear(M.expectation(M.normal(1, 1e-20), (x) => Math.exp(x)).value, Math.E, 1e-9)
+  })
+})
+
 describe('mass that doubles cannot tell from the end of a support', () => {
   const piledUp = M.beta(1, 0.01)
 

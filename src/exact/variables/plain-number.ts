@@ -56,8 +56,12 @@ const fixAtSite = (level: Level, real: Drawn, state: Free, site: Site, { how, re
     pass.spend(law.depth > 1 ? 100 * Math.max(law.depth, law.cost / 4) : 5)
     const tail = site.point[count]
     const quantile = law.quantile(tail)
-    const result = roughly(insideEnds(quantile, law.lo.value, law.hi.value, tail.retreats === true))
-    if (result.value !== quantile) site.saturated |= 1 << count
+    const retreats = tail.retreats === true
+    const gap = Number.isFinite(quantile) ? Math.abs(quantile) * Number.EPSILON : 0
+    const moved = retreats ? quantile + (tail.upper ? gap : -gap) : quantile
+    const result = roughly(insideEnds(moved, law.lo.value, law.hi.value, retreats))
+    if (result.value !== moved) site.saturated |= 1 << count
+    else if (site.harmlessGap < Infinity && gap > site.harmlessGap * law.spread()) site.coarse |= 1 << count
     const counted = withState(level.world, FIXED_DRAWS, new Count(count + 1))
     return [{ result, weight: Weight.ONE, world: withState(counted, variable, new Fixed(result)) }]
   })

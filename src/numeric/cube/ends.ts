@@ -11,21 +11,24 @@ export const insideEnds = (x: number, lo: number, hi: number, retreats: boolean)
   return Math.min(hi - margin(hi), Math.max(most, lo), Math.max(lo + margin(lo), Math.min(-most, hi), x))
 }
 
-/** The point once for each saturated coordinate that has mass behind it, with that coordinate retreating. */
-export const retreatsFrom = (point: ReadonlyArray<Tail>, saturated: number): Tail[][] =>
+/** The point once for each of the marked coordinates that has mass behind it, with that coordinate retreating. */
+export const retreatsFrom = (point: ReadonlyArray<Tail>, marked: number): Tail[][] =>
   point.flatMap((tail, axis) =>
-    saturated & (1 << axis) && tail.mass > LEAST_MASS ? [point.with(axis, { ...tail, retreats: true })] : []
+    marked & (1 << axis) && tail.mass > LEAST_MASS ? [point.with(axis, { ...tail, retreats: true })] : []
   )
 
 /**
  * A draw that doubles cannot tell from the end of its support is evaluated a little way inside. That is sound
  * only if it does not matter how far inside, so this tries a second place, and calls the difference unsettled.
+ * It does the same for a draw that is rounded coarsely, as those of normal(1e17, 1) are.
  */
 export const withEndsChecked =
   (f: CubeIntegrand): CubeIntegrand =>
   (point) => {
     const probe = f(point)
-    const others = probe.saturated === 0 ? [] : retreatsFrom(point, probe.saturated).map(f)
+    const marked = probe.saturated | probe.coarse
+    if (marked === 0) return probe
+    const others = retreatsFrom(point, marked).map(f)
     if (others.length === 0) return probe
     const log = Math.max(probe.log, ...others.map((other) => other.log))
     const gaps = others.map((other) => weightedSum([probe, other], (i) => (i === 0 ? 1 : -1), undefined, log))

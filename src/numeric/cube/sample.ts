@@ -4,7 +4,10 @@ import type { Clues } from './clues.js'
 export interface Tail {
   readonly upper: boolean
   readonly mass: number
-  /** Asks that a draw which doubles cannot tell from the end of its support be put further from it than usual. */
+  /**
+   * Asks that a draw which doubles cannot tell from the end of its support be put further from it than usual,
+   * and that any other be moved outwards to a neighbouring double.
+   */
   readonly retreats?: boolean
 }
 
@@ -25,6 +28,8 @@ export interface Probe extends Scaled {
   readonly used: number
   /** One bit for each coordinate that was too far in a tail for a double to tell from the end. */
   readonly saturated: number
+  /** One bit for each coordinate whose draw was rounded by enough to matter. */
+  readonly coarse: number
 }
 
 export type CubeIntegrand = (point: ReadonlyArray<Tail>) => Probe

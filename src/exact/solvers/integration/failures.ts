@@ -40,7 +40,7 @@ export const notIntegrable = (operation: string, status: CubeFailure['status']):
     case 'unsettled':
       return new GiryError(
         'invalid-parameter',
-        `${operation}: the answer rests on values closer to a pole, or to the end of a support, than doubles can tell, and a mean may not exist. Use a quantile, or draw the distance from that point, or its log.`
+        `${operation}: the answer rests on values closer to a pole, to the end of a support, or to each other than doubles can tell, and a mean may not exist. Use a quantile, or draw the distance from that point, or its log.`
       )
   }
 }

@@ -19,6 +19,9 @@ export const FIRST_COMPONENT = 2
 /** A golden-ratio step through the lattice spreads any number of first points over the cube. */
 const PILOT_STRIDE = 194
 
+/** By the number of dimensions, a gap between doubles, beside a law's spread, that the integral's own error covers. */
+const HARMLESS_GAPS = [0, 1e-10, 1e-7, 1e-5]
+
 /** A program whose plain continuous draws can be fixed, and what integrating it may cost. */
 export interface Integrand {
   readonly operation: string
@@ -56,6 +59,8 @@ export class Integration {
   /** What the evaluations said of their own accuracy. */
   readonly notes: Set<string> = new Set()
   private densities: number = Infinity
+  /** Finding a law's spread takes time, so it goes on only if the first few points met a coarse draw. */
+  private watchesRounding: boolean = true
   /** Once set, every further point is empty, so that the computation under way ends quickly. */
   private stop: Failure | 'stale' | undefined = undefined
 
@@ -68,18 +73,20 @@ export class Integration {
     const points = [...latticePoints(LATTICES.small, 0)]
     const before = budget.spent
     let count = 0
+    let coarse = 0
     do {
-      integration.sliceAt(points[(count++ * PILOT_STRIDE) % points.length])
+      coarse |= integration.sliceAt(points[(count++ * PILOT_STRIDE) % points.length]).site.coarse
       if (typeof integration.stop === 'object') return integration.stop
       integration.stop = undefined
     } while (count < limits.pilotPoints && budget.spent - before <= work * limits.pilotShare)
+    integration.watchesRounding = coarse > 0
     integration.probes = (work * count) / (budget.spent - before)
     const isTooSlow = integration.probes < LEAST_PROBES[integration.dimensions]
     return isTooSlow ? { declined: new Refusal(operation, TOO_SLOW) } : { solved: integration }
   }
 
   sliceAt(point: ReadonlyArray<Tail>): Slice {
-    const site = new Site(point)
+    const site = new Site(point, this.watchesRounding ? HARMLESS_GAPS[this.dimensions] : Infinity)
     const attempt = this.stop ? undefined : this.integrand.evaluate(site, gather)
     if (!attempt || !('solved' in attempt)) {
       const { budget, operation } = this.integrand
@@ -115,14 +122,14 @@ export class Integration {
     const probe = (point: ReadonlyArray<Tail>): Probe => {
       const { values, weights, unresolved, site, clues } = this.sliceAt(point)
       const total = Weight.sum(weights).add(unresolved)
-      const { dimensions: used, saturated } = site
-      if (total.isZero || this.stop) return { ...NOTHING, clues, used, saturated }
+      const { dimensions: used, saturated, coarse } = site
+      if (total.isZero || this.stop) return { ...NOTHING, clues, used, saturated, coarse }
       const components = [1, unresolved.isZero ? 0 : unresolved.div(total).toNumber()]
       for (let i = 0; i < values.length; i++)
         if (!weights[i].isZero)
           this.stop ??= accumulate(components, values[i], weights[i].div(total).toNumber())
       budget.spend(components.length / 4)
-      return { log: total.log(), values: components, clues, used, saturated }
+      return { log: total.log(), values: components, clues, used, saturated, coarse }
     }
     const attempt = this.steadily(() =>
       integrateCube(probe, { dimensions: this.dimensions, probes: this.probes, areShares })
