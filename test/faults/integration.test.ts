@@ -132,14 +132,13 @@ describe('draws that doubles round coarsely', () => {
   it.each([1e7, 1e9, -1e11, 1e12])('widen the interval around %d', (centre) => {
     for (const cut of [-2.1, 0.3]) {
       const answer = M.probability(offset(M.normal(centre, 1), centre), (x) => x < cut, { budget: 1e6 })
-      expectCovers(answer, normalCdf(cut))
-      expect(answer.upper - answer.lower).toBeLessThan(1e-13 * Math.abs(centre))
+      expectCovers(answer, 'numeric', normalCdf(cut), 1e-13 * Math.abs(centre))
     }
   })
 
   it('widen the interval of a quantile', () => {
     const larger = M.map(([a, b]: readonly number[]) => Math.max(a, b))(M.product(lost, lost))
-    expectCovers(M.quantile(larger, normalCdf(1) ** 2, { budget: 2e6 }), 1)
+    expectCovers(M.quantile(larger, normalCdf(1) ** 2, { budget: 2e6 }), 'numeric', 1, 100)
   })
 
   it('do not matter to a question on a larger scale', () => {

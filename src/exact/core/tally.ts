@@ -27,6 +27,8 @@ export class Tally implements Sink, Outcomes {
   private simple: Map<unknown, number> | undefined = undefined
   private structured: Map<string, number> | undefined = undefined
   private keys: OutcomeKeys | undefined = undefined
+  /** What the world of the first outcome adds to its key, if that outcome went in without one. */
+  private firstWorldKey: string = ''
   private bytes: number = 0
 
   /**
@@ -47,6 +49,7 @@ export class Tally implements Sink, Outcomes {
     const isSimple = typeof value === 'object' ? value === null : typeof value !== 'function'
     if (world === this.base && isSimple && !Object.is(value, -0)) this.takeSimple(value, weight)
     else if (world === this.base && this.values.length === 0) this.append(value, weight, world, 0)
+    else if (isSimple && this.values.length === 0) this.takeFirst(value, weight, world)
     else this.takeStructured(value, weight, world, isSimple)
   }
 
@@ -89,14 +92,22 @@ export class Tally implements Sink, Outcomes {
     this.append(value, weight, base, typeof value === 'string' ? value.length : 0)
   }
 
+  /** At a point of integration the first outcome is often the only one, so its key is put off. */
+  private takeFirst(value: unknown, weight: Weight, world: World): void {
+    this.pass.spend(3)
+    const remaining = forget(world, this.base, this.firstBirth)
+    this.firstWorldKey = remaining.key
+    this.append(value, weight, remaining.world, 0)
+  }
+
   private takeStructured(value: unknown, weight: Weight, world: World, isSimple: boolean): void {
     const keys = (this.keys ??= new OutcomeKeys(this.isFinal))
     const limit = this.isFinal ? Infinity : MAX_PARTS
     if (!this.structured) {
       // The first outcome went in without a key, as a lone one needs none.
       this.structured = new Map()
-      if (this.values.length > 0 && this.worlds[0] === this.base)
-        this.structured.set(keys.of(this.values[0], limit), 0)
+      if (this.values.length > 0 && (this.worlds[0] === this.base || this.firstWorldKey !== ''))
+        this.structured.set(keys.of(this.values[0], limit) + this.firstWorldKey, 0)
     }
     let key = keys.of(value, limit)
     this.pass.spend(3 + keys.parts)

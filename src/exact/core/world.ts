@@ -38,11 +38,16 @@ export const adopt = (world: World, inner: World): World => {
 
 /** Drops the cells born from `firstBirth` on, and gives a key that is equal for worlds that then say the same. */
 export const forget = (world: World, base: World, firstBirth: number): { world: World; key: string } => {
-  const kept = [...changesSince(world, base)]
-    .filter(([cell]) => cell.birth < firstBirth)
-    .sort(([a], [b]) => a.birth - b.birth)
-  return {
-    world: kept.reduce((past, [cell, state]) => withState(past, cell, state), base),
-    key: kept.map(([cell, state]) => `|${cell.birth}:${state.key()}`).join('')
+  const latest: Array<NonNullable<World>> = []
+  for (let entry = world; entry && entry !== base; entry = entry.past)
+    if (entry.cell.birth < firstBirth) latest.push(entry)
+  // The sort is stable, so the latest state of each cell comes first.
+  if (latest.length > 1) latest.sort((a, b) => a.cell.birth - b.cell.birth)
+  let [kept, key] = [base, '']
+  for (const { cell, state } of latest) {
+    if (kept !== base && kept?.cell === cell) continue
+    kept = withState(kept, cell, state)
+    key += `|${cell.birth}:${state.key()}`
   }
+  return { world: kept, key }
 }

@@ -55,14 +55,13 @@ const cellOf = (
 ): GridCell => {
   const width = Math.abs(to - from)
   const [rule, difference] = rulesOf(isLog, from, to)
-  const { log, values } = weightedSum(nodes, (i) => width * rule[i])
+  const byRule = (i: number): number => width * rule[i]
+  const { log, values } = weightedSum(nodes, byRule)
   const own = weightedSum(nodes, (i) => width * difference[i], undefined, log).values.map(Math.abs)
-  const inherited = weightedSum(
-    nodes,
-    (i) => width * rule[i],
-    ({ errors }) => errors,
-    log
-  ).values
+  const integralOf = (part: (node: Scaled) => ReadonlyArray<number> | undefined): number[] | undefined =>
+    nodes.some(part) ? weightedSum(nodes, byRule, part, log).values : undefined
+  const inherited = integralOf((node) => node.errors)
+  const errors = inherited ? own.map((error, j) => error + component(inherited, j)) : own
   return {
     upper,
     isLog,
@@ -72,15 +71,8 @@ const cellOf = (
     log,
     values,
     own,
-    unsettled: nodes.some(({ unsettled }) => unsettled)
-      ? weightedSum(
-          nodes,
-          (i) => width * rule[i],
-          ({ unsettled }) => unsettled,
-          log
-        ).values
-      : undefined,
-    errors: own.map((error, j) => error + component(inherited, j))
+    errors,
+    unsettled: integralOf((node) => node.unsettled)
   }
 }
 
@@ -92,11 +84,11 @@ export const cellFrom = (
   from: number,
   to: number,
   first: Scaled
-): GridCell =>
-  cellOf(upper, isLog, from, to, [
-    first,
-    ...[1, 2, 3, 4].map((i) => nodeAt(f, upper, isLog, from + ((to - from) * i) / 4))
-  ])
+): GridCell => {
+  const nodes = [first]
+  for (let i = 1; i <= 4; i++) nodes.push(nodeAt(f, upper, isLog, from + ((to - from) * i) / 4))
+  return cellOf(upper, isLog, from, to, nodes)
+}
 
 /** The two halves of a cell, in their order along the line. */
 export const halves = (f: LineIntegrand, cell: GridCell): GridCell[] => {

@@ -20,14 +20,16 @@ const STEEP_RATIO = 1.5
 export const summitAt = (left: Clues, middle: Clues, right: Clues): Summit => {
   let summit: Summit = 'none'
   for (let k = 0; k < middle.fits.length; k++) {
-    const [a, b] = [middle.fits[k] - left.fits[k], middle.fits[k] - right.fits[k]]
+    const a = middle.fits[k] - left.fits[k]
+    const b = middle.fits[k] - right.fits[k]
     if (!(a > 0 && b > 0)) continue
     if (Math.min(a, b) > STEEP_DROP) return 'spike'
     // The edge of a support is a jump, which needs no search.
     if (Math.max(a, b) > STEEP_DROP && Math.max(a, b) < Infinity) summit = 'steep'
   }
   for (let k = 0; k < middle.distances.length; k++) {
-    const [a, b] = [left.distances[k] / middle.distances[k], right.distances[k] / middle.distances[k]]
+    const a = left.distances[k] / middle.distances[k]
+    const b = right.distances[k] / middle.distances[k]
     if (!(a > 1 && b > 1 && Math.max(a, b) > STEEP_RATIO)) continue
     if (Math.min(a, b) > 1.001) return 'spike'
     summit = 'steep'

@@ -39,12 +39,17 @@ const JUMP_WIDTH = 1e-5
 /** An error that is left in cells this narrow is that of a pole, where halving a cell gains little or nothing. */
 const POLE_WIDTH = 1e-8
 
-const sizeOf = (cells: ReadonlyArray<Scaled>): Scaled =>
-  weightedSum(
-    cells,
-    () => 1,
-    ({ values }) => values.map(Math.abs)
-  )
+/** The sum of the terms' absolute values. It runs over every cell in each round of refinement, so it copies none. */
+const sizeOf = (terms: ReadonlyArray<Scaled>): Scaled => {
+  const log = terms.reduce((most, term) => Math.max(most, term.log), -Infinity)
+  const sizes: number[] = []
+  for (const { log: own, values } of terms) {
+    if (own === -Infinity) continue
+    const factor = own === log ? 1 : Math.exp(own - log)
+    for (let j = 0; j < values.length; j++) sizes[j] = component(sizes, j) + factor * Math.abs(values[j])
+  }
+  return { log, values: sizes }
+}
 
 /** How large the greatest component of `part` is beside `size`. */
 const shareOf = (log: number, part: ReadonlyArray<number>, size: Scaled): number => {
@@ -118,7 +123,8 @@ const spikes = (nodes: ReadonlyArray<Scaled>, spacing: number): Scaled[] => {
     )
     const height = shape.reduce((most, x) => Math.max(most, Math.abs(x)), 0)
     for (let i = 1; i + 1 < nodes.length; i++) {
-      const [left, right] = [shape[i] - shape[i - 1], shape[i] - shape[i + 1]]
+      const left = shape[i] - shape[i - 1]
+      const right = shape[i] - shape[i + 1]
       const rise = Math.min(Math.abs(left), Math.abs(right))
       if (left * right <= 0 || rise < height / 4 || [nodes[i - 1], nodes[i + 1]].some(isOutsideWindow))
         continue
@@ -145,9 +151,11 @@ const refined = (
     const badness = cells.map((cell) => (relativeWidth(cell) > 1e-14 ? shareOf(cell.log, cell.own, size) : 0))
     if (badness.reduce((sum, share) => sum + share, 0) <= tolerance) break
     const worst = badness.reduce((most, share) => Math.max(most, share), 0)
-    cells = cells.flatMap((cell, i) =>
-      badness[i] >= worst / 8 && (left -= 4) > -4 ? halves(f, cell) : [cell]
-    )
+    const next: GridCell[] = []
+    for (let i = 0; i < cells.length; i++)
+      if (badness[i] >= worst / 8 && (left -= 4) > -4) next.push(...halves(f, cells[i]))
+      else next.push(cells[i])
+    cells = next
   }
   return cells
 }

@@ -8,12 +8,10 @@ const NARROWEST = 1e-12
 const nodeOf = (cell: GridCell, place: number): Scaled => cell.nodes[runsUpwards(cell) ? place : 4 - place]
 
 const summitOf = (row: ReadonlyArray<Scaled>, place: number): Summit => {
-  const [a, b, c, d] = [
-    row[place - 1].clues,
-    row[place].clues,
-    row[place + 1].clues,
-    row.at(place + 2)?.clues
-  ]
+  const a = row[place - 1].clues
+  const b = row[place].clues
+  const c = row[place + 1].clues
+  const d = row.at(place + 2)?.clues
   if (!a || !b || !c) return 'none'
   const summit = summitAt(a, b, c)
   return summit === 'none' && d && isTiedSummit(a, b, c, d) ? 'steep' : summit
@@ -21,10 +19,12 @@ const summitOf = (row: ReadonlyArray<Scaled>, place: number): Summit => {
 
 /** What the nodes of the cell at `place` show, the two that it shares with its neighbours included. */
 const summitsIn = (cells: ReadonlyArray<GridCell>, place: number): Summit[] => {
-  const row = [0, 1, 2, 3, 4].map((i) => nodeOf(cells[place], i))
-  if (place > 0) row.unshift(nodeOf(cells[place - 1], 3))
+  const row = place > 0 ? [nodeOf(cells[place - 1], 3)] : []
+  for (let i = 0; i <= 4; i++) row.push(nodeOf(cells[place], i))
   if (place + 1 < cells.length) row.push(nodeOf(cells[place + 1], 1))
-  return row.slice(2).map((_, i) => summitOf(row, i + 1))
+  const summits: Summit[] = []
+  for (let i = 1; i + 1 < row.length; i++) summits.push(summitOf(row, i))
+  return summits
 }
 
 /**

@@ -47,7 +47,7 @@ export const weightedSum = (
   for (let i = 0; i < terms.length; i++) {
     const numbers = part(terms[i])
     if (!numbers || terms[i].log === -Infinity) continue
-    const factor = factors(i) * Math.exp(terms[i].log - log)
+    const factor = terms[i].log === log ? factors(i) : factors(i) * Math.exp(terms[i].log - log)
     for (let j = 0; j < numbers.length; j++)
       values[j] = (j < values.length ? values[j] : 0) + factor * numbers[j]
   }
