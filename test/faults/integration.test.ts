@@ -136,9 +136,13 @@ describe('draws that doubles round coarsely', () => {
     }
   })
 
-  it('widen the interval of a quantile', () => {
-    const larger = M.map(([a, b]: readonly number[]) => Math.max(a, b))(M.product(lost, lost))
-    expectCovers(M.quantile(larger, normalCdf(1) ** 2, { budget: 2e6 }), 'numeric', 1, 100)
+  it.each([
+    [1e14, 1],
+    [1e17, Infinity]
+  ])('widen the interval of a quantile around %d', (centre, width) => {
+    const draw = offset(M.normal(centre, 1), centre)
+    const larger = M.map(([a, b]: readonly number[]) => Math.max(a, b))(M.product(draw, draw))
+    expectCovers(M.quantile(larger, normalCdf(1.1) ** 2, { budget: 2e6 }), 'numeric', 1.1, width)
   })
 
   it('do not matter to a question on a larger scale', () => {

@@ -18,8 +18,6 @@ interface Dot {
   readonly shift: number
   /** Whether it rests on a draw that doubles cannot tell from the end of its support. */
   readonly isUnsettled: boolean
-  /** How far the rounding of coarse draws could have moved it. */
-  readonly blur: number
 }
 
 /** The outcomes at the points of shifted lattices, and whether a peak of the likelihood may lie between them. */
@@ -32,19 +30,13 @@ const scatter = (integration: Integration): { dots: Dot[]; suspectsPeak: boolean
   for (let shift = 0; shift < SHIFTS && dots.length < MAX_POINTS; shift++)
     for (const point of latticePoints(lattice, shift)) {
       const { values, weights, clues, site } = integration.sliceAt(point)
-      const [others, neighbours] = [site.saturated, site.coarse].map((marked) =>
-        retreatsFrom(point, marked).map((other) => integration.sliceAt(other).values)
-      )
+      const others = retreatsFrom(point, site.saturated).map((other) => integration.sliceAt(other).values)
       watch.add(clues)
       for (const [i, value] of (values as ReadonlyArray<number>).entries()) {
         const isUnsettled = others.some(
           (moved) => !(Math.abs((moved[i] as number) - value) <= 1e-9 * Math.abs(value) + 1e-270)
         )
-        const blur = neighbours.reduce(
-          (sum: number, moved) => sum + (Math.abs((moved[i] as number) - value) || 0),
-          0
-        )
-        dots.push({ value, log: weights[i].log(), shift, isUnsettled, blur })
+        dots.push({ value, log: weights[i].log(), shift, isUnsettled })
       }
     }
   return { dots, suspectsPeak: watch.suspectsPeak }
@@ -92,14 +84,10 @@ export class Cloud {
     const error = 5 * Math.hypot(...residuals) + 4 / this.effectiveSize
     if (this.points[place].isUnsettled && error < Math.min(p, 1 - p))
       throw notIntegrable('quantile', 'unsettled')
-    const bound = (direction: -1 | 1): number => {
-      const level = p + direction * error
-      if (level <= 0 || level >= 1) return direction * Infinity
-      const { value, blur } = this.points[this.placeOf(level)]
-      return value + direction * blur
-    }
+    const at = (level: number): number =>
+      level <= 0 ? -Infinity : level >= 1 ? Infinity : this.points[this.placeOf(level)].value
     return withNotes(
-      { value: this.points[place].value, kind: 'numeric', lower: bound(-1), upper: bound(1) },
+      { value: this.points[place].value, kind: 'numeric', lower: at(p - error), upper: at(p + error) },
       [...this.notes, sliverNote(10 / this.effectiveSize)]
     )
   }
