@@ -42,7 +42,7 @@ export interface Estimate {
 
 /** Weights that sum to 1, and the log of their sum before that. */
 export const normalized = (logWeights: ArrayLike<number>): { weights: Float64Array; logTotal: number } => {
-  const weights = Float64Array.from(logWeights)
+  const weights = new Float64Array(logWeights)
   let largest = -Infinity
   let total = 0
   for (let i = 0; i < weights.length; i++) largest = Math.max(largest, weights[i])

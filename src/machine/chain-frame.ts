@@ -4,7 +4,7 @@ import { nodeOf } from '../measure/measure.js'
 import type { Node } from '../measure/node.js'
 import type { Frame } from './frames.js'
 import type { Machine } from './machine.js'
-import { ignoresScope, type PreparedChain, type PreparedStep } from './prepared-chain.js'
+import type { PreparedChain, PreparedStep } from './prepared-chain.js'
 import { ScopeProbe } from './scope-probe.js'
 import { copyOf, isCloneFailure, LongScope, type Scope } from './scope.js'
 
@@ -17,9 +17,6 @@ const NOT_RETRIED: ReadonlyArray<Node['kind']> = [
   'score',
   'normalize'
 ]
-
-/** Whether a value can hold no scope. */
-const isBare = (value: unknown): boolean => typeof value !== 'object' && typeof value !== 'function'
 
 /**
  * Runs the steps of a chain. A short chain fills one record in place, and copies it only before writing to
@@ -47,6 +44,7 @@ export class ChainFrame implements Frame {
     this.scope = scope
     this.isOwn = scope === EMPTY_SCOPE
     if (!this.isOwn) machine.held(scope)
+    this.chain.begin()
     machine.spend(this.chain.steps.length)
     return this.proceed(machine)
   }
@@ -71,47 +69,42 @@ export class ChainFrame implements Frame {
     const { steps } = this.chain
     for (let index = this.index + 1; index < steps.length; index++) {
       const step = steps[index]
-      const { f, mode } = step
-      const mayRetry = this.fixed && step.mayRetryAlone && mode !== 'let'
-      const isProbed = mayRetry || step.use === 'to be probed'
-      const reads = machine.earlierDrawsRead
-      let value = isProbed || this.long !== undefined ? this.call(machine, f, isProbed) : f(this.scope)
-      if (mode === 'let') machine.computed(value)
-      else {
-        const node = nodeOf(value, mode)
-        if (mayRetry) step.mayRetryAlone = this.probe?.wasRead !== true && !NOT_RETRIED.includes(node.kind)
-        if (node.kind !== 'primitive') {
-          this.index = index
-          this.isShared = true
-          if (step.use === 'to be probed') step.use = 'may keep'
-          if (!mayRetry || !step.mayRetryAlone || reads !== machine.earlierDrawsRead) return node
-          const isIndependent = this.probe !== undefined || machine.isFixed() || ignoresScope(f)
-          return isIndependent ? machine.retry(node, this.probe) : node
-        }
-        value = machine.drawn(node)
+      const { mode } = step
+      if (step.mayKeepScope) this.isShared = true
+      if (mode === 'let') {
+        this.add(step, machine.computed(this.call(machine, step)))
+        continue
       }
-      if (step.use !== 'reads fields' || !isBare(value)) this.learn(step, value)
-      if (mode !== 'tap') this.add(step, value)
+      const reads = machine.earlierDrawsRead
+      const mayRetry = this.fixed && step.mayRetryAlone
+      const node = mayRetry ? this.callProbed(machine, step) : nodeOf(this.call(machine, step), mode)
+      if (node.kind !== 'primitive') {
+        this.index = index
+        const isIndependent = mayRetry && step.mayRetryAlone && reads === machine.earlierDrawsRead
+        return isIndependent && (this.probe !== undefined || machine.isFixed())
+          ? machine.retry(node, this.probe)
+          : node
+      }
+      const value = machine.drawn(node)
+      if (mode === 'bind') this.add(step, value)
     }
     machine.finish(machine.assembled(this.long === undefined ? this.scope : this.long.toRecord()))
     return undefined
   }
 
-  /** Takes the value of a step that may have kept its scope. */
-  private learn(step: PreparedStep, value: unknown): void {
-    this.isShared = true
-    if (step.use === 'unknown')
-      step.use = isBare(value) && this.long === undefined ? 'to be probed' : 'may keep'
-    else if (step.use === 'to be probed') {
-      const { probe } = this
-      // A parameter that is never read is there to be kept.
-      const onlyReads = probe !== undefined && !probe.wasSearched && (probe.wasRead || step.f.length === 0)
-      step.use = onlyReads ? 'reads fields' : 'may keep'
-    }
+  private call(machine: Machine, { f }: PreparedStep): unknown {
+    return this.long === undefined ? f(this.scope) : this.callWithProxy(machine, f, false)
+  }
+
+  /** Calls a step, and learns whether its program may still be retried alone. */
+  private callProbed(machine: Machine, step: PreparedStep): Node {
+    const node = nodeOf(this.callWithProxy(machine, step.f, true), step.mode)
+    step.mayRetryAlone = this.probe?.wasRead !== true && !NOT_RETRIED.includes(node.kind)
+    return node
   }
 
   /** Calls a step with a proxy for its scope, or with a plain record where a proxy will not do. */
-  private call(machine: Machine, f: PreparedStep['f'], isProbed: boolean = false): unknown {
+  private callWithProxy(machine: Machine, f: PreparedStep['f'], isProbed: boolean): unknown {
     const { chains } = machine
     if (!chains.needsRecords) {
       const view = this.long?.view() ?? this.scope

@@ -23,25 +23,22 @@ const STORES: ReadonlyArray<Store> = [
   (scope, name, value) => (scope[name] = value)
 ]
 
-/**
- * What a step does with its scope. One that has given a plain value or a primitive is probed at its next call.
- * If it then only reads fields, it is taken not to keep the scope, which need not be copied for it.
- */
-export type ScopeUse = 'unknown' | 'to be probed' | 'reads fields' | 'may keep'
-
 export interface PreparedStep {
   readonly mode: StepNode['mode']
   readonly name: string
   readonly f: StepNode['f']
   readonly store: Store
-  use: ScopeUse
+  /** Whether it may keep its scope, which must then not be written to. */
+  mayKeepScope: boolean
   /** False once it has been seen to read its scope when called, or to give a program that cannot be retried. */
   mayRetryAlone: boolean
 }
 
-/** Whether `f` is written `() => …`. An arrow has no `arguments`, so it cannot see what it is given. */
-export const ignoresScope = (f: StepNode['f']): boolean =>
-  f.length === 0 && /^\(\s*\)/.test(Function.prototype.toString.call(f))
+/**
+ * Whether `f` is an arrow that takes nothing, or only fields: `() => …` or `({ a }) => …`. Any other function may
+ * keep its scope. This only saves a copy, so no answer rests on it.
+ */
+const takesOnlyFields = (f: StepNode['f']): boolean => /^\(\s*[{)]/.test(Function.prototype.toString.call(f))
 
 /** A `Do` chain laid out for running. It belongs to one machine. */
 export class PreparedChain {
@@ -49,18 +46,22 @@ export class PreparedChain {
   readonly steps: ReadonlyArray<PreparedStep>
   /** Present for a long chain. */
   readonly layout: Layout | undefined
+  private runs: number = 0
 
   constructor(last: StepNode) {
     const { base, steps } = chainOf(last)
     this.base = base
     this.layout = Layout.of(steps)
-    const names = steps.filter(({ mode }) => mode !== 'tap').map(({ name }) => name)
-    // Where a field is bound twice, a kept scope would see it change.
-    const use = names.length > 1 && new Set(names).size < names.length ? 'may keep' : 'unknown'
     this.steps = steps.map(({ mode, name, f }, index) => {
       const store = name === '__proto__' ? setField : STORES[index % STORES.length]
-      return { mode, name, f, store, use, mayRetryAlone: true }
+      return { mode, name, f, store, mayKeepScope: true, mayRetryAlone: true }
     })
+  }
+
+  /** Counts a run. Looking at the steps does not pay for a chain that is built afresh each time. */
+  begin(): void {
+    if (this.runs < 2 && ++this.runs === 2)
+      for (const step of this.steps) step.mayKeepScope = !takesOnlyFields(step.f)
   }
 }
 

@@ -100,6 +100,24 @@ const renewFamilies = (particles: ReadonlyArray<Particle>, weights: Float64Array
   })
 }
 
+/** Takes some of the particles to their next stops. Returns the last of their runs that has further to go. */
+const advance = (
+  particles: ReadonlyArray<Particle>,
+  logWeights: Float64Array,
+  from: number,
+  to: number
+): ParticleRun | undefined => {
+  let running: ParticleRun | undefined
+  for (let i = from; i < to; i++) {
+    const { run } = particles[i]
+    if (!run.running) continue
+    logWeights[i] += run.advance()
+    if (logWeights[i] === Infinity) throw infiniteWeight('infer')
+    if (run.running as boolean) running = run
+  }
+  return running
+}
+
 /** What a filter found, and the steps of all its last particles. */
 export interface Filtered<A> {
   readonly findings: Findings<A>
@@ -144,13 +162,9 @@ export function* filter<A>(
   let [leastEss, isKnownToEnd] = [n, false]
   for (let round = 0; ; round++) {
     let running: ParticleRun | undefined
-    for (let i = 0; i < n; i++) {
-      if (i % PARTICLES_PER_PAUSE === 0) yield round / (round + 100)
-      const { run } = particles[i]
-      if (!run.running) continue
-      logWeights[i] += run.advance()
-      if (logWeights[i] === Infinity) throw infiniteWeight('infer')
-      if (run.running as boolean) running = run
+    for (let from = 0; from < n; from += PARTICLES_PER_PAUSE) {
+      yield round / (round + 100)
+      running = advance(particles, logWeights, from, Math.min(from + PARTICLES_PER_PAUSE, n)) ?? running
     }
     if (running === undefined) break
     if (!isKnownToEnd && running.steps * n > LONG_SHARE * budget) {
