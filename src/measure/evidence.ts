@@ -28,8 +28,7 @@ const observation = (
   m: Measure<unknown>,
   values: ReadonlyArray<unknown>
 ): Measure<void> => {
-  for (const value of values)
-    if (Number.isNaN(value)) throw invalid(operation, 'a value', value, 'a number: leave missing data out')
+  if (values.includes(NaN)) throw invalid(operation, 'a value', NaN, 'a number: leave missing data out')
   return new Measure({ kind: 'observe', source: nodeOf(m, operation), values })
 }
 

@@ -88,12 +88,10 @@ const balanced = (particles: ReadonlyArray<Particle>, logWeights: Float64Array):
   )
 }
 
-const ancestors = (weights: Float64Array, labels: ReadonlyArray<number>): number =>
-  kishSize(familySums(weights, labels))
-
 const renewFamilies = (particles: ReadonlyArray<Particle>, weights: Float64Array): void => {
-  const labels = particles.map(({ older }) => older)
-  if (ancestors(weights, labels) >= LEAST_FAMILIES) return
+  const families = new Float64Array(particles.length)
+  for (let i = 0; i < particles.length; i++) families[particles[i].older] += weights[i]
+  if (kishSize(families) >= LEAST_FAMILIES) return
   particles.forEach((particle, index) => {
     particle.older = particle.newer
     particle.newer = index
@@ -141,7 +139,7 @@ const findingsOf = <A>(
   const origins = particles
     .filter((particle, i) => logWeights[i] > -Infinity && particle.densities === densities)
     .map(({ origin }) => origin)
-  const survival = { ancestors: ancestors(normalized(kept.logWeights).weights, origins), leastEss }
+  const survival = { ancestors: kishSize(familySums(normalized(kept.logWeights).weights, origins)), leastEss }
   const { ranks } = ranking
   return { draws, logWeights: kept.logWeights, runs: n, densities, families, origins, survival, ranks }
 }
