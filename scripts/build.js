@@ -111,7 +111,6 @@ const bundleEntries = async () => {
     format: 'esm',
     platform: 'node',
     packages: 'external',
-    charset: 'utf8',
     tsconfigRaw: {},
     plugins: [keepLocations],
     logOverride: { 'ignored-bare-import': 'silent' }
