@@ -37,7 +37,7 @@ export interface SampledOptions {
 }
 
 /** A program whose outcome is the number to collect, with what is asked about it. */
-interface Question {
+interface SampledQuery {
   readonly operation: string
   readonly node: Node
   readonly newCollector: () => Collector
@@ -50,7 +50,7 @@ interface CollectedRuns {
 }
 
 const makeRuns = (
-  question: Question,
+  question: SampledQuery,
   machine: Forward,
   runs: number,
   steps: number,
@@ -94,7 +94,7 @@ const notesOn = ({ ranking, runs }: Series, n: number): string[] => [
 ]
 
 /** The answer of runs that take rare branches on purpose. */
-const explored = (question: Question, explorer: Explorer, n: number, steps: number): Answer => {
+const explored = (question: SampledQuery, explorer: Explorer, n: number, steps: number): Answer => {
   const { operation } = question
   const frontier = new RunTotal()
   const collected = makeRuns(question, explorer, n, steps, () => {

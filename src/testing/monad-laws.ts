@@ -26,14 +26,14 @@ export interface LawOptions extends ArbitraryOptions {
 }
 
 type Line = M.Measure<M.Real>
-type Step = M.Kernel<M.Real, M.Real>
+type RealKernel = M.Kernel<M.Real, M.Real>
 
 interface Case {
   readonly x: number
   readonly m: Line
   readonly other: Line
-  readonly f: Step
-  readonly g: Step
+  readonly f: RealKernel
+  readonly g: RealKernel
 }
 
 /** Each law: its name, the parts of a case that it uses, and its two sides. */
@@ -44,7 +44,7 @@ const BUDGET = 100_000
 
 const equations = ({ of, map, flatMap }: MeasureInstance): ReadonlyArray<Equation> => {
   const { R } = M
-  const bind = (m: Line, f: Step): Line => flatMap(f)(m)
+  const bind = (m: Line, f: RealKernel): Line => flatMap(f)(m)
   const shift = (x: M.Real): M.Real => R.add(x, 1)
   const fold = (x: M.Real): M.Real => R.mul(2, R.abs(x))
   const join = (x: M.Real, y: M.Real): Line => of(R.max(x, R.neg(y)))

@@ -1,11 +1,10 @@
+import type { Body } from '../../../machine/unfold.js'
 import { nodeOf } from '../../../measure/measure.js'
 import type { NodeOf } from '../../../measure/node.js'
 import type { Answers } from '../call.js'
 import type { Evaluator } from '../evaluate.js'
 import { atDepth, type Path } from '../path.js'
 import { draw } from '../subprogram.js'
-
-type Body = Iterator<unknown, unknown, unknown>
 
 /** The stretches between yields that a generator has run, last first, with what it takes to repeat each. */
 type History =

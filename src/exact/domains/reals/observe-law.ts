@@ -26,7 +26,7 @@ export interface Likelihood {
 }
 
 /** The law of an observed program. */
-interface Parts {
+interface ObservedLaw {
   readonly atoms: Gather<unknown>
   readonly pieces: Piece[]
   readonly integerParts: IntegerPart[]
@@ -36,8 +36,8 @@ interface Parts {
 
 const OBSERVE = { name: 'observe' }
 
-const partsOf = (pass: Pass, source: Node, ledger: Ledger): Parts => {
-  const parts: Parts = { atoms: new Gather<unknown>(true), pieces: [], integerParts: [], earlier: [] }
+const partsOf = (pass: Pass, source: Node, ledger: Ledger): ObservedLaw => {
+  const parts: ObservedLaw = { atoms: new Gather<unknown>(true), pieces: [], integerParts: [], earlier: [] }
   const level = new Level(pass, OBSERVE)
   const keys = new OutcomeKeys(true)
   keys.onReference = (part) => {

@@ -11,7 +11,7 @@ import type { VecCell } from './cell.js'
 import { type Case, onElements, VecState } from './elements.js'
 import { partsOf } from './ranks.js'
 
-type Parts = NonNullable<ReturnType<typeof partsOf>>
+type ElementLaw = NonNullable<ReturnType<typeof partsOf>>
 type Join = (a: unknown, b: unknown) => unknown
 
 /** Up to this many pieces stay apart, which keeps sums within their closed families. */
@@ -20,7 +20,7 @@ const FEW_PIECES = 3
 /** Each part as a fresh value, with its weight. */
 const drawsFrom = (
   { variables }: VecCell,
-  { atoms, pieces }: Parts,
+  { atoms, pieces }: ElementLaw,
   world: World
 ): Array<{ value: number | Drawn; weight: Weight; world: World }> => [
   ...atoms.values.map((value, i) => ({ value, weight: atoms.weights[i], world })),
@@ -42,8 +42,8 @@ const pooled = (pieces: Piece[]): Piece[] => {
   return [...members.values()]
 }
 
-const joined = (cell: VecCell, first: Parts, second: Parts, join: Join): Parts | undefined => {
-  const size = ({ atoms, pieces }: Parts): number => atoms.values.length + pieces.length
+const joined = (cell: VecCell, first: ElementLaw, second: ElementLaw, join: Join): ElementLaw | undefined => {
+  const size = ({ atoms, pieces }: ElementLaw): number => atoms.values.length + pieces.length
   if (size(first) * size(second) > cell.limits.pairsOfParts) return undefined
   const results: Case[] = []
   const take: Sink['take'] = (value, { weight, world }) =>
@@ -78,7 +78,7 @@ export const squaredAnswers = (
   const one = partsOf(cases, column)
   if (!one) return undefined
   const join = question.kind === 'monoid' ? question.monoid.concat : (R.add as Join)
-  const power = (count: number): Parts | undefined => {
+  const power = (count: number): ElementLaw | undefined => {
     if (count === 1) return one
     const half = power(Math.floor(count / 2))
     const even = half && joined(cell, half, half, join)

@@ -1,7 +1,7 @@
 import { OutcomeMap } from '../../../measure/outcome.js'
 import { Heap } from '../../../numeric/heap.js'
 import { Weight } from '../../../numeric/weight.js'
-import { absorb } from './absorb.js'
+import { absorb, type Row } from './absorb.js'
 
 /** What one step of a loop does from one state. Exits are numbered by the caller, from `FIRST_EXIT` on. */
 export interface Transitions {
@@ -32,11 +32,6 @@ export interface LoopHost {
 }
 
 const FIRST_PREFIX = 64
-
-interface Row {
-  readonly moves: ReadonlyArray<readonly [number, Weight]>
-  readonly exits: Transitions['exits']
-}
 
 /** The total weight of each exit of a loop, exploring its states by falling mass. */
 export const solveLoop = (

@@ -4,7 +4,7 @@ import type { Meter, Task } from './meter.js'
 import { Pool } from './pool.js'
 
 /** The outline of a table. Tables are numbered: first the slices, then the result of each product. */
-export interface Shape {
+export interface Outline {
   readonly variables: ReadonlyArray<number>
   readonly cells: number
   /** How many cells are stored, which for a slice is only those above zero. */
@@ -12,7 +12,7 @@ export interface Shape {
 }
 
 /** A factor over renumbered variables and values. The last variable varies fastest. */
-export interface Slice extends Shape {
+export interface Slice extends Outline {
   /** Where each weight lies in the full table. */
   readonly offsets: ReadonlyArray<number>
   readonly weights: ReadonlyArray<Weight>

@@ -1,7 +1,7 @@
 import { type Factor, stepOf, trimmed } from './factor.js'
 import { type Meter, type Task, tooLarge } from './meter.js'
 import { greedyOrder, HEURISTICS, MAX_CELLS } from './order.js'
-import { prune, type Pruned, type Shape } from './prune.js'
+import { prune, type Pruned, type Outline } from './prune.js'
 
 /** What planning and contraction need of the chain. */
 export interface Context {
@@ -10,7 +10,7 @@ export interface Context {
 }
 
 /** Multiplies two tables, and sums out any variable that it does not list. */
-export interface Product extends Shape {
+export interface Product extends Outline {
   /** The table whose stored cells are walked. Its variables come first in the result. */
   readonly driver: number
   /** The table that is looked up, or -1 if there is only a sum. */
@@ -44,7 +44,7 @@ class Scheduler implements Schedule {
   peak: number = 0
   largest: { cells: number; cause: number } = { cells: 1, cause: 0 }
   private held: number = 0
-  private readonly shapes: Shape[]
+  private readonly shapes: Outline[]
 
   constructor(readonly pruned: Pruned) {
     this.shapes = pruned.slices.slice()
