@@ -13,7 +13,7 @@ interface PartMoments {
   readonly weight: Weight
   readonly mean: Point
   readonly error: number
-  variance(): number
+  readonly variance: () => number
 }
 
 /** The moments of each part. It refuses if integrating them would take more than `budget` units of work. */

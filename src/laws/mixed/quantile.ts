@@ -13,7 +13,7 @@ interface Searched {
   readonly resolved: number
   /** Whether the weights are fractions. */
   readonly isExact: boolean
-  massOf(interval: Interval, exact: boolean): Weight
+  readonly massOf: (interval: Interval, exact: boolean) => Weight
 }
 
 const endsOf = ({ atoms, integerParts, pieces }: LawParts): readonly [number, number] => {
