@@ -11,6 +11,13 @@ const BUDGET = 400_000
 export const isRefusal = (error) =>
   error instanceof M.GiryError && ['unsupported', 'budget-exceeded'].includes(error.code)
 
+/** The program in the library. A truncation to a set with no mass is an error at once, even where no path reaches it. */
+export const builtInLibrary = (code: string) => {
+  const built = M.attempt(() => build(code, M))
+  if (built._tag === 'Right') return built.right
+  throw code.includes('M.truncate') ? new NoVerdict() : built.left
+}
+
 const gathered = <W>(pairs: ReadonlyArray<readonly [unknown, W]>, add: (a: W, b: W) => W) => {
   const table = new Map<string, W>()
   for (const [value, weight] of pairs) {
@@ -98,7 +105,7 @@ export const compareDiscrete = (
   { maxPaths = 3000, draws = 1000, checks = DISCRETE_CHECKS } = {}
 ): string[] => {
   const found = paths(build(code, plain), { left: maxPaths })
-  const m = build(code, M)
+  const m = builtInLibrary(code)
   if (found.length === 0) {
     assert.throws(() => M.enumerate(m), { code: 'impossible-evidence' })
     return ['impossible']
@@ -123,7 +130,7 @@ export const compareContinuous = (code: string, runCount = REFERENCE_RUNS): stri
     .map(([x]) => x)
     .sort((a, b) => a - b)
   if (pilot.length < 20) throw new NoVerdict()
-  const m = build(code, M)
+  const m = builtInLibrary(code)
   const law = M.law(m, { budget: BUDGET })
   // The offsets keep a cut clear of the rounding in an atom.
   const points = [...new Set([0.15, 0.5, 0.85].map((p) => pilot[Math.floor(p * pilot.length)]))]

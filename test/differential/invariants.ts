@@ -1,6 +1,7 @@
 // Laws that need no reference, so that they reach programs with too many paths for one.
 import assert from 'node:assert/strict'
 import * as M from 'giry-ts'
+import { builtInLibrary } from './compare.js'
 import { build, type Mode } from './generate.js'
 import { keyOf, NoVerdict } from './plain.js'
 
@@ -57,9 +58,7 @@ export const checkRepeatable = (code: string, ask: (m) => unknown): string[] => 
     const result = M.attempt(() => ask(m))
     return result._tag === 'Right' ? { answer: result.right } : { error: result.left.code }
   }
-  const built = M.attempt(() => build(code, M))
-  if (built._tag === 'Left') throw new NoVerdict()
-  const m = built.right
+  const m = builtInLibrary(code)
   const first = reply(m)
   assert.deepEqual(reply(m), first, 'asking again changed the answer')
   assert.deepEqual(reply(build(code, wrapping)), first, 'wrapping the callbacks changed the answer')
