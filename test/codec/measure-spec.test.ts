@@ -55,7 +55,10 @@ const draws = (m) => M.sample(m, { n: 20, seed: 1 })
 describe('MeasureSpec', () => {
   it('has every distribution of the library', () =>
     expect([...Object.keys({ ...ARGUMENTS, ...VECTORS }), 'bernoulli', 'mixture', 'truncate'].sort()).toEqual(
-      Object.keys(distributions).sort()
+      // A user's own family is made of functions, which cannot be stored.
+      Object.keys(distributions)
+        .filter((name) => name !== 'distribution')
+        .sort()
     ))
 
   it.each(Object.entries({ ...ARGUMENTS, ...VECTORS }))('builds %s as the library does', (name, args) => {
