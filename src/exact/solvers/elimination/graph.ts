@@ -6,7 +6,7 @@ import { type Findings, findingsOn } from '../../../measure/stable.js'
 import { contract } from './contract.js'
 import { type Factor, type Leaf, type Pools, stepOf, Tree, variableOf } from './factor.js'
 import { inapplicable, type Meter, type Task, tooLarge } from './meter.js'
-import { isSameWeight, Pool } from './pool.js'
+import { Pool } from './pool.js'
 import { schedule } from './schedule.js'
 import { ScopeWatcher } from './scope.js'
 import { type Prefix, type Link, type StepTable, Tabulator } from './tabulate.js'
@@ -25,7 +25,11 @@ export class FactorGraph implements Prefix {
   readonly values: ReadonlyArray<unknown>[] = []
   readonly live: ReadonlyArray<number>[] = []
   readonly watcher: ScopeWatcher
-  readonly pools: Pools = { values: new Pool(), numbers: new Pool(), weights: new Pool(isSameWeight) }
+  readonly pools: Pools = {
+    values: new Pool(),
+    numbers: new Pool(),
+    weights: new Pool((a, b) => a.equals(b))
+  }
   room: number = MAX_FOOTPRINT
   private readonly tables: StepTable[] = []
   /** For each step, the later ones that read it and rule out some scope. */

@@ -1,5 +1,3 @@
-import type { Weight } from '../../../numeric/weight.js'
-
 const RECENT_ARRAYS = 8
 const LONGEST_SHARED = 64
 
@@ -26,12 +24,3 @@ export class Pool<A> {
     return (recent[0] = shared)
   }
 }
-
-/** Whether two weights are equal, and are held in the same way. */
-export const isSameWeight = (a: Weight, b: Weight): boolean =>
-  a.mantissa === b.mantissa &&
-  a.exponent === b.exponent &&
-  a.densities === b.densities &&
-  a.exact === b.exact &&
-  a.numerator === b.numerator &&
-  a.denominator === b.denominator
