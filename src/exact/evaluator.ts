@@ -4,12 +4,7 @@ import { isObject } from '../measure/containers.js'
 import { TableResults } from './core/results.js'
 import { tableOf } from './enumerate.js'
 import { requestOf } from './options.js'
-import { explore, jobFor, withRetries } from './plan.js'
-
-/** The work of a search for weights. */
-const SEARCH_BUDGET = 20_000
-/** A table to draw from may leave out this much of the mass. */
-const MAX_UNRESOLVED = 1e-9
+import { explore, FOR_SAMPLING, jobFor, withRetries } from './plan.js'
 
 /** The one way in for sampling and inference. Their weights are floats, so these are too. */
 export const exactEvaluator: ExactEvaluator = {
@@ -21,7 +16,7 @@ export const exactEvaluator: ExactEvaluator = {
 
   support(node) {
     const { support, kind, unresolved } = tableOf(node, requestOf('normalize', { weights: 'float' }))
-    if (unresolved > MAX_UNRESOLVED)
+    if (unresolved > FOR_SAMPLING.unresolved)
       throw new GiryError(
         'budget-exceeded',
         `normalize: the inner program's law is only ${kind}, with ${unresolved} of it unresolved. Use infer on it first.`
@@ -32,11 +27,11 @@ export const exactEvaluator: ExactEvaluator = {
   sureSupport(node) {
     const table = attempt(() => tableOf(node, requestOf('sample', { weights: 'float' })))
     const isSure = table._tag === 'Right' && table.right.kind !== 'numeric'
-    return isSure && table.right.unresolved < MAX_UNRESOLVED ? table.right.support : undefined
+    return isSure && table.right.unresolved < FOR_SAMPLING.unresolved ? table.right.support : undefined
   },
 
   meetsWeight(node) {
-    const request = requestOf('sample', { weights: 'float', budget: SEARCH_BUDGET })
+    const request = requestOf('sample', { weights: 'float', budget: FOR_SAMPLING.workToFindWeights })
     const table = attempt(() => tableOf(node, request))
     const { constructs } = request.report
     if (constructs.has('observe') || constructs.has('score')) return true

@@ -1,4 +1,6 @@
 // What is tried when. The core, the domains and the solvers say what they lack, and take their limits from here.
+// A constant that chooses between methods, or gives one up, belongs here. One that only prices work, or tunes a
+// data structure without changing which method runs, stays beside its code.
 import { type GiryError, Refusal } from '../errors/giry-error.js'
 import { audit, type AuditAllowance, type AuditReport } from '../machine/audit/index.js'
 import { PathByPath } from '../machine/path-by-path.js'
@@ -71,7 +73,7 @@ const VECTORS: VectorSettings['limits'] = {
 /** A chain with fewer draws is quicker to walk than to analyse. */
 const LEAST_DRAWS_TO_ELIMINATE = 3
 
-const ELIMINATION: EliminationSettings['limits'] = {
+export const ELIMINATION: EliminationSettings['limits'] = {
   // Each race inside another repeats the work of both methods.
   nestedLevels: 12,
   // Either method visits every step, so a long chain is given that much before they first take turns.
@@ -84,7 +86,22 @@ const ELIMINATION: EliminationSettings['limits'] = {
   budgets: 4,
   price: 1 / 8,
   // A program that builds a chain on every path stops trying once failures have taken this share of the work.
-  wastedShare: 1 / 4
+  wastedShare: 1 / 4,
+  // A failure counts for at least this much, since each attempt has to be set up.
+  leastWaste: 1000,
+  tables: {
+    // 256 MB of floats.
+    cells: 2 ** 25,
+    wideCells: 2 ** 21,
+    // About 500 MB.
+    footprint: 60_000_000,
+    // Each step also takes about 1 kB, however small its table.
+    steps: 400_000,
+    // Fractions that would take more than about half a second give way to floats, unless asked for by name.
+    fractionWork: 5e6,
+    fractionBytes: 4e8,
+    workPerRun: 20_000
+  }
 }
 
 const CHAINS: ChainLimits = {
@@ -102,6 +119,9 @@ const INTEGRATION: Integrand['limits'] = {
   pilotShare: 1 / 10,
   // The error of an integral allows for only a little unexplored mass.
   unresolved: 1e-6,
+  // Quantiles are read from a cloud of weighted points, which must fit in memory and not rest on a few of them.
+  cloudPoints: 1_000_000,
+  leastEffectiveSize: 300,
   // A result with more values than this is taken to be continuous itself.
   outcomes: [0, 1200, 200, 200]
 }
@@ -140,6 +160,14 @@ const SHARING = {
   tooManyPaths: 1e9,
   // A change that the first audit missed is on a rare branch, or late in a long program.
   secondAudit: { steps: 100_000, paths: 300, repeats: 1000 } satisfies AuditAllowance
+}
+
+/** What sampling and inference ask of exact evaluation. */
+export const FOR_SAMPLING = {
+  // The work of a search for an `observe` or a `score`.
+  workToFindWeights: 20_000,
+  // A table to draw from may leave out this much of the mass.
+  unresolved: 1e-9
 }
 
 /** An answer whose numeric laws leave a larger error than this is no better than a sample. */
@@ -438,7 +466,7 @@ const deepen = <R extends Results>(
 }
 
 /** Tries once more to follow a pruned recursion to its end, in case it is deep but finite. */
-const complete = <R extends Results>(
+const followToItsEnd = <R extends Results>(
   pruned: Explored<R>,
   { request, strategy }: Job,
   passWith: PassWith<R>
@@ -470,5 +498,5 @@ export const explore = <R extends Results>(job: Job, gather: (pass: Pass) => R):
   }
   const furthest = 'solved' in first ? deepen(first.solved, request, passWith) : first
   const isPruned = 'solved' in furthest && furthest.solved.strategy.logFloor !== undefined
-  return isPruned ? { solved: complete(furthest.solved, job, passWith) } : furthest
+  return isPruned ? { solved: followToItsEnd(furthest.solved, job, passWith) } : furthest
 }

@@ -1,4 +1,5 @@
 import * as M from 'giry-ts'
+import { ELIMINATION } from '../../../src/exact/plan.js'
 import { Elimination } from '../../../src/exact/solvers/elimination/elimination.js'
 import type { Host } from '../../../src/exact/solvers/elimination/host.js'
 import type { Node, StepNode } from '../../../src/measure/node.js'
@@ -47,6 +48,7 @@ export const plainly = (node: Node, exact = true) => {
 export const plainHost = (exact: boolean): Host => {
   let work = 0
   return {
+    limits: ELIMINATION.tables,
     exact,
     insistsOnFractions: false,
     work: () => work,

@@ -7,10 +7,6 @@ import { type Context, labelOf, type Product, type Schedule } from './schedule.j
 const FLOAT_CELLS_PER_UNIT = 30
 const UNITS_PER_WIDE_CELL = 2
 const UNITS_PER_PRODUCT = 6
-/** Fractions that would take more than this, about half a second, give way to floats unless asked for by name. */
-const MAX_FRACTION_UNITS = 5e6
-const MAX_FRACTION_BYTES = 4e8
-const MAX_WIDE_CELLS = 2 ** 21
 
 /** How to contract in fractions: each slice's unit, and the cost of each product. */
 interface Fractions {
@@ -25,8 +21,8 @@ function* planFractions(
   context: Context
 ): Task<Fractions | undefined> {
   const { meter } = context
-  const { insistsOnFractions } = meter.host
-  const limit = insistsOnFractions ? Infinity : MAX_FRACTION_UNITS
+  const { insistsOnFractions, limits } = meter.host
+  const limit = insistsOnFractions ? Infinity : limits.fractionWork
   if (products.reduce((sum, { multiplications }) => sum + multiplications, 0) / 2 > limit) return undefined
   if (!pruned.slices.every(({ weights }) => weights.every(({ exact }) => exact))) return undefined
   const units: Weight[] = []
@@ -47,9 +43,9 @@ function* planFractions(
     return cost
   })
   if (total > limit || bits[bits.length - 1] > MAX_EXACT_BITS) return undefined
-  if (bytes <= MAX_FRACTION_BYTES) return { units, costs, total }
+  if (bytes <= limits.fractionBytes) return { units, costs, total }
   if (!insistsOnFractions) return undefined
-  const room = Math.floor((largest.cells * MAX_FRACTION_BYTES) / bytes)
+  const room = Math.floor((largest.cells * limits.fractionBytes) / bytes)
   return yield* tooLarge(`${labelOf(largest.cause, pruned, context)}, in fractions`, largest.cells, room)
 }
 
@@ -83,8 +79,8 @@ export function* contract(schedule: Schedule, exact: boolean, context: Context):
 
   function* widely(a: Cells, at: ReadonlyArray<number> | undefined, b: Cells, product: Product): Task<Cells> {
     const cells = Math.max(product.cells, a.values.length, b.values.length)
-    if (cells > MAX_WIDE_CELLS)
-      return yield* tooLarge(labelOf(product.cause, pruned, context), cells, MAX_WIDE_CELLS)
+    const { wideCells } = meter.host.limits
+    if (cells > wideCells) return yield* tooLarge(labelOf(product.cause, pruned, context), cells, wideCells)
     const cost = UNITS_PER_WIDE_CELL * (product.multiplications + cells)
     yield* meter.afford(cost)
     meter.spend(cost)

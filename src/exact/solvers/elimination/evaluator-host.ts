@@ -10,7 +10,7 @@ import { plainWeight } from '../../core/nodes/weigh.js'
 import type { Pass } from '../../core/pass.js'
 import { evaluateApart } from '../../core/subprogram.js'
 import { leavesWorld } from '../../core/tally.js'
-import type { Host } from './host.js'
+import type { Host, TableLimits } from './host.js'
 
 type Evaluated = ReturnType<Host['evaluate']>
 
@@ -34,7 +34,8 @@ export class EvaluatorHost implements Host {
 
   constructor(
     private readonly pass: Pass,
-    private readonly budget: Budget
+    private readonly budget: Budget,
+    readonly limits: TableLimits
   ) {
     this.exact = pass.exact
     this.insistsOnFractions = pass.settings.insistsOnFractions

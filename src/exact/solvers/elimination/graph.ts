@@ -11,10 +11,6 @@ import { schedule } from './schedule.js'
 import { ScopeWatcher } from './scope.js'
 import { type Prefix, type Link, type StepTable, Tabulator } from './tabulate.js'
 
-/** The tables of one chain hold at most this many numbers, about 500 MB. */
-const MAX_FOOTPRINT = 60_000_000
-/** Each step also takes about 1 kB, however small its table. */
-const MAX_STEPS = 400_000
 const FIRST_NEIGHBOURHOOD = 8
 
 const programOf = ({ mode, f }: StepNode): Link['program'] =>
@@ -30,7 +26,7 @@ export class FactorGraph implements Prefix {
     numbers: new Pool(),
     weights: new Pool((a, b) => a.equals(b))
   }
-  room: number = MAX_FOOTPRINT
+  room: number
   private readonly tables: StepTable[] = []
   /** For each step, the later ones that read it and rule out some scope. */
   private readonly constraints: Map<number, number[]> = new Map()
@@ -44,6 +40,7 @@ export class FactorGraph implements Prefix {
     readonly meter: Meter
   ) {
     ;({ base: this.base, steps: this.steps } = chainOf(chain))
+    this.room = meter.host.limits.footprint
     this.watcher = new ScopeWatcher(this, this.steps.length + 2, (value) => meter.host.watch?.(value))
   }
 
@@ -62,11 +59,11 @@ export class FactorGraph implements Prefix {
 
   /** Tabulates every step. It stops, and returns false, at one that no run gets past. */
   *tabulate(last: (scope: unknown) => Node): Task<boolean> {
-    if (this.steps.length > MAX_STEPS)
+    const { exact, insistsOnFractions, limits } = this.meter.host
+    if (this.steps.length > limits.steps)
       return yield* inapplicable(
-        `the chain has ${this.steps.length} steps, and elimination takes ${MAX_STEPS}`
+        `the chain has ${this.steps.length} steps, and elimination takes ${limits.steps}`
       )
-    const { exact, insistsOnFractions } = this.meter.host
     const weights = exact ? (insistsOnFractions ? 'fractions' : 'exact') : 'floats'
     // A table refers to the earlier ones, so it can be kept only if they all are.
     let isStable = this.base.kind === 'pure' && this.base.value === EMPTY_SCOPE

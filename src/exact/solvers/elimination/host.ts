@@ -1,8 +1,25 @@
 import type { Support } from '../../../measure/distribution.js'
 import type { Node } from '../../../measure/node.js'
 
+/** The sizes at which an elimination gives up, or gives up fractions. */
+export interface TableLimits {
+  /** The cells of one table of floats or whole numbers. */
+  readonly cells: number
+  /** The cells of one table that needs a `Weight` for each. */
+  readonly wideCells: number
+  /** The numbers in the tables of all the steps. */
+  readonly footprint: number
+  readonly steps: number
+  /** The work and the memory of a contraction in fractions. */
+  readonly fractionWork: number
+  readonly fractionBytes: number
+  /** The work of one run of a step, before it must show that its scope is possible. */
+  readonly workPerRun: number
+}
+
 /** What variable elimination needs from the exact evaluator, which calls it. */
 export interface Host {
+  readonly limits: TableLimits
   /** Whether weights start as fractions. */
   readonly exact: boolean
   /** Whether the caller asked for fractions by name, so that they are kept however slow they are. */

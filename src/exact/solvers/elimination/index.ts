@@ -7,6 +7,7 @@ import type { Pass } from '../../core/pass.js'
 import type { Outcomes, Solver } from '../../core/plugins.js'
 import { Elimination } from './elimination.js'
 import { EvaluatorHost } from './evaluator-host.js'
+import type { TableLimits } from './host.js'
 
 /** A `Do` chain and the function that consumes it. */
 type ConsumedChain = NodeOf<'map' | 'flatMap'> & { readonly source: StepNode }
@@ -25,11 +26,10 @@ export interface EliminationSettings {
     readonly budgets: number
     readonly price: number
     readonly wastedShare: number
+    readonly leastWaste: number
+    readonly tables: TableLimits
   }
 }
-
-/** What a declined attempt counts for at least, since each has to be set up. */
-const LEAST_WASTE = 1000
 
 const hasDraws = (chain: StepNode, count: number): boolean => {
   let draws = 0
@@ -67,14 +67,14 @@ export class EliminationSolver implements Solver {
 
   solve(_: Level, node: Node): Outcomes | undefined {
     const { budget, report } = this.pass
-    const { budgets, price } = this.settings.limits
+    const { budgets, price, leastWaste } = this.settings.limits
     const consumed = node as ConsumedChain
     const declined = (this.declined ??= new WeakSet()).add(consumed.source)
     report.constructs.add('step')
     const attempt = (portion: Budget): Outcomes | undefined => {
       const outcomes = this.sealedRace(consumed, portion)
       if (outcomes) declined.delete(consumed.source)
-      else this.wasted += portion.spent + LEAST_WASTE
+      else this.wasted += portion.spent + leastWaste
       return outcomes
     }
     return budget.lend(budgets * budget.remaining, attempt, price)
@@ -82,7 +82,7 @@ export class EliminationSolver implements Solver {
 
   private sealedRace(node: ConsumedChain, budget: Budget): Outcomes | undefined {
     const { pass } = this
-    const host = new EvaluatorHost(pass, budget)
+    const host = new EvaluatorHost(pass, budget, this.settings.limits.tables)
     let isBreached = false
     const onBreach = (): Error => {
       isBreached = true

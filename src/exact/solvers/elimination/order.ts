@@ -3,11 +3,6 @@ import type { Meter, Task } from './meter.js'
 import { Neighbours } from './neighbours.js'
 import type { Pruned } from './prune.js'
 
-/** The most cells in one table: 256 MB of floats. */
-export const MAX_CELLS = 2 ** 25
-
-/** Every variable has two values or more, so one with more neighbours than this cannot go yet. */
-const MAX_DEGREE = 25
 const BLOCKED = 1e30
 const UNITS_PER_VARIABLE = 6
 
@@ -43,12 +38,15 @@ export function* greedyOrder(
     return cells
   }
 
+  const maxCells = meter.host.limits.cells
+  // Every variable has two values or more, so one with more neighbours than this cannot go yet.
+  const maxDegree = Math.log2(maxCells)
   let work = 0
   const scoreOf = (variable: number): number => {
-    if (degrees[variable] > MAX_DEGREE) return BLOCKED * MAX_CELLS * degrees[variable]
+    if (degrees[variable] > maxDegree) return BLOCKED * maxCells * degrees[variable]
     const around = neighbours.of(variable)
     const cells = cellsOf(around)
-    if (cells > MAX_CELLS) return BLOCKED * Math.log2(cells)
+    if (cells > maxCells) return BLOCKED * Math.log2(cells)
     let fill = 0
     for (const a of around)
       for (const b of around) if (a < b && !neighbours.has(a, b)) fill += sizes[a] * sizes[b]

@@ -1,6 +1,6 @@
 import { type Factor, stepOf, trimmed } from './factor.js'
 import { type Meter, type Task, tooLarge } from './meter.js'
-import { greedyOrder, HEURISTICS, MAX_CELLS } from './order.js'
+import { greedyOrder, HEURISTICS } from './order.js'
 import { prune, type Pruned, type Outline } from './prune.js'
 
 /** What planning and contraction need of the chain. */
@@ -33,7 +33,6 @@ export interface Schedule {
 
 /** Offsets into a slice are 32-bit integers. */
 const MAX_SLICE_CELLS = 2 ** 31 - 1
-const MAX_PEAK_CELLS = 2 * MAX_CELLS
 /** Another order is worth seeking while the best so far takes this much work for each variable. */
 const WORK_WORTH_REORDERING = 5000
 const UNITS_PER_PRODUCT = 4
@@ -126,7 +125,9 @@ class Scheduler implements Schedule {
   }
 }
 
-const fits = ({ largest, peak }: Schedule): boolean => largest.cells <= MAX_CELLS && peak <= MAX_PEAK_CELLS
+/** A product is held together with the table that it is made from. */
+const fits = ({ largest, peak }: Schedule, maxCells: number): boolean =>
+  largest.cells <= maxCells && peak <= 2 * maxCells
 
 /** How messages refer to the step of a pruned variable. */
 export const labelOf = (variable: number, { origins }: Pruned, context: Context): string =>
@@ -151,6 +152,7 @@ export function* schedule(
   }
 
   const kept = query === undefined ? -1 : pruned.origins.indexOf(query)
+  const maxCells = meter.host.limits.cells
   let best: Schedule | undefined
   let obstacle = { cells: Infinity, cause: 0 }
   for (const heuristic of HEURISTICS) {
@@ -161,14 +163,14 @@ export function* schedule(
     }
     const candidate = new Scheduler(pruned).follow(ordering.order, kept)
     if (meter.spend(UNITS_PER_PRODUCT * candidate.products.length)) yield
-    if (fits(candidate)) best = best === undefined || candidate.work < best.work ? candidate : best
+    if (fits(candidate, maxCells)) best = best === undefined || candidate.work < best.work ? candidate : best
     else {
       const { cells, cause } = candidate.largest
-      obstacle = { cells: cells > MAX_CELLS ? cells : candidate.peak, cause }
+      obstacle = { cells: cells > maxCells ? cells : candidate.peak, cause }
     }
     if (best !== undefined && best.work <= WORK_WORTH_REORDERING * pruned.sizes.length) break
   }
   if (best === undefined)
-    return yield* tooLarge(labelOf(obstacle.cause, pruned, context), obstacle.cells, MAX_CELLS)
+    return yield* tooLarge(labelOf(obstacle.cause, pruned, context), obstacle.cells, maxCells)
   return best
 }

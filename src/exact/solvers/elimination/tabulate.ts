@@ -45,7 +45,6 @@ type Fault = { readonly thrown: unknown } | { readonly obstacle: string }
 
 const UNITS_PER_STEP = 20
 const UNITS_PER_RUN = 8
-const FIRST_ALLOWANCE = 20_000
 /** After this many runs that all read as many fields, the rest are taken to do so too. */
 const RUNS_BEFORE_FORECAST = 20_000
 /** What a leaf and a weight take in memory, counted in numbers. */
@@ -86,7 +85,7 @@ export class Tabulator {
     const { prefix, step, leaves } = this
     const { meter, watcher } = prefix
     do {
-      let row = this.run(FIRST_ALLOWANCE)
+      let row = this.run(meter.host.limits.workPerRun)
       if (row === 'too-costly') row = yield* this.persist()
       if ('values' in row) this.add(row)
       else if (this.hold(row) === 1) yield* this.raise()
@@ -146,7 +145,7 @@ export class Tabulator {
   /** Tries a costly run again as allowances grow, for as long as its scope is possible. */
   private *persist(): Task<Support<unknown> | Fault> {
     const { meter, watcher } = this.prefix
-    for (let allowance = FIRST_ALLOWANCE, checked = -1; ;) {
+    for (let allowance = meter.host.limits.workPerRun, checked = -1; ;) {
       if (checked < watcher.reads.length && !(yield* this.prefix.reaches([this.probe()]))) return NOTHING
       checked = watcher.reads.length
       yield* meter.afford(2 * allowance)

@@ -8,8 +8,6 @@ import { notIntegrable, sliverNote } from './failures.js'
 import type { Integration } from './integration.js'
 
 const SHIFTS = 16
-const LEAST_EFFECTIVE_SIZE = 300
-const MAX_POINTS = 1_000_000
 
 /** One outcome at one point. */
 interface Dot {
@@ -26,8 +24,9 @@ const scatter = (integration: Integration): { dots: Dot[]; suspectsPeak: boolean
   const fits = ({ size }: { size: number }): boolean =>
     integration.dimensions > 1 && size * SHIFTS <= integration.probes
   const lattice = [LATTICES.large, LATTICES.medium].find(fits) ?? LATTICES.small
+  const { cloudPoints } = integration.integrand.limits
   const dots: Dot[] = []
-  for (let shift = 0; shift < SHIFTS && dots.length < MAX_POINTS; shift++)
+  for (let shift = 0; shift < SHIFTS && dots.length < cloudPoints; shift++)
     for (const point of latticePoints(lattice, shift)) {
       const { values, weights, clues, site } = integration.sliceAt(point)
       const others = retreatsFrom(point, site.saturated).map((other) => integration.sliceAt(other).values)
@@ -65,8 +64,9 @@ export class Cloud {
     if (!('solved' in attempt)) return attempt
     const { dots, suspectsPeak } = attempt.solved
     const cloud = new Cloud(dots, integration.dimensions, [...integration.notes])
-    const isSpread = cloud.points.length > 0 && cloud.effectiveSize >= LEAST_EFFECTIVE_SIZE
-    if (isSpread && dots.length < MAX_POINTS && !suspectsPeak) return { solved: cloud }
+    const { cloudPoints, leastEffectiveSize } = integration.integrand.limits
+    const isSpread = cloud.points.length > 0 && cloud.effectiveSize >= leastEffectiveSize
+    if (isSpread && dots.length < cloudPoints && !suspectsPeak) return { solved: cloud }
     return { declined: notIntegrable(integration.integrand.operation, 'concentrated') }
   }
 

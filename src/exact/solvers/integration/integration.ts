@@ -33,6 +33,8 @@ export interface Integrand {
     readonly pilotPoints: number
     readonly pilotShare: number
     readonly unresolved: number
+    readonly cloudPoints: number
+    readonly leastEffectiveSize: number
     /** By the number of dimensions. */
     readonly outcomes: ReadonlyArray<number>
   }
