@@ -54,3 +54,11 @@ describe('a sampled query', () => {
     expect((few.upper - few.lower) / (many.upper - many.lower)).toBeCloseTo(3, 1)
   })
 })
+
+describe('a long list of masses', () => {
+  it('is made of floats where its fractions would take gigabytes', () => {
+    for (const long of [M.binomial(100_000, 0.001), M.negativeBinomial(1, 0.0005), M.geometric(0.0005)])
+      expect(long.node.distribution.masses(0, 20_000, true)[100].exact).toBe(false)
+    expect(M.probability(M.geometric(0.0005), (k) => k > 1000).value).toBeCloseTo(0.9995 ** 1001, 11)
+  })
+})

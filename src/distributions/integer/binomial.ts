@@ -67,7 +67,7 @@ class Binomial extends Integer {
   }
 
   protected fractions(from: number, to: number): Fractions | undefined {
-    const { exact, numerator: a, denominator, exponent: bits } = Weight.of(this.given)
+    const { exact, numerator: a, denominator, bits } = Weight.of(this.given)
     if (!exact || !isWorkable(bits * this.n, to - from + 1)) return undefined
     const n = BigInt(this.n)
     const b = denominator - a

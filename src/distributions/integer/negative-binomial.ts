@@ -71,7 +71,7 @@ export class NegativeBinomial extends Integer {
   }
 
   protected fractions(from: number, to: number): Fractions | undefined {
-    const { exact, numerator: a, denominator: d, exponent: bits } = Weight.of(this.given)
+    const { exact, numerator: a, denominator: d, bits } = Weight.of(this.given)
     if (!exact || !isCount(this.r) || !isWorkable(bits * (this.r + to), to - from + 1)) return undefined
     const r = BigInt(this.r)
     const b = d - a
