@@ -57,6 +57,13 @@ describe('a bare number of a bounded law', () => {
     expectRefusal(() => M.law(powers(1.5)).variance(), 'unsupported', 'may be infinite')
   })
 
+  it('looks further for a mean when all that it met is one value', () => {
+    let [term, tail] = [Math.exp(-1), 0]
+    for (let k = 1; k < 40; k++) tail += Number(k > 17) * (term /= k)
+    expectNear(M.law(M.map((k) => (k > 17 ? 1e9 : 0))(M.poisson(1))).mean() / (1e9 * tail), 1, 1e-6)
+    expectNear(M.law(M.map(() => 3)(M.poisson(1))).mean(), 3)
+  })
+
   it('is right far in a tail, and for a mean that settles slowly', () => {
     const law = M.law(M.map((k) => k + 1)(M.geometric(0.5)))
     expectNear(law.sf(200), 2 ** -200, 1e-6)

@@ -101,11 +101,11 @@ export class BoundedLaw extends LawBase {
   }
 
   override mean(): number {
-    return this.sharp('mean', (law) => law.unexploredShare(1) <= this.slack, 'expectation').mean()
+    return this.forMoment('mean', 1).mean()
   }
 
   variance(): number {
-    return this.sharp('variance', (law) => law.unexploredShare(2) <= this.slack, 'expectation').variance()
+    return this.forMoment('variance', 2).variance()
   }
 
   /** A caller who accepts much unexplored mass accepts fewer digits too. */
@@ -130,6 +130,15 @@ export class BoundedLaw extends LawBase {
     const found = this.search(isSharp)
     if (found.isSharp) return found.law
     throw tooLoose(what, found.law, query)
+  }
+
+  private forMoment(what: string, order: 1 | 2): MixedLaw {
+    // One value says nothing of how far out the others lie, so another is sought first.
+    const varies = (law: MixedLaw): boolean => !law.isOneValue
+    const furthest = this.search(varies).law
+    const isSharp = (law: MixedLaw): boolean =>
+      (law === furthest || varies(law)) && law.unexploredShare(order) <= this.slack
+    return this.sharp(what, isSharp, 'expectation')
   }
 
   private forProbability(what: string, probabilityIn: (law: MixedLaw) => number): MixedLaw {

@@ -57,6 +57,12 @@ export class MixedLaw extends LawBase {
     return this.doubt.unexplored ?? 0
   }
 
+  /** Whether all its explored mass is on one number. */
+  get isOneValue(): boolean {
+    const { atoms, integerParts, pieces } = this.parts
+    return atoms.values.length === 1 && integerParts.length + pieces.length === 0
+  }
+
   unexploredShare(order: 1 | 2): number {
     return unexploredShare(this.parts, this.unexplored, order)
   }
