@@ -7,8 +7,8 @@ import type { Node } from '../measure/node.js'
 import { createRng, type Seed } from '../numeric/random.js'
 import { Forward } from './forward.js'
 
-/** With this many draws, a check for impure functions adds little to the time. */
-const LEAST_AUDITED = 100
+/** A check for impure functions costs a few draws, or a few dozen, which would slow a loop of small samples. */
+const LEAST_AUDITED = 10
 
 /** Options of `sampler`. */
 export interface SamplerOptions {

@@ -321,3 +321,88 @@ describe('the functions of a fold may keep state', () => {
     )
   })
 })
+
+describe('a helper changes a local on a rare path', () => {
+  const flagged = (draw, isRare, result = () => undefined) =>
+    M.gen(function* () {
+      let hit = false
+      yield* M.gen(function* () {
+        const x = yield* draw
+        if (isRare(x)) hit = true
+        return result(x)
+      })
+      return hit
+    })
+  const dice = (count) => M.map(sum)(M.replicate(count, die))
+
+  it.each([2, 7, 12])('two dice that total %i', (total) => {
+    for (const result of [undefined, id])
+      expect(
+        M.probability(
+          flagged(dice(2), (x) => x === total, result),
+          id
+        ).value
+      ).toBeCloseTo((6 - Math.abs(total - 7)) / 36, 14)
+  })
+
+  it('the ends of many dice, and one face of a thousand', () => {
+    expectExact(
+      M.probability(
+        flagged(dice(5), (x) => x === 5, id),
+        id
+      ),
+      '1/7776'
+    )
+    expectExact(
+      M.probability(
+        flagged(dice(5), (x) => x === 30, id),
+        id
+      ),
+      '1/7776'
+    )
+    expectExact(
+      M.probability(
+        flagged(M.uniformInt(1, 1000), (x) => x === 617),
+        id
+      ),
+      '1/1000'
+    )
+  })
+
+  it('a tail of an undecided Real', () => {
+    const tail = flagged(M.symbolic(M.normal(0, 1)), (x) => M.R.gt(x, 2))
+    expect(M.probability(tail, id).value).toBeCloseTo(0.022750131948179, 12)
+  })
+
+  it('a local of a flatMap', () => {
+    const program = M.flatMap(() => {
+      let hit = false
+      return pipe(
+        dice(2),
+        M.map((total) => void (hit ||= total === 2)),
+        M.map(() => hit)
+      )
+    })(coin)
+    expectExact(M.probability(program, id), '1/36')
+  })
+
+  it('the late steps of an iterate', () => {
+    const program = M.gen(function* () {
+      let hp = 10
+      const strike = (state) => M.map((hits) => ((hp -= Number(hits)), state))(coin)
+      yield* M.iterate(12, 0, (state, step) => (step < 9 ? M.of(state) : strike(state)))
+      return hp
+    })
+    expectExact(M.expectation(program, id), '17/2')
+  })
+})
+
+it('says that a change is why there are too many paths', () => {
+  const hand = M.uniformFrom([
+    [3, 1, 2],
+    [5, 2, 4]
+  ])
+  const total = M.iterate(30, 0, (sofar) => M.map((cards) => sofar + cards.sort()[0])(hand))
+  const answer = M.expectation(total, id, { budget: 1e5, n: 2000, seed: 1 })
+  expect(answer.notes.join()).toMatch(/changes a listed object.*Return new values/)
+})

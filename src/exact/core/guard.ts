@@ -1,3 +1,4 @@
+import { Refusal } from '../../errors/giry-error.js'
 import { PathByPath } from '../../machine/path-by-path.js'
 import { isObject } from '../../measure/containers.js'
 import { deepCopy } from '../../measure/contents.js'
@@ -105,6 +106,14 @@ const replaying = (pass: Pass): Guard => ({
   copies: false,
   handOut: (value) => value,
   evaluating: (node, evaluate) => {
+    pass.report.diagnosis = new Refusal(pass.settings.operation, {
+      code: 'budget-exceeded',
+      reason:
+        'the program changes a listed object or a shared local, or tells equal objects apart, so each path runs ' +
+        'from the start, and there are too many.',
+      rewrite: 'Return new values in place of changing old ones. A lazy getter or a sort is a change too.',
+      otherwise: 'Or use sample, or raise budget.'
+    })
     const flattened = new PathByPath(node, (units) => pass.spend(units))
     try {
       return evaluate(flattened.node)

@@ -5,6 +5,7 @@ import type { Node } from '../../measure/node.js'
 import { Dice } from './dice.js'
 import { fingerprint } from './fingerprint.js'
 import { ShortcutTrial } from './shortcut-trial.js'
+import { type SweepAllowance, Sweeper } from './sweep.js'
 import { type Happening, TrialLog } from './trial-log.js'
 import { Trial, type TrialLimits } from './trial.js'
 
@@ -38,6 +39,7 @@ export interface AuditAllowance {
 
 /** Enough for short programs, at a cost of well under a millisecond. */
 const QUICK: AuditAllowance = { steps: 100, paths: 12 }
+const SWEEPS: SweepAllowance = { steps: 600, stepsForEffects: 30_000 }
 const STEPS_PER_OPTION = 6
 const FEW_REPEATS = 8
 const DECOYS_PER_REPEAT = 12
@@ -57,7 +59,7 @@ const impure = (operation: string, first: Happening, second: Happening): GiryErr
     'invalid-parameter',
     `${operation}: two runs with the same draws differ: ${quote(first.source)} led to ${show(first.value)}, ` +
       `and then to ${show(second.value)}. It changes or reads something outside the model, such as an outer ` +
-      'variable, array or counter, Math.random or the clock. Make that state inside the model, or draw it there.'
+      'variable, array or counter, a #private field, Math.random or the clock. Make that state inside the model, or draw it there.'
   )
 
 /** The places at which two runs differ, as far as both went. */
@@ -88,6 +90,7 @@ const auditPath = (
   node: Node,
   seed: number,
   limits: TrialLimits,
+  sweeper: Sweeper,
   report: AuditReport
 ): Trial => {
   const plainTrial = (): Trial => new Trial(new Dice(seed), new TrialLog(), limits)
@@ -111,13 +114,15 @@ const auditPath = (
   const isCopied = report.mutates ? (part: object) => !report.constants.has(part) : undefined
   const decoys = first.log.metObject || first.log.metClosure ? DECOYS_PER_REPEAT * limits.repeats : 0
   const disturbed = (first.log.metGenerator && decoys > 0 ? [true, false] : [true]).flatMap((rebuilds) => {
-    const shortcut = new ShortcutTrial(seed, limits, { decoys, rebuilds, isCopied })
+    // A rebuilt generator has forgotten what a sweep did to its locals.
+    const sweeps = rebuilds && first.log.metGenerator ? undefined : { sweeper, earlier: first.log.made }
+    const shortcut = new ShortcutTrial(seed, limits, { decoys, rebuilds, isCopied, sweeps })
     changesOf(shortcut, node)
     return differences(first, shortcut)
   })
   if (disturbed.length === 0 && !repeated) return first
 
-  // What varies without mattering, such as a serial number, is harmless.
+  // What varies without mattering, such as a serial number that the outcome does not show, is harmless.
   const unsteady = differences(first, repeat())
   if (unsteady.some((place) => first.log.happenings[place].matters))
     throw impure(operation, first.log.happenings[unsteady[0]], repeat().log.happenings[unsteady[0]])
@@ -139,13 +144,14 @@ export const audit = (operation: string, node: Node, allowance: AuditAllowance =
     constants: new Set()
   }
   const limits = { steps: LONGEST_PATH, repeats: allowance.repeats ?? FEW_REPEATS }
+  const sweeper = new Sweeper(SWEEPS)
   const finished: Array<TrialLog['observed']> = []
   let [steps, widest, isSuspect] = [0, 0, false]
   // A draw with many options earns a path for each, if paths are short.
   const mayGoOn = (path: number): boolean =>
     path < Math.max(allowance.paths, widest) && steps < Math.max(allowance.steps, STEPS_PER_OPTION * widest)
   for (let path = 0; mayGoOn(path); path++) {
-    const { log, stepsLeft, dice } = auditPath(operation, node, path, limits, report)
+    const { log, stepsLeft, dice } = auditPath(operation, node, path, limits, sweeper, report)
     steps += limits.steps - stepsLeft
     widest = Math.max(widest, dice.widest)
     if (log.isFinished) finished.push(log.observed)

@@ -1,9 +1,11 @@
 import { isObject } from '../../measure/containers.js'
 import type { Distribution } from '../../measure/distribution.js'
+import type { Node } from '../../measure/node.js'
 import { OutcomeKeys, OutcomeMap } from '../../measure/outcome.js'
 import { Vec } from '../../measure/vector.js'
 import { type Body, type Compound, DIRECT } from '../unfold.js'
 import { Dice } from './dice.js'
+import type { Sweeper } from './sweep.js'
 import { TrialLog } from './trial-log.js'
 import { DeferredVec } from './trial-vec.js'
 import { STOPPED, Trial, type TrialLimits } from './trial.js'
@@ -31,6 +33,8 @@ export interface Liberties {
   readonly rebuilds: boolean
   /** Picks the objects of which functions are given copies. */
   readonly isCopied: ((part: object) => boolean) | undefined
+  /** Sweeps the programs that functions make, except those of an `earlier` run, which can hold no local. */
+  readonly sweeps: { readonly sweeper: Sweeper; readonly earlier: ReadonlySet<Node> } | undefined
 }
 
 /** The log of a decoy: a run that matters only for what it may disturb. */
@@ -101,6 +105,17 @@ export class ShortcutTrial extends Trial {
       isObject(member) ? firsts.obtain(member, () => member) : member
     listed.forEach(firstEqual)
     return listed.includes(value) ? firstEqual(value) : (value as unknown[]).map(firstEqual)
+  }
+
+  protected override run(node: Node, depth: number): unknown {
+    const { sweeps } = this.liberties
+    if (sweeps && this.log.made.has(node) && !sweeps.earlier.has(node))
+      sweeps.sweeper.sweep(
+        node,
+        (dice, steps) =>
+          new Trial(dice, new DecoyLog(this.log.touched), { steps, repeats: steps }, this.isCopied)
+      )
+    return super.run(node, depth)
   }
 
   protected override compound(node: Compound, depth: number): unknown {

@@ -37,6 +37,8 @@ export class TrialLog {
   readonly lists: Set<ReadonlyArray<unknown>> = new Set()
   /** How many values it observed, and how many of those under a law that may have a density. */
   readonly observed: { all: number; continuous: number } = { all: 0, continuous: 0 }
+  /** The programs that its functions made, or picked, and that hold functions of their own. */
+  readonly made: Set<Node> = new Set()
   isFinished: boolean = false
   metGenerator: boolean = false
   metObject: boolean = false
@@ -71,7 +73,8 @@ export class TrialLog {
   /** Takes in the result of the user's function `source`, and returns it. */
   returned(source: unknown, result: unknown): unknown {
     this.source = source
-    this.metClosure ||= result instanceof Measure ? holdsFunctions(result.node) : result === undefined
+    if (result instanceof Measure && holdsFunctions(result.node)) this.made.add(result.node)
+    this.metClosure ||= this.made.size > 0 || result === undefined
     if (!(result instanceof Measure)) this.passing(result)
     return result
   }
