@@ -2,6 +2,7 @@ import { Rational } from '../numeric/rational.js'
 import { BorelSet } from '../sets/borel.js'
 import { type ContainerKind, containerKind, isObject } from './containers.js'
 import { Measure } from './measure.js'
+import { Undecided } from './undecided.js'
 import { Unknown } from './unknown.js'
 import { ArrayVec, Vec } from './vector.js'
 
@@ -92,6 +93,7 @@ export const CONTENTS: Readonly<Record<ContainerKind, Contents>> = {
 const isImmutable = (value: object): boolean =>
   value instanceof Measure ||
   value instanceof Unknown ||
+  value instanceof Undecided ||
   value instanceof Rational ||
   value instanceof BorelSet ||
   (value instanceof Vec && !(value instanceof ArrayVec))

@@ -1,5 +1,6 @@
 import type { Node } from '../../measure/node.js'
 import { OutcomeKeys } from '../../measure/outcome.js'
+import { Undecided } from '../../measure/undecided.js'
 import { Weight } from '../../numeric/weight.js'
 import type { Attempt } from './attempt.js'
 import { evaluate } from './evaluate.js'
@@ -53,6 +54,12 @@ export class TableResults implements Results {
     const keys = (this.keys ??= new OutcomeKeys(true))
     keys.onReference = (part) => {
       for (const domain of this.pass.plugins.domains) domain.checkHidden?.(part, world)
+      if (part instanceof Undecided)
+        throw this.pass.unsupported({
+          reason: 'the result holds an undecided value.',
+          rewrite: 'Map it to plain data.',
+          otherwise: 'Or use sample.'
+        })
     }
     keys.of(value)
   }

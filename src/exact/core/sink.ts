@@ -1,4 +1,5 @@
 import type { IntegerDistribution } from '../../measure/distribution.js'
+import { Undecided } from '../../measure/undecided.js'
 import type { Weight } from '../../numeric/weight.js'
 import type { Ledger } from './ledger.js'
 import type { Path } from './path.js'
@@ -14,7 +15,7 @@ export interface Sink {
 }
 
 /** An outcome that the program expects as plain data. It is decided only if a function receives it. */
-export abstract class Pending {
+export abstract class Pending extends Undecided {
   /** The plain value. It runs inside a call, and so may ask questions. */
   abstract decide(): unknown
 }

@@ -6,6 +6,7 @@ import type { IntegerPart } from '../../../laws/mixed/parts.js'
 import { isObject } from '../../../measure/containers.js'
 import type { Node } from '../../../measure/node.js'
 import { OutcomeKeys, sameOutcome } from '../../../measure/outcome.js'
+import { Undecided } from '../../../measure/undecided.js'
 import { Unknown } from '../../../measure/unknown.js'
 import { Weight } from '../../../numeric/weight.js'
 import { evaluate } from '../../core/evaluate.js'
@@ -45,6 +46,11 @@ const partsOf = (pass: Pass, source: Node, ledger: Ledger): ObservedLaw => {
       throw pass.unsupported({
         reason: 'observe cannot weigh a structure of continuous values.',
         rewrite: 'Observe each one.'
+      })
+    if (part instanceof Undecided)
+      throw pass.unsupported({
+        reason: 'observe cannot weigh an outcome that holds an undecided value.',
+        rewrite: 'Map it to plain data.'
       })
   }
   const take: Sink['take'] = (value, path) => {

@@ -2,8 +2,9 @@ import type { Monoid } from 'fp-ts/lib/Monoid.js'
 import type { OutcomeKeys } from '../../../measure/outcome.js'
 import type { Need } from '../../core/attempt.js'
 import type { Pass } from '../../core/pass.js'
-import type { Cell, World } from '../../core/world.js'
+import { type Cell, changesSince, type World } from '../../core/world.js'
 import { AS_PLAIN_NUMBER } from '../../variables/plain-number.js'
+import { Free } from '../../variables/states.js'
 import type { Variables } from '../../variables/variable.js'
 
 declare module '../../core/attempt.js' {
@@ -37,6 +38,9 @@ export interface VectorContext {
 }
 
 const OR_SAMPLE = 'Use sample, or a query that may sample.'
+
+const isContinuous = ({ world }: { readonly world: World }): boolean =>
+  [...changesSince(world, undefined).values()].some((state) => state instanceof Free)
 
 /** One vector of independent draws, whatever maps are applied to it. */
 export class VecCell implements Cell {
@@ -78,10 +82,10 @@ export class VecCell implements Cell {
     const { pass, length } = this
     const { listedReals, listedUnasked } = this.limits
     const vectors = cases.length ** length
-    const isContinuous = cases.some(({ world }) => world !== undefined)
-    if (isContinuous && (length > listedReals || vectors > listedUnasked))
+    const isUndecided = cases.some(({ world }) => world !== undefined)
+    if (isUndecided && (length > listedReals || vectors > listedUnasked))
       return pass.unsupported({
-        reason: `${what} has no closed form for ${length} continuous draws.`,
+        reason: `${what} has no closed form for ${length} ${cases.some(isContinuous) ? 'continuous draws' : 'undecided elements'}.`,
         otherwise: OR_SAMPLE
       })
     if (vectors * (3 + length / 8) > pass.settings.budget)

@@ -6,6 +6,7 @@ import { Weight } from '../../../numeric/weight.js'
 import type { Option } from '../../core/call.js'
 import { Level } from '../../core/level.js'
 import type { Pass } from '../../core/pass.js'
+import { Pending } from '../../core/sink.js'
 import { PendingNumber, plainNumber, WITH_ANOTHER } from '../../variables/plain-number.js'
 import { Drawn } from '../../variables/variable.js'
 import { answersTo, repeatedAnswer } from './answers.js'
@@ -18,6 +19,10 @@ import { RankSearch, searchRank } from './ranks.js'
 type Maps = { readonly f: (a: unknown) => unknown; readonly past: Maps } | undefined
 
 const MAX_ATTEMPTS = 3
+
+/** A fold can work with the law of a continuous draw, but needs any other pending value decided. */
+const mustBeDecided = ({ value }: Case): boolean =>
+  value instanceof Pending && !(value instanceof PendingNumber)
 
 const composed = (maps: Maps): ((a: unknown) => unknown) => {
   const functions: Array<(a: unknown) => unknown> = []
@@ -110,7 +115,7 @@ export class LazyVec<A> extends Vec<A> {
       if (!(real instanceof Drawn)) return pass.plainNumber(real)
       return real.stateIn(world) ? real : plainNumber(real, WITH_ANOTHER)
     }
-    if (!maps && isNumeric)
+    if (!maps && isNumeric && !cases.some(mustBeDecided))
       return cases.map((each) => ({ ...each, columns: [...each.columns, prepare(each.value, each.world)] }))
     const { cell } = this
 
