@@ -10,7 +10,8 @@ import type { Report } from './report.js'
 import type { Settings } from './settings.js'
 
 const MAX_REMEMBERED = 64
-const ENTRY_BYTES = 160
+/** What one entry of a table takes, without the parts of its outcome. */
+export const ENTRY_BYTES = 160
 
 /** One evaluation of a program under fixed settings: what all of its levels share. */
 export class Pass {

@@ -16,7 +16,10 @@ const countOf = (entries: number): string =>
 /** What the passes over one program did, for `explain` and for messages. It is kept even if they all fail. */
 export class Report {
   readonly techniques: Set<string> = new Set()
-  /** The constructs that the program is known to use, which no message should then advise. */
+  /**
+   * The constructs that the program is known to use, which no message should then advise. The sampler's
+   * `meetsWeight` also reads them, to learn whether the program has weights.
+   */
   readonly constructs: Set<Node['kind']> = new Set()
   largestTable: number = 0
   /** What made the largest table. */

@@ -1,7 +1,7 @@
 import { OutcomeKeys } from '../../measure/outcome.js'
 import type { Weight } from '../../numeric/weight.js'
 import { Ledger } from './ledger.js'
-import type { Pass } from './pass.js'
+import { ENTRY_BYTES, type Pass } from './pass.js'
 import type { Path } from './path.js'
 import type { Outcomes } from './plugins.js'
 import type { Sink } from './sink.js'
@@ -11,7 +11,6 @@ import { forget, type World } from './world.js'
 const FEW = 8
 /** A larger outcome is not merged in mid-program: its key would cost more than merging saves. */
 const MAX_PARTS = 20_000
-const ENTRY_BYTES = 160
 /** Adding shorter fractions costs no more than any other step. */
 const LONG_FRACTION_BITS = 512
 

@@ -52,9 +52,18 @@ const smallSupport = (pass: Pass, distribution: Distribution): Support<unknown> 
     : undefined
 }
 
-/** The outcomes of a node that is such a primitive, unless a domain takes it. It saves evaluating the node. */
-export const plainSupport = (pass: Pass, node: Node): Support<unknown> | undefined =>
-  node.kind === 'primitive' && !pass.domainFor(node) ? smallSupport(pass, node.distribution) : undefined
+const errorOf = (distribution: Distribution): number =>
+  distribution.kind === 'integer' ? (distribution.numerics?.cdfError() ?? 0) : 0
+
+/**
+ * The outcomes of a node that is such a primitive, unless a domain takes it or a ledger must be told of its
+ * numeric error. It saves evaluating the node.
+ */
+export const plainSupport = (pass: Pass, node: Node): Support<unknown> | undefined => {
+  if (node.kind !== 'primitive' || pass.domainFor(node)) return undefined
+  const support = smallSupport(pass, node.distribution)
+  return support && errorOf(node.distribution) === 0 ? support : undefined
+}
 
 /** All but the far tails of a wide integer support, and the mass of those. */
 const bulkOf = (

@@ -75,7 +75,8 @@ export const onElements = (
   const ledger = new Ledger(Infinity)
   level.complete(() => start(level, { ledger, take }))
   caller.running.ledger.absorbFacts(ledger)
-  caller.relyOn(ledger.error)
+  // The error is met once for each element.
+  caller.relyOn(ledger.error, 1 / cell.length)
 }
 
 /** Adds a column of `f` of each case, splitting the cases about which `f` asks something undecided. */

@@ -35,6 +35,29 @@ const massOfVector = (total: Weight, count: number, element: Ledger): Weight => 
   return isWhole ? Weight.fromLog(count * Math.log1p(-element.unresolved.toNumber())) : total.pow(count)
 }
 
+/** Takes over what `count` elements met, on a path of this weight. Each has this ledger and this `mass`. */
+const absorbElements = (
+  outer: Ledger,
+  element: Ledger,
+  mass: Weight,
+  count: number,
+  weight: Weight
+): void => {
+  outer.absorbFacts(element)
+  if (element.error > 0) {
+    // Any one element may be in error, and the others then weigh that error.
+    const others = mass
+      .add(element.unresolved)
+      .toFloat()
+      .pow(count - 1)
+    outer.relyOn(element.error, element.massOnNumericLaws.mul(Weight.float(count)).mul(others).mul(weight))
+  }
+  if (element.isResolved) return
+  const reaching = weight.mul(geometricSum(mass, count))
+  outer.leaveOut(element.unexplored.mul(reaching))
+  outer.trap(element.trapped.mul(reaching))
+}
+
 /** Gives the sink a vector whose elements have these outcomes. */
 const emitVector = (
   level: Level,
@@ -46,10 +69,7 @@ const emitVector = (
   const { values, weights, worlds, ledger } = element
   const common = overOneDenominator(weights)
   const total = Weight.sum(common)
-  sink.ledger.absorb(
-    ledger,
-    ledger.isResolved ? weight : weight.mul(geometricSum(total.withDensities(0), cell.length))
-  )
+  absorbElements(sink.ledger, ledger, total.withDensities(0), cell.length, weight)
   if (total.isZero) return
   const shares = sharesOf(common, total)
   const cases = values.map((value, i) => ({

@@ -1,7 +1,7 @@
 import { OutcomeMap } from '../../../measure/outcome.js'
 import { Heap } from '../../../numeric/heap.js'
 import { Weight } from '../../../numeric/weight.js'
-import { absorb, type Row } from './absorb.js'
+import { solveChain, type Row } from './solve-chain.js'
 
 /** What one step of a loop does from one state. Exits are numbered by the caller, from `FIRST_EXIT` on. */
 export interface Transitions {
@@ -31,13 +31,18 @@ export interface LoopHost {
   readonly maxStates: number
 }
 
+/** The total weight of each exit of a loop, and how many states went into it. */
+export interface SolvedLoop {
+  readonly exits: ReadonlyArray<Weight>
+  readonly states: number
+  /** Whether some of its states were left out. A step may leave out mass of its own without that. */
+  readonly isCut: boolean
+}
+
 const FIRST_PREFIX = 64
 
-/** The total weight of each exit of a loop, exploring its states by falling mass. */
-export const solveLoop = (
-  initial: unknown,
-  host: LoopHost
-): { exits: Weight[]; states: number } | undefined => {
+/** Solves a loop, exploring its states by falling mass. */
+export const solveLoop = (initial: unknown, host: LoopHost): SolvedLoop | undefined => {
   const numbers = new OutcomeMap<number>(false)
   const states: unknown[] = []
   /** Each state's place in the order of exploration; -1 until then. */
@@ -48,7 +53,7 @@ export const solveLoop = (
     numbers.obtain(state, () => (places.push(-1), states.push(state) - 1))
   frontier.push(numberOf(initial), 0)
 
-  const explore = (goOn: () => boolean): boolean => {
+  const addRowsWhile = (goOn: () => boolean): boolean => {
     while (frontier.size > 0 && goOn()) {
       const reach = frontier.top
       const number = frontier.pop()
@@ -80,20 +85,22 @@ export const solveLoop = (
         exits: (beyond.isZero ? exits : [...exits, [UNEXPLORED, beyond] as const]).map(convert)
       }
     })
-    const { exits, trapped } = absorb(chain, host.exitCount(), (units) => host.spend(units))
+    const { exits, trapped } = solveChain(chain, host.exitCount(), (units) => host.spend(units))
     exits[TRAPPED] = exits[TRAPPED].add(trapped)
     return exits
   }
 
   const start = host.work()
   const isPatient = (): boolean => host.work() - start < host.patience && rows.length < host.maxStates
-  if (!explore(() => host.work() - start < Math.min(host.workToProveFinite, host.patience))) return undefined
+  if (!addRowsWhile(() => host.work() - start < Math.min(host.workToProveFinite, host.patience)))
+    return undefined
   for (let count = FIRST_PREFIX; frontier.size > 0; count *= 3) {
-    if (!explore(() => rows.length < count && isPatient())) return undefined
+    if (!addRowsWhile(() => rows.length < count && isPatient())) return undefined
     if (frontier.size === 0) break
     const exits = solve(count, true)
+    const solved = Math.min(count, rows.length)
     if (exits[UNEXPLORED].log() <= host.logTail || !isPatient())
-      return { exits, states: Math.min(count, rows.length) }
+      return { exits, states: solved, isCut: solved < states.length }
   }
-  return { exits: solve(rows.length, false), states: rows.length }
+  return { exits: solve(rows.length, false), states: rows.length, isCut: false }
 }

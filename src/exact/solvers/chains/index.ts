@@ -71,10 +71,10 @@ export class ChainSolver implements Solver {
       spend: (units) => pass.spend(units)
     })
     if (!solved) return undefined
-    const { exits, states } = solved
+    const { exits, states, isCut } = solved
     pass.report.techniques.add('absorbing Markov chain')
     pass.report.noteTable(states, 'the states of loop')
-    ledger.leaveOut(exits[UNEXPLORED], ledger.notes ? undefined : ENDLESS)
+    ledger.leaveOut(exits[UNEXPLORED], isCut ? ENDLESS : undefined)
     ledger.trap(exits[TRAPPED])
     if (!exits[TRAPPED].isZero) ledger.note(NEVER_STOPS)
     const reached = results

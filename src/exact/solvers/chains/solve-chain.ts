@@ -42,7 +42,7 @@ const shortfallOf = ({ moves, exits }: Row): Weight => {
  * Solves an absorbing chain that starts in state 0: the total weight of all paths to each exit, and the weight
  * that is `trapped` for ever. `spend` is told of work before it is done, and may throw.
  */
-export const absorb = (
+export const solveChain = (
   chain: ReadonlyArray<Row>,
   exitCount: number,
   spend: (units: number) => void

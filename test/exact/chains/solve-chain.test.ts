@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { GiryError, ratio } from 'giry-ts'
-import { absorb, type Row } from '../../../src/exact/solvers/chains/absorb.js'
+import { solveChain, type Row } from '../../../src/exact/solvers/chains/solve-chain.js'
 import { Weight } from '../../../src/numeric/weight.js'
 import { expectRefusal } from '../../support/errors.js'
 
@@ -28,16 +28,16 @@ const ruin = (goal: number, start: number, up: number, down: number, exact: bool
   return chain
 }
 
-describe('absorb', () => {
+describe('solveChain', () => {
   it("solves gambler's ruin with 1,000 states in fractions", () => {
     const odds = ratio(51, 49)
-    const { exits, trapped } = absorb(ruin(1000, 500, 0.49, 0.51, true), 2, free)
+    const { exits, trapped } = solveChain(ruin(1000, 500, 0.49, 0.51, true), 2, free)
     expect(text(exits[1])).toBe(String(odds.pow(500).sub(1).div(odds.pow(1000).sub(1))))
     expect(trapped.isZero).toBe(true)
   })
 
   it('keeps relative accuracy over 100,000 states in floats', () => {
-    const { exits } = absorb(ruin(100_000, 50_000, 0.49, 0.51, false), 2, free)
+    const { exits } = solveChain(ruin(100_000, 50_000, 0.49, 0.51, false), 2, free)
     expect(exits[1].log()).toBeCloseTo(-50_000 * Math.log(51 / 49), 8)
   })
 
@@ -46,7 +46,7 @@ describe('absorb', () => {
       [0, 1e-20],
       [1, 3e-20]
     ]
-    expect(absorb([row([[0, 1]], rare, false)], 2, free).exits[1].toNumber()).toBeCloseTo(0.75, 14)
+    expect(solveChain([row([[0, 1]], rare, false)], 2, free).exits[1].toNumber()).toBeCloseTo(0.75, 14)
   })
 
   it('reports what never ends, but not what conditions remove', () => {
@@ -57,7 +57,7 @@ describe('absorb', () => {
       ],
       [[0, 0.5]]
     )
-    const { exits, trapped } = absorb([start, row([[2, 1]]), row([[1, 1]]), row([[3, 0.5]])], 1, free)
+    const { exits, trapped } = solveChain([start, row([[2, 1]]), row([[1, 1]]), row([[3, 0.5]])], 1, free)
     expect([text(exits[0]), text(trapped)]).toEqual(['1/2', '1/4'])
   })
 
@@ -65,9 +65,9 @@ describe('absorb', () => {
     for (const exact of [true, false])
       for (const back of [2, 3]) {
         const chain = [row([[1, 0.5]], [[0, 0.5]], exact), row([[0, back]], [], exact)]
-        expectRefusal(() => absorb(chain, 1, free), 'unsupported', 'loop')
+        expectRefusal(() => solveChain(chain, 1, free), 'unsupported', 'loop')
       }
-    expect(text(absorb([row([], [[0, 1]]), row([[1, 2]])], 1, free).exits[0])).toBe('1')
+    expect(text(solveChain([row([], [[0, 1]]), row([[1, 2]])], 1, free).exits[0])).toBe('1')
   })
 
   it('lets the paths with the fewest densities win', () => {
@@ -84,7 +84,7 @@ describe('absorb', () => {
         ]
       )
     ]
-    const { exits } = absorb(chain, 2, free)
+    const { exits } = solveChain(chain, 2, free)
     expect(exits.map((weight) => [text(weight), weight.densities])).toEqual([
       ['1/2', 1],
       ['3', 2]
@@ -104,7 +104,7 @@ describe('absorb', () => {
     const spend = (units: number) => {
       if ((left -= units) < 0) throw new GiryError('budget-exceeded', 'spent')
     }
-    expectRefusal(() => absorb(chain, 1, spend), 'budget-exceeded')
+    expectRefusal(() => solveChain(chain, 1, spend), 'budget-exceeded')
   })
 
   it('agrees with running the chain', () => {
@@ -123,7 +123,7 @@ describe('absorb', () => {
           rows.forEach((entries, from) => entries.forEach(([to, p]) => (next[to] += mass[from] * p)))
           mass = next
         }
-        absorb(chain, 2, free).exits.forEach((weight, i) =>
+        solveChain(chain, 2, free).exits.forEach((weight, i) =>
           expect(weight.toNumber()).toBeCloseTo(mass[8 + i], 12)
         )
       }),
