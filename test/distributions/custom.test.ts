@@ -184,3 +184,36 @@ describe("a user's law", () => {
     expect(ask).toThrow(/^distribution\('decay'\)/)
   })
 })
+
+describe('a definition', () => {
+  it('may be an instance of a class', () => {
+    class Decay {
+      readonly name = 'decay'
+      readonly support = sets.ico(0, Infinity)
+      readonly #rate = 2
+      logDensity(x: number) {
+        return Math.log(this.#rate) - this.#rate * x
+      }
+      draw(random: M.Random) {
+        return -Math.log(random()) / this.#rate
+      }
+      cdf(x: number) {
+        return -Math.expm1(-this.#rate * x)
+      }
+    }
+    const law = M.law(M.distribution(new Decay()))
+    expect(law.cdf(1)).toBeCloseTo(1 - Math.exp(-2), 12)
+    expect(law.logDensity(1)).toBeCloseTo(Math.LN2 - 2, 12)
+  })
+
+  it('is told how to write an interval, if it lists two ends', () => {
+    const listing = (support: number[], log: number) =>
+      M.distribution({ name: 'flat', support, logDensity: () => log, draw: (random) => random() })
+    const advice = 'an interval is written sets.icc(0, 1).'
+    expect(() => M.enumerate(listing([0, 1], 0))).toThrow(advice)
+    expect(() => M.enumerate(listing([0, 1], 1))).toThrow(advice)
+    expect(() => M.sample(listing([0, 1], -Math.LN2), { n: 1, seed: 1 })).toThrow(advice)
+    expect(() => M.enumerate(listing([0, Infinity], 0))).toThrow('sets.ico(0, Infinity)')
+    expect(() => M.enumerate(listing([0, 1, 2], 0))).not.toThrow('interval')
+  })
+})

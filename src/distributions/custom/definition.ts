@@ -40,7 +40,10 @@ export interface LineDefinition {
   readonly cdf?: (x: number) => number
 }
 
-/** Interpreters know the built-in families by name, so a user's name is only ever a parameter of this one. */
+/**
+ * The name of every user's distribution, whose own name is only a parameter. So neither a message, nor
+ * Metropolis-Hastings when it guesses which choices are alike, takes it for a built-in family.
+ */
 export const CUSTOM = 'distribution'
 
 /** The log of a probability may pass 0 by this much, through rounding. */
@@ -48,22 +51,40 @@ const ROUNDING = 1e-9
 
 export const operationOf = (name: string): string => `${CUSTOM}(${show(name)})`
 
+/** Adds advice to an unfinished sentence, if a listed support may have been meant as the ends of an interval. */
+const withAdvice = (text: string, listed: ReadonlyArray<unknown> = []): string => {
+  const [lo, hi] = listed
+  if (listed.length !== 2 || typeof lo !== 'number' || typeof hi !== 'number' || !(lo < hi)) return text
+  const interval = `i${lo > -Infinity ? 'c' : 'o'}${hi < Infinity ? 'c' : 'o'}`
+  return `${text}. The support [${lo}, ${hi}] lists two values: an interval is written sets.${interval}(${lo}, ${hi})`
+}
+
 export const checkedLogDensity = (name: string, x: unknown, log: unknown): number => {
   if (typeof log === 'number' && !Number.isNaN(log)) return log
   throw invalid(operationOf(name), `logDensity(${show(x)})`, log, 'a number, or -Infinity for a density of 0')
 }
 
-export const checkedLogMass = (name: string, x: unknown, log: unknown): number => {
+export const checkedLogMass = (
+  name: string,
+  x: unknown,
+  log: unknown,
+  listed?: ReadonlyArray<unknown>
+): number => {
   if (typeof log === 'number' && log <= ROUNDING) return log
-  throw invalid(operationOf(name), `logDensity(${show(x)})`, log, 'the log of a probability, so at most 0')
+  throw invalid(
+    operationOf(name),
+    `logDensity(${show(x)})`,
+    log,
+    withAdvice('the log of a probability, so at most 0', listed)
+  )
 }
 
-export const strayDraw = (name: string, x: unknown): GiryError =>
-  invalid(operationOf(name), 'a draw', x, 'in the support')
+export const strayDraw = (name: string, x: unknown, listed?: ReadonlyArray<unknown>): GiryError =>
+  invalid(operationOf(name), 'a draw', x, withAdvice('in the support', listed))
 
-export const wrongTotal = (name: string, total: number): GiryError =>
+export const wrongTotal = (name: string, total: number, listed?: ReadonlyArray<unknown>): GiryError =>
   new GiryError(
     'invalid-parameter',
     `${operationOf(name)}: logDensity has a total mass of ${Number(total.toPrecision(10))} over the support, ` +
-      'but must have 1. Include its normalising constant, and check that draw follows it.'
+      `but must have 1. ${withAdvice('Include its normalising constant, and check that draw follows it', listed)}.`
   )

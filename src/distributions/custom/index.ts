@@ -31,7 +31,7 @@ const checkFunction = (name: string, field: string, value: unknown): void => {
   if (typeof value !== 'function') throw invalid(operationOf(name), field, value, 'a function')
 }
 
-/** A copy, so that a later change to the user's object does not change the measure. */
+/** A copy, so that the measure keeps these fields if they are replaced. The functions keep their `this`. */
 const checkedCopy = (given: unknown): Definition => {
   if (typeof given !== 'object' || given === null)
     throw invalid(CUSTOM, 'the definition', given, 'an object with name, support, logDensity and draw')
@@ -40,7 +40,7 @@ const checkedCopy = (given: unknown): Definition => {
   checkFunction(name, 'logDensity', logDensity)
   checkFunction(name, 'draw', draw)
   if (cdf !== undefined) checkFunction(name, 'cdf', cdf)
-  return { name, support, logDensity, draw, cdf }
+  return { name, support, logDensity: logDensity.bind(given), draw: draw.bind(given), cdf: cdf?.bind(given) }
 }
 
 const lawOf = (definition: Definition): Distribution => {

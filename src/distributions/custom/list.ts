@@ -60,7 +60,7 @@ export class CustomList<A> extends Listed<A> {
       throw invalid(operationOf(name), 'a repeated value of the support', value, 'listed once')
     })
     const total = Weight.sum(shares)
-    if (!(Math.abs(total.toNumber() - 1) <= ROUNDING)) throw wrongTotal(name, total.toNumber())
+    if (!(Math.abs(total.toNumber() - 1) <= ROUNDING)) throw wrongTotal(name, total.toNumber(), this.values)
     return shares.map((share) => share.div(total))
   }
 
@@ -72,13 +72,13 @@ export class CustomList<A> extends Listed<A> {
   private drawPlace(rng: Rng): number {
     const x = this.definition.draw(() => rng.unit())
     const place = this.placeOf(x)
-    if (place < 0) throw strayDraw(this.definition.name, x)
+    if (place < 0) throw strayDraw(this.definition.name, x, this.values)
     return place
   }
 
   private logMassAt(place: number): number {
     if (place < 0 || place >= this.size) return -Infinity
     const value = this.values[place]
-    return checkedLogMass(this.definition.name, value, this.definition.logDensity(value))
+    return checkedLogMass(this.definition.name, value, this.definition.logDensity(value), this.values)
   }
 }
