@@ -9,6 +9,8 @@ const STEP = 256
 const HIGH = 2 ** STEP
 const LOW = 2 ** -STEP
 
+const ANY_NUMBER = undefined as unknown as number
+
 /** The bits of a number that is not negative. `atLeast` saves reading the digits that are known to be there. */
 const bitsOf = (n: bigint, atLeast: number = 0): number => {
   const size = Number(n)
@@ -38,6 +40,11 @@ export class Weight {
     readonly densities: number
   ) {}
 
+  /**
+   * Never used. V8 fixes the layout of a class by its first instance. From whole numbers it would have to change
+   * that layout later, after which it can fail for ever to optimise code that holds a constant: ten times slower.
+   */
+  static readonly FIRST_INSTANCE: unknown = new Weight(false, 0n, 1n, ANY_NUMBER, ANY_NUMBER, ANY_NUMBER, 0)
   static readonly ZERO: Weight = new Weight(true, 0n, 1n, 0, 0, 0, 0)
   static readonly ONE: Weight = new Weight(true, 1n, 1n, 1, 0, 0, 0)
   static readonly FLOAT_ONE: Weight = new Weight(false, 0n, 1n, 1, 0, 0, 0)
