@@ -65,7 +65,7 @@ export const solutionOf = <R extends Results>(job: Job, gather: (pass: Pass) => 
   const total = found.add(ledger.unresolved.withDensities(found.densities))
   const doubt = doubtOf(job, ledger, total)
   if (!(doubt.error <= MAX_NUMERIC_ERROR)) {
-    const reason = 'the evidence is too unlikely for a numeric law.'
+    const reason = 'the evidence is too unlikely for a numeric law, or too many draws add up its error.'
     return { declined: new Refusal(operation, { code: 'unsupported', reason, otherwise: 'Use infer.' }) }
   }
   const { isOne } = total
