@@ -1,3 +1,4 @@
+import type { Measure } from '../measure/measure.js'
 import type { Rational } from '../numeric/rational.js'
 import type { BorelSet } from '../sets/borel.js'
 
@@ -53,6 +54,8 @@ export interface Table<A> {
   probability(event: Event<A>): Answer
   /** The mean of `f`. */
   expectation(f: (a: A) => number, options?: ExpectationOptions): Answer
+  /** The table as a program, to draw from without solving it again. It must be exact or closed form. */
+  toMeasure(): Measure<A>
 }
 
 /** A point that has positive probability. */

@@ -1,4 +1,4 @@
-import type { Family, Picker } from '../../measure/distribution.js'
+import type { Family, Picker, Support } from '../../measure/distribution.js'
 import type { Measure } from '../../measure/measure.js'
 import { sameOutcome } from '../../measure/outcome.js'
 import type { Real } from '../../measure/unknown.js'
@@ -91,7 +91,7 @@ class Categorical<A> extends Listed<A> {
     return scan(this.doubles, this.total, rng.unit())
   }
 
-  private isShortAndPlain(): boolean {
+  protected isShortAndPlain(): boolean {
     return this.doubles === this.weights && this.values.length <= FEW
   }
 
@@ -104,6 +104,28 @@ class Categorical<A> extends Listed<A> {
     return sum / this.total
   }
 }
+
+/** A categorical whose probabilities were worked out, and so are fractions only if they were found as such. */
+class Solved<A> extends Categorical<A> {
+  constructor(private readonly found: Support<A>) {
+    super(
+      found.values,
+      found.weights.map((weight) => weight.toNumber())
+    )
+  }
+
+  protected override shares(exact: boolean): ReadonlyArray<Weight> {
+    return exact ? this.found.weights : this.found.weights.map((weight) => weight.toFloat())
+  }
+
+  /** Its doubles may have underflowed. */
+  protected override isShortAndPlain(): boolean {
+    return false
+  }
+}
+
+/** The measure with these outcomes and probabilities. */
+export const fromSupport = <A>(support: Support<A>): Measure<A> => primitive(new Solved(support))
 
 /** The categorical laws on one list of values, whose parameters are the weights. */
 class CategoricalFamily<A> implements Family<A> {

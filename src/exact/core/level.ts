@@ -1,11 +1,9 @@
 import { GiryError } from '../../errors/giry-error.js'
-import type { Node } from '../../measure/node.js'
 import { Weight } from '../../numeric/weight.js'
 import { type Answers, Call, type Fork, type Option } from './call.js'
 import type { Ledger } from './ledger.js'
 import type { Pass } from './pass.js'
 import { type Path, START } from './path.js'
-import type { Outcomes } from './plugins.js'
 import { Pending, type Sink } from './sink.js'
 import { Tasks } from './tasks.js'
 import { type Cell, type State, stateIn, type World } from './world.js'
@@ -41,8 +39,6 @@ export class Level {
   readonly height: number
   /** Whether a level around it holds something undecided that it may ask about. */
   readonly hasOuterCells: boolean
-  /** The tables of costly sub-programs that have nothing undecided around them, for their next use. */
-  keptTables: WeakMap<Node, Outcomes> | undefined = undefined
   private readonly isSealed: boolean
   private heldEntries: number = 0
   // Most calls ask nothing, so a `Call` is made of the path and the ledger only once one is needed.

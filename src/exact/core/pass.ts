@@ -5,7 +5,7 @@ import { type Attempt, type DeadEnd, type Failure, Interruption, type Need } fro
 import type { Budget } from './budget.js'
 import { type Guard, guardFor } from './guard.js'
 import type { Level } from './level.js'
-import type { Domain, Plugins } from './plugins.js'
+import type { Domain, Outcomes, Plugins } from './plugins.js'
 import type { Report } from './report.js'
 import type { Settings } from './settings.js'
 
@@ -17,6 +17,8 @@ export const ENTRY_BYTES = 160
 export class Pass {
   /** The innermost evaluation under way; absent once the pass is over. */
   top: Level | undefined = undefined
+  /** The tables of costly sub-programs that have nothing undecided around them, for their next use. */
+  keptTables: WeakMap<Node, Outcomes> | undefined = undefined
   readonly guard: Guard
   readonly plugins: Plugins
   private births: number = 0

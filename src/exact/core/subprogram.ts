@@ -26,7 +26,7 @@ export const collect = (
 ): void => {
   const { pass } = level
   const standsAlone = world === undefined && !level.hasOuterCells
-  const kept = standsAlone ? level.keptTables?.get(node) : undefined
+  const kept = standsAlone ? pass.keptTables?.get(node) : undefined
   if (kept) return then(kept)
   const tally = new Tally(pass, world, ledger)
   const start = pass.budget.spent
@@ -34,7 +34,7 @@ export const collect = (
     const outcomes = tally.finish()
     const isWorthKeeping = standsAlone && pass.budget.spent - start > pass.settings.limits.workWorthKeeping
     if (isWorthKeeping && outcomes.values.length > 1 && ledger.isResolved && leavesWorld(outcomes, world))
-      (level.keptTables ??= new WeakMap()).set(node, outcomes)
+      (pass.keptTables ??= new WeakMap()).set(node, outcomes)
     then(outcomes)
   })
   evaluate(level, unwound(node), { weight: Weight.ONE, world, depth }, tally)

@@ -1,6 +1,9 @@
+import { fromSupport } from '../../distributions/finite/categorical.js'
 import { invalid } from '../../errors/checks.js'
+import { GiryError } from '../../errors/giry-error.js'
 import { INSPECT, show } from '../../errors/show.js'
 import type { Support } from '../../measure/distribution.js'
+import type { Measure } from '../../measure/measure.js'
 import { leavingIntact } from '../../measure/snapshot.js'
 import { Rational } from '../../numeric/rational.js'
 import { Weight } from '../../numeric/weight.js'
@@ -128,6 +131,14 @@ export class WeightedTable<A> implements Table<A> {
     const { errors = [], unmet = 0 } = this.quadrature ?? {}
     const error = errors.reduce((a, b) => a + b, this.doubt.error + (values.length === 1 ? unmet : 0))
     return meanAnswer(sum, { ...this.doubt, error }, range ?? [-Infinity, Infinity], 2 * size)
+  }
+
+  toMeasure(): Measure<A> {
+    if (this.kind === 'exact' || this.kind === 'closed-form') return fromSupport(this.support)
+    throw new GiryError(
+      'unsupported',
+      `table.toMeasure: the table is only ${this.kind}, and a measure cannot carry its error. Use normalize on the program itself.`
+    )
   }
 
   toJSON(): Pick<Table<A>, 'kind' | 'entries' | 'logEvidence' | 'unresolved'> {
