@@ -59,3 +59,8 @@ it.each([
   const posterior = M.tap((x: M.Real) => M.observe(M.normal(x, noise), 5 * noise))(symbolic(M.normal(0, sd)))
   expectClosedForm(M.expectation(posterior, same), mean)
 })
+
+it('gives the variance of a law that is far from 0', () => {
+  expect(M.law(M.uniformInt(1e15 + 1, 1e15 + 6)).variance()).toBeCloseTo(35 / 12, 12)
+  expect(M.law(M.uniformFrom([1e15, 1e15, 1e15 + 1])).variance()).toBeCloseTo(2 / 9, 12)
+})

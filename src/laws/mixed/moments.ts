@@ -68,8 +68,10 @@ export const mixedMean = (
 export const mixedVariance = (moments: ReadonlyArray<PartMoments>): number => {
   const mean = moments.reduce((sum, part) => sum + part.weight.toNumber() * part.mean.value, 0)
   if (!Number.isFinite(mean)) return existing('variance', Math.abs(mean))
+  // What rounding took from the mean matters where the law is far from 0.
+  const slip = moments.reduce((sum, part) => sum + part.weight.toNumber() * (part.mean.value - mean), 0)
   const spread = ({ weight, mean: own, variance }: PartMoments): number =>
-    weight.toNumber() * (variance() + (own.value - mean) ** 2)
+    weight.toNumber() * (variance() + (own.value - mean - slip) ** 2)
   return existing(
     'variance',
     moments.reduce((sum, part) => sum + spread(part), 0)
