@@ -79,6 +79,8 @@ export interface Univariate extends Drawable<number> {
   quantile(p: number): number
   /** The least x with sf(x) ≤ q. */
   upperQuantile(q: number): number
+  /** About what a quantile costs, in steps of a run, where that is more than a few. */
+  quantileSteps?(): number
   /** Infinite where it diverges one way, and undefined where it does not exist. */
   mean(): number | undefined
   variance(): number | undefined
@@ -138,6 +140,8 @@ export interface VectorDistribution extends Drawable<ReadonlyArray<number>> {
   readonly kind: 'vector'
   readonly domain: 'real' | 'simplex'
   readonly length: number
+  /** A draw made of independent numbers, which `drawPart` supplies. Nothing if it cannot be made so. */
+  drawFrom?(drawPart: (law: ContinuousDistribution) => number): ReadonlyArray<number> | undefined
 }
 
 /** A distribution as a function of its real parameters, for programs whose parameters are `Real`. */

@@ -170,3 +170,33 @@ describe('a weight on a rare branch of a normalize is not ignored', () => {
     expect(M.sample(weighted(M.bernoulli(1e-15), -1), { n: 1, seed: 1 })[0].taken).toBe(false)
   })
 })
+
+describe("a user's distribution that reads a variable", () => {
+  it('follows it from query to query', () => {
+    let r = 0.25
+    const draw = () => 0
+    const coin = M.distribution({
+      name: 'coin',
+      support: [0, 1],
+      logDensity: (x) => Math.log(x ? r : 1 - r),
+      draw
+    })
+    const wait = M.distribution({
+      name: 'wait',
+      support: M.sets.ico(0, Infinity),
+      logDensity: (x) => Math.log(r) - r * x,
+      draw: (random) => -Math.log(random()) / r
+    })
+    const tries = M.distribution({
+      name: 'tries',
+      support: { integers: [0, Infinity] },
+      logDensity: (k) => Math.log(r) + k * Math.log1p(-r),
+      draw: (random) => Math.floor(Math.log(random()) / Math.log1p(-r))
+    })
+    for (r of [0.25, 0.5]) {
+      expect(M.law(coin).mean()).toBeCloseTo(r, 12)
+      expect(M.law(wait).mean()).toBeCloseTo(1 / r, 7)
+      expect(M.law(tries).mean()).toBeCloseTo(1 / r - 1, 7)
+    }
+  })
+})

@@ -6,6 +6,7 @@ import type { Interval } from '../../sets/borel.js'
 import { Continuous } from '../core/continuous.js'
 import { realAxis } from './axis.js'
 import { checkedLogDensity, CUSTOM, type LineDefinition, strayDraw } from './definition.js'
+import { KeptSurvey } from './kept-survey.js'
 import { Survey } from './survey.js'
 
 const NEWTON_STEPS = 12
@@ -14,7 +15,10 @@ const NEAR = 1e-9
 
 /** A user's law with a density on an interval. */
 export class CustomContinuous extends Continuous {
-  private surveyed: Survey | undefined = undefined
+  private readonly surveyed: KeptSurvey = new KeptSurvey(
+    this,
+    () => new Survey(this.definition, this, realAxis(this.lo, this.hi))
+  )
 
   constructor(
     private readonly definition: LineDefinition,
@@ -48,7 +52,11 @@ export class CustomContinuous extends Continuous {
 
   /** Drawing and observing need none, so a model that builds the law in each run does not pay for one. */
   private get survey(): Survey {
-    return (this.surveyed ??= new Survey(this.definition, this, realAxis(this.lo, this.hi)))
+    return this.surveyed.get()
+  }
+
+  quantileSteps(): number {
+    return this.surveyed.quantileSteps
   }
 
   /** A right formula may round to an open end, so that is no fault in a draw. */

@@ -4,6 +4,7 @@ import type { Weight } from '../../numeric/weight.js'
 import { Integer } from '../core/integer.js'
 import { integerAxis, interpolated, MAX_TERMS } from './axis.js'
 import { checkedLogMass, CUSTOM, type LineDefinition, strayDraw } from './definition.js'
+import { KeptSurvey } from './kept-survey.js'
 import { Survey } from './survey.js'
 
 /** A short range whose sums have no more error than this is as good as a formula. */
@@ -11,7 +12,10 @@ const ROUNDING = 1e-11
 
 /** A user's law on a range of whole numbers. */
 export class CustomInteger extends Integer {
-  private surveyed: Survey | undefined = undefined
+  private readonly surveyed: KeptSurvey = new KeptSurvey(
+    this,
+    () => new Survey(this.definition, this, integerAxis(this.lo, this.hi))
+  )
 
   constructor(
     private readonly definition: LineDefinition,
@@ -42,7 +46,11 @@ export class CustomInteger extends Integer {
   }
 
   private checked(): Survey {
-    return (this.surveyed ??= new Survey(this.definition, this, integerAxis(this.lo, this.hi)))
+    return this.surveyed.get()
+  }
+
+  quantileSteps(): number {
+    return this.surveyed.quantileSteps
   }
 
   draw(rng: Rng): number {

@@ -21,6 +21,7 @@ export class CustomList<A> extends Listed<A> {
   protected readonly values: ReadonlyArray<A>
   protected fractions: Cache<A> | undefined = undefined
   protected floats: Cache<A> | undefined = undefined
+  private probed: ReadonlyArray<number> = []
 
   constructor(private readonly definition: ListDefinition<A>) {
     super()
@@ -50,6 +51,14 @@ export class CustomList<A> extends Listed<A> {
       logDensity: (place) => this.logMassAt(place),
       valueAt: (place) => this.values[place]
     }
+  }
+
+  /** The user's function may read a variable that changes between queries, so a few of its values are checked. */
+  protected override cache(exact: boolean): Cache<A> {
+    const probed = [0, this.size >> 1, this.size - 1].map((place) => this.logMassAt(place))
+    if (probed.some((log, i) => log !== this.probed[i])) this.fractions = this.floats = undefined
+    this.probed = probed
+    return super.cache(exact)
   }
 
   protected shares(): ReadonlyArray<Weight> {

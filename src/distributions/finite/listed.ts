@@ -117,7 +117,7 @@ export abstract class Listed<A> implements FiniteDistribution<A> {
     return masses
   }
 
-  private cache(exact: boolean): Cache<A> {
+  protected cache(exact: boolean): Cache<A> {
     return exact ? (this.fractions ??= this.newCache(true)) : (this.floats ??= this.newCache(false))
   }
 
