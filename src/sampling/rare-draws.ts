@@ -20,6 +20,8 @@ const EVEN_CHOICES = 64
 const MAX_LISTED = 5000
 /** What one of these draws costs, in steps. */
 const DRAW_STEPS = 20
+/** A law whose quantiles cost more is drawn plainly. */
+const MAX_QUANTILE_STEPS = 25_000
 /** A continuous law has no one rare value, so a point in its tail counts as this much likelier than the tail. */
 const TAIL_DISCOUNT = 30
 
@@ -50,7 +52,9 @@ interface Listing {
   readonly weights: ReadonlyArray<number>
 }
 
-const isFlat = (distribution: Univariate): boolean =>
+/** Plain runs meet every value of such a law. */
+const isLikeADie = (distribution: Univariate): boolean =>
+  distribution.hi - distribution.lo < MAX_LISTED &&
   Math.abs(distribution.logDensity(distribution.lo) + Math.log(distribution.hi - distribution.lo + 1)) < 1e-9
 
 /**
@@ -94,8 +98,12 @@ export class RareDraws {
       const listing = this.listingOf(distribution)
       return listing === 'plain' ? distribution.draw(this.rng) : listing.values[this.choose(listing.weights)]
     }
-    if (distribution.kind === 'vector' || (distribution.kind === 'integer' && isFlat(distribution)))
+    if (distribution.kind === 'vector')
+      return distribution.drawFrom?.((part) => this.invert(part)) ?? distribution.draw(this.rng)
+    const quantileSteps = distribution.quantileSteps?.() ?? 0
+    if (quantileSteps > MAX_QUANTILE_STEPS || (distribution.kind === 'integer' && isLikeADie(distribution)))
       return distribution.draw(this.rng)
+    this.extraSteps += quantileSteps
     return this.invert(distribution)
   }
 

@@ -179,3 +179,34 @@ describe('paths with different numbers of observations', () => {
     expect(sampledProbability(atom, id, { n: 1000 }).notes).toBeUndefined()
   })
 })
+
+describe('a rare branch', () => {
+  const standard = M.multivariateNormal(
+    [0, 0],
+    [
+      [1, 0],
+      [0, 1]
+    ]
+  )
+
+  // The evidence favours the branch by e^32, so its posterior is above 0.99999 in each.
+  it.each([
+    ['a multivariate normal', M.map((x) => x[0] > 5.5)(standard)],
+    ['a dirichlet', M.map((x) => x[0] < 1e-8)(M.dirichlet([1, 1]))],
+    ['a wide range of integers', M.map((k) => k === 1)(M.uniformInt(1, 1e8))]
+  ])('is found in the tail of %s', (_, branch) => {
+    const program = M.gen(function* () {
+      yield* M.replicate(4, M.uniform(0, 1))
+      const isTaken = yield* branch
+      yield* M.observe(M.normal(isTaken ? 8 : 0, 1), 8)
+      return isTaken
+    })
+    expect(M.probability(program, (isTaken) => isTaken, { seed: 1 }).lower).toBeGreaterThan(0.9)
+  })
+
+  it('is not sought by a million costly quantiles', () => {
+    const mean = M.infer(M.betaBinomial(1e6, 2, 3), { method: 'importance', seed: 1 }).expectation((k) => k)
+    // Over 7 standard errors.
+    expect(Math.abs(mean.value - 4e5)).toBeLessThan(15_000)
+  })
+})

@@ -10,7 +10,7 @@ import { Continuous } from '../core/continuous.js'
 import { finite, isPositive, width } from '../core/parameters.js'
 import { drawNormal } from '../draws/normal.js'
 
-class Normal extends Continuous {
+export class Normal extends Continuous {
   private readonly mu: number
   private readonly sd: number
 

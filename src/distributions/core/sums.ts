@@ -61,6 +61,12 @@ const logWalk = (terms: Terms, start: number, upper: boolean): number => {
   return logFirst + Math.log(sum)
 }
 
+/** What a search for a quantile costs, in steps of a run, when each tail is a walk and a step is ten terms. */
+export const stepsOfWalks = (variance: number): number => {
+  const sd = Math.sqrt(variance)
+  return ((4 + 2 * Math.log2(1 + sd)) * Math.min(5 * sd, MAX_WALK)) / 10
+}
+
 /** log P(X > k) if `upper`, and otherwise log P(X ≤ k), for a law with no formula for its tails. */
 export const logTailBySum = (terms: Terms, k: number, upper: boolean): number => {
   let side = k >= terms.mean()

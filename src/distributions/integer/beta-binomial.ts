@@ -11,7 +11,7 @@ import { keepPositive } from '../core/continuous.js'
 import { type Fractions, Integer, recur } from '../core/integer.js'
 import { isCount, isPositive, positive } from '../core/parameters.js'
 import { choose, rising } from '../core/products.js'
-import { logTailBySum, type Terms } from '../core/sums.js'
+import { logTailBySum, stepsOfWalks, type Terms } from '../core/sums.js'
 import { isWorkable, wholeProportions } from '../core/weights.js'
 import { drawBinomial } from '../draws/binomial.js'
 import { drawBetaOdds } from '../draws/gamma.js'
@@ -67,6 +67,10 @@ class BetaBinomial extends Integer implements Terms {
 
   ratio(k: number): number {
     return ((this.hi - k) * (k + this.a)) / ((k + 1) * (this.hi - k - 1 + this.b))
+  }
+
+  quantileSteps(): number {
+    return stepsOfWalks(this.variance())
   }
 
   protected logTailAt(k: number, upper: boolean): number {

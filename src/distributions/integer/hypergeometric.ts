@@ -5,7 +5,7 @@ import { logBinomialTerm } from '../../numeric/special/terms.js'
 import { primitive } from '../core/build.js'
 import { type Fractions, Integer, recur } from '../core/integer.js'
 import { choose, chooseBits } from '../core/products.js'
-import { logTailBySum, type Terms } from '../core/sums.js'
+import { logTailBySum, stepsOfWalks, type Terms } from '../core/sums.js'
 import { isWorkable } from '../core/weights.js'
 import { drawIndex } from '../draws/integer.js'
 
@@ -86,6 +86,10 @@ class Hypergeometric extends Integer implements Terms {
   ratio(k: number): number {
     const { population, successes, draws } = this
     return ((successes - k) * (draws - k)) / ((k + 1) * (population - successes - draws + k + 1))
+  }
+
+  quantileSteps(): number {
+    return stepsOfWalks(this.variance())
   }
 
   protected logTailAt(k: number, upper: boolean): number {

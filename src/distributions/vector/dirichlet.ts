@@ -1,8 +1,9 @@
-import type { Family, VectorDistribution } from '../../measure/distribution.js'
+import type { ContinuousDistribution, Family, VectorDistribution } from '../../measure/distribution.js'
 import type { Measure } from '../../measure/measure.js'
 import type { Real } from '../../measure/unknown.js'
 import type { Rng } from '../../numeric/random.js'
 import { logGammaDensity } from '../../numeric/special/terms.js'
+import { Gamma } from '../continuous/gamma.js'
 import { dependent, isUnknown, primitive } from '../core/build.js'
 import { keepPositive } from '../core/continuous.js'
 import { checkList, isPositive, positive } from '../core/parameters.js'
@@ -10,6 +11,16 @@ import { drawGamma, drawLogGamma } from '../draws/gamma.js'
 
 /** A point is on the simplex if its entries sum to 1 within this. */
 const SUM_TOLERANCE = 1e-8
+
+/** A gamma draw of a smaller shape may underflow. */
+const TINY_SHAPE = 0.1
+
+/** Divides the parts by their total, in place. */
+const toShares = (parts: number[]): number[] => {
+  const total = parts.reduce((sum, part) => sum + part)
+  for (let i = 0; i < parts.length; i++) parts[i] = keepPositive(parts[i] / total)
+  return parts
+}
 
 class Dirichlet implements VectorDistribution {
   /** It keeps the array. */
@@ -36,12 +47,15 @@ class Dirichlet implements VectorDistribution {
   }
 
   draw(rng: Rng): ReadonlyArray<number> {
-    const parts = this.params.some((alpha) => alpha < 0.1)
+    const parts = this.params.some((alpha) => alpha < TINY_SHAPE)
       ? this.drawInLogs(rng)
       : this.params.map((alpha) => drawGamma(rng, alpha))
-    const total = parts.reduce((sum, part) => sum + part)
-    for (let i = 0; i < parts.length; i++) parts[i] = keepPositive(parts[i] / total)
-    return parts
+    return toShares(parts)
+  }
+
+  drawFrom(drawPart: (law: ContinuousDistribution) => number): ReadonlyArray<number> | undefined {
+    if (this.params.some((alpha) => alpha < TINY_SHAPE)) return undefined
+    return toShares(this.params.map((alpha) => drawPart(new Gamma(alpha, 1))))
   }
 
   /** Gammas divided by the largest, which for tiny shapes would all underflow. */

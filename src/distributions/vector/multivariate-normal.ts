@@ -1,10 +1,11 @@
 import { invalid } from '../../errors/checks.js'
-import type { Family, VectorDistribution } from '../../measure/distribution.js'
+import type { ContinuousDistribution, Family, VectorDistribution } from '../../measure/distribution.js'
 import type { Measure } from '../../measure/measure.js'
 import type { Real } from '../../measure/unknown.js'
 import { cholesky } from '../../numeric/matrices.js'
 import type { Rng } from '../../numeric/random.js'
 import { LOG_ROOT_TWO_PI } from '../../numeric/special/logs.js'
+import { Normal } from '../continuous/normal.js'
 import { dependent, isUnknown, primitive } from '../core/build.js'
 import { checkList } from '../core/parameters.js'
 import { drawNormal } from '../draws/normal.js'
@@ -49,10 +50,27 @@ class MultivariateNormal implements VectorDistribution {
   }
 
   draw(rng: Rng): ReadonlyArray<number> {
-    const { factor, length, params } = this
-    if (factor === undefined) return this.drawSingular(rng)
+    if (this.factor === undefined) return this.drawSingular(rng)
     const x: number[] = []
-    for (let i = 0; i < length; i++) x.push(drawNormal(rng))
+    for (let i = 0; i < this.length; i++) x.push(drawNormal(rng))
+    return this.correlate(x, this.factor)
+  }
+
+  drawFrom(drawPart: (law: ContinuousDistribution) => number): ReadonlyArray<number> | undefined {
+    const { factor, length } = this
+    const standard = new Normal(0, 1)
+    return (
+      factor &&
+      this.correlate(
+        Array.from({ length }, () => drawPart(standard)),
+        factor
+      )
+    )
+  }
+
+  /** Turns standard normal numbers into a draw, in place. */
+  private correlate(x: number[], factor: ArrayLike<number>): ReadonlyArray<number> {
+    const { length, params } = this
     for (let i = length - 1; i >= 0; i--) {
       let sum = 0
       for (let k = 0, row = (i * (i + 1)) / 2; k <= i; k++) sum += factor[row + k] * x[k]
