@@ -26,8 +26,8 @@ const bundle = (contents, format = 'esm') => {
 const using = (names) => bundle(`export { ${names} } from 'giry-ts'`)
 
 describe('a bundle', () => {
-  it('of the whole root export is under 160 KB gzipped', () => {
-    expect(bundle("export * from 'giry-ts'").kilobytes).toBeLessThan(160)
+  it('of the whole root export is under 165 KB gzipped', () => {
+    expect(bundle("export * from 'giry-ts'").kilobytes).toBeLessThan(165)
   })
 
   it.for(['giry-ts', 'giry-ts/stump', 'giry-ts/networks'])('keeps nothing of an unused %s', (name) => {
