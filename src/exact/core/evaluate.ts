@@ -68,7 +68,7 @@ export const emitApart: Evaluator<Outcomes> = (level, { values, weights, worlds,
 }
 
 const evaluateBy = (solver: Solver, level: Level, node: Node, path: Path, sink: Sink): void =>
-  level.call(() => solver.solve(level, node), undefined, path, {
+  level.call(() => solver.solve(level, node, sink), undefined, path, {
     ledger: sink.ledger,
     take: (solved, next) =>
       solved ? emitApart(level, solved as Outcomes, next, sink) : evaluatePlainly(level, node, next, sink)

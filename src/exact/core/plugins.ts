@@ -43,9 +43,10 @@ export interface Solver {
   appliesTo(level: Level, node: Node): boolean
   /**
    * The outcomes of the node, or nothing to decline. It runs inside a call of `level`, so the program may ask
-   * about the undecided values around it. Each world holds only the cells that the node made.
+   * about the undecided values around it. Each world holds only the cells that the node made. It may look at
+   * what `sink` offers, but gives it nothing.
    */
-  solve(level: Level, node: Node): Outcomes | undefined
+  solve(level: Level, node: Node, sink: Sink): Outcomes | undefined
 }
 
 /** What plugs into the core for one pass. The first that takes a node has it. */
