@@ -3,9 +3,11 @@ import { strayReal } from '../machine/choice.js'
 import type { BinaryOperation, Real, RealHandler, UnaryOperation } from '../measure/unknown.js'
 import { Unknown } from '../measure/unknown.js'
 import { type BorelSet, has } from '../sets/borel.js'
+import * as R from '../measure/real.js'
+import { DifferenceCall } from './calls.js'
 import { Op, type Tape } from './tape.js'
 
-const CODES: Record<UnaryOperation | BinaryOperation, Op> = {
+const CODES: Partial<Record<UnaryOperation | BinaryOperation, Op>> = {
   add: Op.add,
   sub: Op.sub,
   mul: Op.mul,
@@ -69,7 +71,11 @@ export class Variables implements RealHandler {
   }
 
   unary(operation: UnaryOperation, x: Unknown): Real {
-    return ((this.own(x).derived ??= {})[operation] ??= this.apply(CODES[operation], x, 0))
+    const op = CODES[operation]
+    if (op !== undefined) return ((this.own(x).derived ??= {})[operation] ??= this.apply(op, x, 0))
+    const slot = this.slotOf(x)
+    const call = new DifferenceCall([slot], (values) => R[operation](values[slot]) as number)
+    return this.at(this.tape.recordCall(call))
   }
 
   binary(operation: BinaryOperation, a: Real, b: Real): Real {
@@ -77,7 +83,7 @@ export class Variables implements RealHandler {
     const neutral = operation === 'add' || operation === 'sub' ? 0 : 1
     if (b === neutral && operation !== 'max' && operation !== 'min') return a
     if (a === neutral && (operation === 'add' || operation === 'mul')) return b
-    return this.apply(CODES[operation], a, b)
+    return this.apply(CODES[operation] as Op, a, b)
   }
 
   private own(x: Unknown): Variable {

@@ -1,6 +1,8 @@
 import { invalid } from '../errors/checks.js'
 import { GiryError } from '../errors/giry-error.js'
+import { logAdd, sigmoid } from '../numeric/special/logs.js'
 import { type BorelSet, has } from '../sets/borel.js'
+import { factorRows, rowsOf } from './triangle.js'
 import { type BinaryOperation, type Real, type RealHandler, type UnaryOperation, Unknown } from './unknown.js'
 
 const handlerOf = (operation: string, a: Real, b: Real): RealHandler => {
@@ -80,3 +82,95 @@ export const log = (x: Real): Real =>
 /** The square root. A negative operand is an `invalid-parameter`. */
 export const sqrt = (x: Real): Real =>
   typeof x === 'number' ? defined(Math.sqrt(x), 'sqrt', x) : unary('sqrt', x)
+/** log(1 + x), accurate for a small x. */
+export const log1p = (x: Real): Real =>
+  typeof x === 'number' ? defined(Math.log1p(x), 'log1p', x) : unary('log1p', x)
+/** eˣ − 1, accurate for a small x. */
+export const expm1 = (x: Real): Real =>
+  typeof x === 'number' ? defined(Math.expm1(x), 'expm1', x) : unary('expm1', x)
+/** 1 / (1 + e⁻ˣ): the probability whose log odds are x. */
+export const logistic = (x: Real): Real =>
+  typeof x === 'number' ? defined(sigmoid(x), 'logistic', x) : unary('logistic', x)
+/** The sine of an angle in radians. */
+export const sin = (x: Real): Real =>
+  typeof x === 'number' ? defined(Math.sin(x), 'sin', x) : unary('sin', x)
+/** The cosine of an angle in radians. */
+export const cos = (x: Real): Real =>
+  typeof x === 'number' ? defined(Math.cos(x), 'cos', x) : unary('cos', x)
+/** The hyperbolic tangent. */
+export const tanh = (x: Real): Real =>
+  typeof x === 'number' ? defined(Math.tanh(x), 'tanh', x) : unary('tanh', x)
+
+const checkList = (operation: string, xs: unknown): void => {
+  if (!Array.isArray(xs) && !ArrayBuffer.isView(xs))
+    throw invalid(`R.${operation}`, 'an argument', xs, 'an array')
+}
+
+/** The sum of the numbers, which is 0 for none. */
+export function sum(xs: ArrayLike<number>): number
+export function sum(xs: ArrayLike<Real>): Real
+export function sum(xs: ArrayLike<Real>): Real {
+  checkList('sum', xs)
+  let total: Real = 0
+  for (let i = 0; i < xs.length; i++) total = add(total, xs[i])
+  return total
+}
+
+/** The sum of the products of two lists of one length. */
+export function dot(xs: ArrayLike<number>, ys: ArrayLike<number>): number
+export function dot(xs: ArrayLike<Real>, ys: ArrayLike<Real>): Real
+export function dot(xs: ArrayLike<Real>, ys: ArrayLike<Real>): Real {
+  checkList('dot', xs)
+  checkList('dot', ys)
+  if (xs.length !== ys.length) throw invalid('R.dot', 'the pair of lengths', [xs.length, ys.length], 'equal')
+  let total: Real = 0
+  for (let i = 0; i < xs.length; i++) total = add(total, mul(xs[i], ys[i]))
+  return total
+}
+
+const logAddExp = (a: Real, b: Real): Real => {
+  if (typeof a === 'number' && typeof b === 'number') return defined(logAdd(a, b), 'logSumExp', a, b)
+  const handler = handlerOf('logSumExp', a, b)
+  if (a === -Infinity || b === -Infinity) return a === -Infinity ? b : a
+  return handler.logAdd?.(a, b) ?? add(max(a, b), log1p(exp(neg(abs(sub(a, b))))))
+}
+
+/** The log of the sum of the exponentials, without overflow. It is -Infinity for no numbers. */
+export function logSumExp(xs: ArrayLike<number>): number
+export function logSumExp(xs: ArrayLike<Real>): Real
+export function logSumExp(xs: ArrayLike<Real>): Real {
+  checkList('logSumExp', xs)
+  let total: Real = -Infinity
+  for (let i = 0; i < xs.length; i++) total = logAddExp(total, xs[i])
+  return total
+}
+
+const pivot = (variance: Real, row: number): Real => {
+  if (typeof variance !== 'number' || (variance > 0 && variance < Infinity)) return sqrt(variance)
+  throw new GiryError(
+    'invalid-parameter',
+    `R.cholesky: the matrix leaves a variance of ${variance} at row ${row}, but must be positive definite. ` +
+      'Add a small number to its diagonal.'
+  )
+}
+
+/**
+ * The lower triangular L with L Lᵀ = `matrix`, as full rows. The matrix is positive definite, and only its
+ * lower triangle is read.
+ * @example
+ * assert.deepEqual(M.R.cholesky([[4, 2], [2, 10]]), [[2, 0], [1, 3]])
+ */
+export function cholesky(matrix: ReadonlyArray<ArrayLike<number>>): number[][]
+export function cholesky(matrix: ReadonlyArray<ArrayLike<Real>>): Real[][]
+export function cholesky(matrix: ReadonlyArray<ArrayLike<Real>>): Real[][] {
+  checkList('cholesky', matrix)
+  const lower: Real[] = []
+  matrix.forEach((row, i) => {
+    checkList('cholesky', row)
+    if (row.length !== matrix.length)
+      throw invalid('R.cholesky', 'the shape of the matrix', [matrix.length, row.length], 'square')
+    for (let j = 0; j <= i; j++) lower.push(row[j])
+  })
+  const handler = lower.find((entry) => entry instanceof Unknown)?.handler
+  return rowsOf(handler?.cholesky?.(lower) ?? factorRows(lower, { sub, mul, div }, pivot))
+}

@@ -2,7 +2,8 @@ import { GiryError } from '../errors/giry-error.js'
 import { INSPECT } from '../errors/show.js'
 import type { BorelSet } from '../sets/borel.js'
 
-export type UnaryOperation = 'neg' | 'abs' | 'exp' | 'log' | 'sqrt'
+export type UnaryOperation =
+  'neg' | 'abs' | 'exp' | 'log' | 'sqrt' | 'log1p' | 'expm1' | 'logistic' | 'sin' | 'cos' | 'tanh'
 export type BinaryOperation = 'add' | 'sub' | 'mul' | 'div' | 'pow' | 'max' | 'min'
 
 /** How an interpreter answers `R`. At least one operand is an `Unknown` of its own. */
@@ -12,6 +13,10 @@ export interface RealHandler {
   isIn(x: Unknown, set: BorelSet): boolean
   unary(operation: UnaryOperation, x: Unknown): Real
   binary(operation: BinaryOperation, a: Real, b: Real): Real
+  /** `R.logSumExp` of two, for an interpreter that has a way of its own. */
+  logAdd?(a: Real, b: Real): Real
+  /** `R.cholesky` likewise. Both triangles are given row after row. */
+  cholesky?(lower: ReadonlyArray<Real>): ReadonlyArray<Real>
 }
 
 const notANumber = (): GiryError =>

@@ -12,6 +12,9 @@ export const logComplement = (x: number): number =>
 export const softplus = (x: number): number =>
   x > 0 ? x + Math.log1p(Math.exp(-x)) : Math.log1p(Math.exp(x))
 
+/** 1 / (1 + e⁻ˣ). */
+export const sigmoid = (x: number): number => (x > -700 ? 1 / (1 + Math.exp(-x)) : Math.exp(x))
+
 /** log(eᵃ + eᵇ). */
 export const logAdd = (a: number, b: number): number =>
   a === b ? a + Math.LN2 : Math.max(a, b) + Math.log1p(Math.exp(-Math.abs(a - b)))

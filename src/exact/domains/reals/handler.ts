@@ -80,6 +80,11 @@ export class ExactReals implements RealHandler {
         return logarithm(real)
       case 'sqrt':
         return power(real, pointAt(0.5), 'R.sqrt')
+      case 'logistic':
+        return R.div(1, R.add(1, exponential(negate(real))))
+      // Some are not monotone. The others, as compositions of exp and log, would lose their digits near 0.
+      default:
+        return R[operation](plainNumber(real, { how: `given to R.${operation}, which has no closed form` }))
     }
   }
 
