@@ -59,6 +59,8 @@ const VARIABLES: VariableSettings['limits'] = {
 }
 
 const VECTORS: VectorSettings['limits'] = {
+  // So few elements match in at most 77 patterns. Of more, only the counts that the program reads are decided.
+  lengthForWholeMatches: 12,
   // Listed continuous elements are combined one by one, which seldom stays closed for more.
   listedReals: 64,
   // The most values of a vector that is listed on a guess: a continuous one, or one that a result may hide.
@@ -186,6 +188,7 @@ export interface Strategy extends Pick<
 > {
   /** As in `VectorSettings`. */
   readonly listsUpTo: number
+  readonly hasWholeMatches: boolean
   /** As in `VariableSettings`. */
   readonly combines: boolean
   /** Whether even a short `Do` chain is eliminated, in case its continuous draws are never read. */
@@ -245,6 +248,7 @@ export const jobFor = (node: Node, request: Request, isAudited: boolean = true):
     dropsRareStates: false,
     sharing: found ? sharingFor(request.operation, node, found) : SHARED,
     listsUpTo: 0,
+    hasWholeMatches: false,
     combines: true,
     eliminatesAll: false,
     integrates: undefined,
@@ -285,7 +289,7 @@ interface Fixing {
 const CHAIN_SOLVER = /* @__PURE__ */ new ChainSolver(CHAINS)
 
 const pluginsFor = (job: Job, pass: Pass, fixing: Fixing | undefined): Plugins => {
-  const { combines, listsUpTo, eliminatesAll } = job.strategy
+  const { combines, listsUpTo, hasWholeMatches, eliminatesAll } = job.strategy
   const variables = new Variables(
     pass,
     { combines, site: fixing?.site, limits: VARIABLES },
@@ -295,7 +299,10 @@ const pluginsFor = (job: Job, pass: Pass, fixing: Fixing | undefined): Plugins =
     runPass({ ...job, node, budget: pass.budget }, (inner) => new TableResults(inner), { site })
   const leastDraws = eliminatesAll && !fixing ? 0 : LEAST_DRAWS_TO_ELIMINATE
   return {
-    domains: [new Reals(variables, evaluateAt), new Vectors(variables, { listsUpTo, limits: VECTORS })],
+    domains: [
+      new Reals(variables, evaluateAt),
+      new Vectors(variables, { listsUpTo, hasWholeMatches, limits: VECTORS })
+    ],
     solvers: [
       new EliminationSolver(pass, { leastDraws, declined: fixing?.declined, limits: ELIMINATION }),
       CHAIN_SOLVER
@@ -343,6 +350,8 @@ const changeFor = ({ node, request, strategy }: Job, need: Need): Partial<Strate
     // What needed a plain number may have been the fold, so the listed vector is first tried without.
     case 'listedVectors':
       return need.length > strategy.listsUpTo ? { listsUpTo: need.length, integrates: undefined } : {}
+    case 'wholeMatches':
+      return { hasWholeMatches: true }
     case 'separateValues':
       return { combines: false }
     case 'integration':

@@ -1,7 +1,7 @@
 import { nodeOf } from '../measure/measure.js'
 import { asEither } from '../measure/monad.js'
 import { chainOf, type Node, type NodeOf, type StepNode } from '../measure/node.js'
-import { ArrayVec, type Vec } from '../measure/vector.js'
+import { ArrayVec, asVec, type Vec } from '../measure/vector.js'
 import { copyOf, setField } from './scope.js'
 
 /** The nodes that only arrange other programs and the user's functions. */
@@ -49,6 +49,7 @@ function* unfoldChain(last: StepNode, caller: Caller): Unfolding {
 export function* unfold(node: Compound, caller: Caller): Unfolding {
   switch (node.kind) {
     case 'map':
+      if (node.f === asVec) return caller.vector((yield node.source) as unknown[])
       return caller.call(node.f, caller.handOut(yield node.source))
     case 'flatMap':
       return yield nodeOf(caller.call(node.f, caller.handOut(yield node.source)), 'flatMap')

@@ -50,6 +50,8 @@ export interface FiniteDistribution<A = unknown> extends Drawable<A> {
   picker?(): Picker<A> | undefined
   /** The user's own values, where outcomes are, or are made of, those. */
   readonly listed?: ReadonlyArray<unknown>
+  /** Present where an outcome is an array of this many of `listed`, drawn without replacement. */
+  readonly dealt?: number
   /**
    * Makes one outcome from the choices of `choose`, which picks a place among probabilities above 0. Unlike
    * `support`, it keeps apart listed objects that are equal.

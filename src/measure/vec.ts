@@ -1,8 +1,9 @@
 import type { Monoid } from 'fp-ts/lib/Monoid.js'
 import { invalid, wholeNumber } from '../errors/checks.js'
 import { Measure, nodeOf } from './measure.js'
+import { map as mapMeasure, sequenceArray } from './monad.js'
 import type { Real } from './unknown.js'
-import { ArrayVec, Vec } from './vector.js'
+import { ArrayVec, asVec, Vec } from './vector.js'
 
 const checked = <A>(operation: string, v: Vec<A>): Vec<A> => {
   if (v instanceof Vec) return v
@@ -41,6 +42,19 @@ export const iid = <A>(count: number, m: Measure<A>): Measure<Vec<A>> =>
 /** Lean's `vec.prob_measure`: index `n` means n + 1 draws. */
 export const probMeasure = <A>(n: number, m: Measure<A>): Measure<Vec<A>> =>
   iid(wholeNumber('vec.probMeasure', 'n', n) + 1, m)
+
+/**
+ * One independent draw from each measure: a mixed pool. Exact interpreters work out only the folds that the
+ * program asks for.
+ * @example
+ * const pool = M.vec.independent([M.uniformInt(1, 4), M.uniformInt(1, 6), M.uniformInt(1, 8)])
+ * assert.equal(String(M.expectation(pool, M.vec.max).rational), '16/3')
+ */
+export const independent = <A>(measures: ReadonlyArray<Measure<A>>): Measure<Vec<A>> => {
+  if (!Array.isArray(measures)) throw invalid('vec.independent', 'the list of measures', measures, 'an array')
+  for (const m of measures) nodeOf(m, 'vec.independent')
+  return mapMeasure(asVec<A>)(sequenceArray<A>(measures))
+}
 
 /** The vector of these elements. */
 export const fromArray = <const A>(items: ReadonlyArray<A>): Vec<A> => new ArrayVec(Array.from(items))
@@ -90,6 +104,26 @@ export const highest: Extremes = /* @__PURE__ */ extremes('highest')
 
 /** The `k` least elements, least first; all of them if there are fewer. */
 export const lowest: Extremes = /* @__PURE__ */ extremes('lowest')
+
+/**
+ * Each value that occurs, and how often. Values are equal as outcomes are. Numbers and strings ascend.
+ * @example
+ * assert.deepEqual(M.vec.counts(M.vec.fromArray([5, 2, 5])), [[2, 1], [5, 2]])
+ */
+export const counts = <A>(v: Vec<A>): ReadonlyArray<readonly [A, number]> =>
+  checked('counts', v).fold({ kind: 'counts' }) as ReadonlyArray<readonly [A, number]>
+
+/** How often each value occurs, most often first: a full house is [3, 2]. */
+export const matches = (v: Vec<unknown>): ReadonlyArray<number> =>
+  checked('matches', v).fold({ kind: 'matches', count: Infinity }) as ReadonlyArray<number>
+
+/** How many different values occur. */
+export const distinct = (v: Vec<unknown>): number =>
+  checked('distinct', v).fold({ kind: 'distinct' }) as number
+
+/** The length of the longest run of consecutive whole numbers, in any order: 3 for 5, 3, 9, 4 and 4. */
+export const longestRun = (v: Vec<number>): number =>
+  checked('longestRun', v).fold({ kind: 'longestRun' }) as number
 
 type Predicate = (a: never) => boolean
 

@@ -1,6 +1,7 @@
 import type { Monoid } from 'fp-ts/lib/Monoid.js'
 import { invalid } from '../errors/checks.js'
 import { INSPECT, show } from '../errors/show.js'
+import { countsOf, longestRunOf, valueOrder } from './multiset.js'
 import * as R from './real.js'
 import { type Real, Unknown } from './unknown.js'
 
@@ -18,6 +19,13 @@ export type Fold =
   | { readonly kind: 'extremes'; readonly count: number; readonly highest: boolean }
   | { readonly kind: 'monoid'; readonly monoid: Monoid<unknown> }
   | { readonly kind: 'list' }
+  | MultisetFold
+
+/** A question about how often each value occurs. */
+export type MultisetFold =
+  | { readonly kind: 'counts' | 'distinct' | 'longestRun' }
+  /** The `count` greatest counts, descending. */
+  | { readonly kind: 'matches'; readonly count: number }
 
 /** A vector of draws, seen through the folds of `vec`. Exact interpreters need not list its values. */
 // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- A types the folds of `vec`
@@ -123,6 +131,19 @@ export class ArrayVec<A> extends Vec<A> {
       }
       case 'list':
         return Array.from(items)
+      case 'counts': {
+        const order = valueOrder()
+        return countsOf(items).sort(([a], [b]) => order(a, b))
+      }
+      case 'matches':
+        return countsOf(items)
+          .map(([, count]) => count)
+          .sort((a, b) => b - a)
+          .slice(0, fold.count)
+      case 'distinct':
+        return countsOf(items).length
+      case 'longestRun':
+        return longestRunOf(items)
     }
   }
 
@@ -134,3 +155,6 @@ export class ArrayVec<A> extends Vec<A> {
     return `Vec ${show(this.toJSON())}`
   }
 }
+
+/** The vector of the items of a new array. Interpreters know a deck or a mixed pool as a `map` by this function. */
+export const asVec = <A>(items: ReadonlyArray<A>): Vec<A> => new ArrayVec(items)

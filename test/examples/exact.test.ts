@@ -1,3 +1,4 @@
+import { ratio } from 'giry-ts'
 import { expect, it } from 'vitest'
 import { answersOf, linesOf } from '../support/examples.js'
 
@@ -27,6 +28,12 @@ it('dice', async () => {
     '0.000772 (exact 1/1296)',
     `${tail.toFixed(6)} (exact)`
   ])
+})
+
+it('poker', async () => {
+  const hands = [40, 624, 3744, 5108, 10_200, 54_912, 123_552, 1_098_240, 1_302_540]
+  const printed = (await linesOf('poker')).map((line) => line.split(' ').at(-1))
+  expect(printed).toEqual(hands.map((count) => String(ratio(count, 2_598_960))))
 })
 
 it('monty-hall', async () => {

@@ -39,6 +39,8 @@ export class Level {
   readonly height: number
   /** Whether a level around it holds something undecided that it may ask about. */
   readonly hasOuterCells: boolean
+  /** Changes whenever a call starts or ends. */
+  turn: number = 0
   private readonly isSealed: boolean
   private heldEntries: number = 0
   // Most calls ask nothing, so a `Call` is made of the path and the ledger only once one is needed.
@@ -129,6 +131,7 @@ export class Level {
     } catch (error) {
       if (!pass.isInterrupted) throw error
     }
+    this.turn++
     // The function may have caught the interruption, so the pass is asked whatever it did.
     const isDeadEnd = pass.isInterrupted && pass.recoverFromDeadEnd(this.running)
     const call = this.current
@@ -146,6 +149,7 @@ export class Level {
   }
 
   private begin(path: Path, ledger: Ledger, replayed: Answers): void {
+    this.turn++
     this.callPath = path
     this.callLedger = ledger
     this.current = replayed && new Call(path, ledger, replayed)

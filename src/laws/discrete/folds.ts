@@ -1,5 +1,5 @@
 import type { Support } from '../../measure/distribution.js'
-import type { Fold } from '../../measure/vector.js'
+import type { Fold, MultisetFold } from '../../measure/vector.js'
 import { Weight } from '../../numeric/weight.js'
 import { atLeast, binomialMasses, fewerThan, type Odds } from './binomial.js'
 import type { Effort } from './effort.js'
@@ -9,7 +9,17 @@ import { repeated, sumLaw } from './repeat.js'
 
 /** A fold whose law is computed. `atLeast` asks whether that many elements are true. */
 export type FoldQuestion =
-  Exclude<Fold, { readonly kind: 'list' | 'some' }> | { readonly kind: 'atLeast'; readonly count: number }
+  | Exclude<Fold, { readonly kind: 'list' | 'some' } | MultisetFold>
+  | { readonly kind: 'atLeast'; readonly count: number }
+
+/** Any fold that has a law. Those about how often values occur have one only by a sweep. */
+export type Question = FoldQuestion | MultisetFold
+
+export const isMultiset = (question: Question): question is MultisetFold =>
+  question.kind === 'counts' ||
+  question.kind === 'matches' ||
+  question.kind === 'distinct' ||
+  question.kind === 'longestRun'
 
 /** The law of one draw's input to a fold, from inputs that may repeat and weights that need not sum to 1. */
 export const inputLaw = (

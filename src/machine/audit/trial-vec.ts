@@ -25,7 +25,13 @@ export class RepeatedVec<A> extends Vec<A> {
       case 'sum':
       case 'count':
         return this.length * (copies(1).fold(fold) as number)
+      case 'counts':
+        return [[this.item, this.length]]
+      case 'matches':
+        return [this.length]
       case 'some':
+      case 'distinct':
+      case 'longestRun':
         return copies(1).fold(fold)
       case 'rank':
         return copies(1).fold({ kind: 'rank', rank: 1 })

@@ -1,11 +1,13 @@
 import type { Monoid } from 'fp-ts/lib/Monoid.js'
 import type { OutcomeKeys } from '../../../measure/outcome.js'
+import type { Weight } from '../../../numeric/weight.js'
 import type { Need } from '../../core/attempt.js'
 import type { Pass } from '../../core/pass.js'
 import { type Cell, changesSince, type World } from '../../core/world.js'
 import { AS_PLAIN_NUMBER } from '../../variables/plain-number.js'
 import { Free } from '../../variables/states.js'
 import type { Variables } from '../../variables/variable.js'
+import type { JointTables } from './swept.js'
 
 declare module '../../core/attempt.js' {
   interface Needs {
@@ -18,7 +20,10 @@ declare module '../../core/attempt.js' {
 export interface VectorSettings {
   /** Vectors up to this length are listed, like arrays. */
   readonly listsUpTo: number
+  /** Whether `vec.matches` always decides all of its counts at once. */
+  readonly hasWholeMatches: boolean
   readonly limits: {
+    readonly lengthForWholeMatches: number
     readonly listedReals: number
     readonly listedUnasked: number
     readonly pairsOfParts: number
@@ -33,16 +38,35 @@ export interface VectorContext {
   readonly settings: VectorSettings
   /** Names the folds whose joint tables are shared. */
   readonly keys: OutcomeKeys
+  readonly tables: JointTables
   /** A monoid whose `concat` cannot change its operands unnoticed. They serve many times in a fold. */
   guarded(monoid: Monoid<unknown>): Monoid<unknown>
 }
 
 const OR_SAMPLE = 'Use sample, or a query that may sample.'
 
-const isContinuous = ({ world }: { readonly world: World }): boolean =>
+/** Where one case of an element comes from. */
+export interface Origin {
+  readonly weight: Weight
+  readonly world: World
+  /** Which measure of a mixed pool, and otherwise 0. Cases ascend by it. */
+  readonly group: number
+}
+
+const isContinuous = ({ world }: Origin): boolean =>
   [...changesSince(world, undefined).values()].some((state) => state instanceof Free)
 
-/** One vector of independent draws, whatever maps are applied to it. */
+/** How the elements of a vector are drawn. */
+export type Drawing =
+  | { readonly kind: 'iid' }
+  /** Without replacement. The weight of a case is its number of copies. */
+  | { readonly kind: 'dealt' }
+  /** Independently, each from the cases of its group. */
+  | { readonly kind: 'mixed'; readonly groups: ReadonlyArray<number> }
+
+const IID: Drawing = { kind: 'iid' }
+
+/** One vector of draws, whatever maps are applied to it. */
 export class VecCell implements Cell {
   /** Set once its elements have been evaluated, so that it is younger than their cells. */
   birth: number = NaN
@@ -52,7 +76,8 @@ export class VecCell implements Cell {
 
   constructor(
     readonly domain: VectorContext,
-    readonly length: number
+    readonly length: number,
+    readonly drawing: Drawing = IID
   ) {}
 
   get variables(): Variables {
@@ -77,11 +102,23 @@ export class VecCell implements Cell {
     return this.serials++
   }
 
+  /** About how many vectors there are to list. */
+  countVectors(cases: ReadonlyArray<Origin>): number {
+    const { drawing, length } = this
+    if (drawing.kind === 'iid') return cases.length ** length
+    const sizes: number[] = []
+    for (const { group } of cases) sizes[group] = (sizes[group] ?? 0) + 1
+    if (drawing.kind === 'mixed') return drawing.groups.reduce((product, group) => product * sizes[group], 1)
+    let [product, cards] = [1, cases.reduce((total, { weight }) => total + weight.toNumber(), 0)]
+    for (let i = 0; i < length; i++) product *= Math.min(cases.length, cards--)
+    return product
+  }
+
   /** The error that ends the pass, since `what` needs the vector's values: to list them if that is feasible. */
-  needsListing(cases: ReadonlyArray<{ readonly world: World }>, what: string): Error {
+  needsListing(cases: ReadonlyArray<Origin>, what: string): Error {
     const { pass, length } = this
     const { listedReals, listedUnasked } = this.limits
-    const vectors = cases.length ** length
+    const vectors = this.countVectors(cases)
     const isUndecided = cases.some(({ world }) => world !== undefined)
     if (isUndecided && (length > listedReals || vectors > listedUnasked))
       return pass.unsupported({

@@ -1,25 +1,22 @@
-import type { FoldQuestion } from '../../../laws/discrete/folds.js'
-import type { Weight } from '../../../numeric/weight.js'
+import type { Question } from '../../../laws/discrete/folds.js'
 import { Ledger } from '../../core/ledger.js'
 import { Level, type Purpose } from '../../core/level.js'
 import type { Sink } from '../../core/sink.js'
-import type { State, World } from '../../core/world.js'
+import type { State } from '../../core/world.js'
 import type { Tied } from '../../variables/states.js'
 import type { Drawn } from '../../variables/variable.js'
-import type { VecCell } from './cell.js'
+import type { Origin, VecCell } from './cell.js'
 
 /** One case of what an element can be: an outcome of one draw, with what the folds so far have asked of it. */
-export interface Case {
+export interface Case extends Origin {
   readonly value: unknown
-  readonly weight: Weight
-  readonly world: World
   /** Its input to each fold. */
   readonly columns: ReadonlyArray<unknown>
 }
 
 /** A fold that has been answered, by the column of its inputs. */
 export interface Answered {
-  readonly question: FoldQuestion
+  readonly question: Question
   readonly column: number
   readonly answer: unknown
 }
@@ -91,7 +88,8 @@ export const refine = (
   const refined: Case[] = []
   let current: Case
   const take: Sink['take'] = (result, { weight, world }) => {
-    if (refined.push({ value: current.value, weight, world, columns: [...current.columns, result] }) > 1000)
+    const { value, group, columns } = current
+    if (refined.push({ value, weight, world, group, columns: [...columns, result] }) > 1000)
       pass.reserve(refined.length, "the values of a vector's element", 280)
   }
   const apply = (value: unknown): unknown => f(value, current)

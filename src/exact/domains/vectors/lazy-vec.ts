@@ -1,6 +1,8 @@
 import { GiryError } from '../../../errors/giry-error.js'
 import { INSPECT } from '../../../errors/show.js'
-import type { FoldQuestion } from '../../../laws/discrete/folds.js'
+import { isMultiset, type Question } from '../../../laws/discrete/folds.js'
+import { asWhole, type Count } from '../../../measure/multiset.js'
+import { Unknown } from '../../../measure/unknown.js'
 import { asReal, type Fold, Vec } from '../../../measure/vector.js'
 import { Weight } from '../../../numeric/weight.js'
 import type { Option } from '../../core/call.js'
@@ -12,6 +14,8 @@ import { Drawn } from '../../variables/variable.js'
 import { answersTo, repeatedAnswer } from './answers.js'
 import type { VecCell } from './cell.js'
 import { type Case, refine, VecState } from './elements.js'
+import { matchesAsRead } from './matches.js'
+import { blocksOf } from './pinned.js'
 import { answersBeside, areStale, placesOf } from './pivot.js'
 import { RankSearch, searchRank } from './ranks.js'
 
@@ -30,7 +34,7 @@ const composed = (maps: Maps): ((a: unknown) => unknown) => {
   return (value) => functions.reduceRight((a, f) => f(a), value)
 }
 
-/** A vector of independent draws whose values are never listed: each fold is a question with a law. */
+/** A vector of draws whose values are never listed: each fold is a question with a law. */
 export class LazyVec<A> extends Vec<A> {
   constructor(
     readonly cell: VecCell,
@@ -55,17 +59,22 @@ export class LazyVec<A> extends Vec<A> {
     if (fold.kind === 'list') throw this.cell.needsListing(this.state().cases, 'vec.toArray')
     if (fold.kind === 'monoid')
       return this.ask({ kind: 'monoid', monoid: this.cell.domain.guarded(fold.monoid) })
+    const { hasWholeMatches, limits } = this.cell.domain.settings
+    if (fold.kind === 'matches' && this.length > limits.lengthForWholeMatches && !hasWholeMatches)
+      return matchesAsRead(this)
     return this.ask(fold.kind === 'some' ? { kind: 'atLeast', count: 1 } : fold)
   }
 
-  ask(question: FoldQuestion): unknown {
+  ask(question: Question): unknown {
     const { pass } = this
     const [level] = Level.find(pass, this.cell)
     // A replay skips the work behind a question, which is safe only if no level in between took part in it.
     const early = level === pass.top ? undefined : this.options(level, question)
     const answer = level.decide(() => early ?? this.options(level, question))
     if (answer instanceof RankSearch) return searchRank(this, answer)
-    if (question.kind === 'extremes') return (answer as unknown[]).slice()
+    if (question.kind === 'extremes' || question.kind === 'matches') return (answer as unknown[]).slice()
+    if (question.kind === 'counts')
+      return (answer as Count[]).map(([value, count]) => [level.handOut(value), count])
     return level.handOut(answer)
   }
 
@@ -75,7 +84,7 @@ export class LazyVec<A> extends Vec<A> {
     throw new GiryError('unsupported', 'A Vec was used in a program that did not draw it. Draw it there.')
   }
 
-  private options(level: Level, question: FoldQuestion): ReadonlyArray<Option<unknown>> {
+  private options(level: Level, question: Question): ReadonlyArray<Option<unknown>> {
     for (let attempt = 0; ; attempt++) {
       const state = this.state()
       // Both folds would see one undecided stand-in for what are different elements.
@@ -85,7 +94,12 @@ export class LazyVec<A> extends Vec<A> {
       if (state.open === 'spent')
         throw this.cell.needsListing(state.cases, 'a second fold after a sum or foldMap')
       if (state.open === 'pivoted') throw this.pass.need({ kind: 'separateValues' })
-      const cases = this.inputs(state.cases, question, level === this.pass.top ? level : undefined)
+      const possible = blocksOf(this.cell, state.cases, state.answered)?.flatMap((block) => block.cases)
+      const cases = this.inputs(
+        possible ?? state.cases,
+        question,
+        level === this.pass.top ? level : undefined
+      )
       // The map may itself have folded this vector.
       if (this.state() !== state) continue
       const places = placesOf(cases)
@@ -102,20 +116,25 @@ export class LazyVec<A> extends Vec<A> {
   /** The cases of element, with one more column: their inputs to this fold. */
   private inputs(
     cases: ReadonlyArray<Case>,
-    question: FoldQuestion,
+    question: Question,
     pivotLevel: Level | undefined
   ): ReadonlyArray<Case> {
     const { pass, maps } = this
     const isNumeric = question.kind === 'sum' || question.kind === 'rank' || question.kind === 'extremes'
     const prepare = (input: unknown, world: Case['world']): unknown => {
       if (question.kind === 'monoid' || input instanceof PendingNumber) return input
+      if (isMultiset(question)) {
+        const isOuter = input instanceof Unknown && !(input instanceof Drawn && input.stateIn(world))
+        const plain = isOuter ? pass.plainNumber(input) : input
+        return question.kind === 'longestRun' ? asWhole(plain) : plain === 0 ? 0 : plain
+      }
       if (!isNumeric) return Boolean(input)
       const real = asReal(input)
       if (typeof real === 'number') return real + 0
       if (!(real instanceof Drawn)) return pass.plainNumber(real)
       return real.stateIn(world) ? real : plainNumber(real, WITH_ANOTHER)
     }
-    if (!maps && isNumeric && !cases.some(mustBeDecided))
+    if (!maps && (isNumeric || isMultiset(question)) && !cases.some(mustBeDecided))
       return cases.map((each) => ({ ...each, columns: [...each.columns, prepare(each.value, each.world)] }))
     const { cell } = this
 

@@ -3,7 +3,7 @@ import { comparePoints, type Point } from '../../../laws/continuous/point.js'
 import { asRanked, splitsBy } from '../../../laws/continuous/splits.js'
 import { binomialMasses } from '../../../laws/discrete/binomial.js'
 import { lawOverTerms, type Term } from '../../../laws/discrete/conditional.js'
-import type { FoldQuestion } from '../../../laws/discrete/folds.js'
+import { isMultiset, type Question } from '../../../laws/discrete/folds.js'
 import { Weight } from '../../../numeric/weight.js'
 import type { Need } from '../../core/attempt.js'
 import type { Option } from '../../core/call.js'
@@ -97,7 +97,7 @@ export const answersBeside = (
   cell: VecCell,
   { cases, answered, open }: VecState,
   places: ReadonlyArray<ReadonlyArray<NextToPivot>>,
-  question: FoldQuestion
+  question: Question
 ): ReadonlyArray<Option<unknown>> => {
   const { pass, length } = cell
   const giveUp = (): Error => pass.need({ kind: 'separateValues' })
@@ -107,7 +107,8 @@ export const answersBeside = (
   const isSimple =
     places.every((own) => own.length <= 1 && own.every((place) => place.pivot.variable === pivot.variable)) &&
     inputs.every((input) => typeof input === 'number' || typeof input === 'boolean')
-  if (!isSimple || answered.length > 0 || open || !(state instanceof Free)) throw giveUp()
+  if (!isSimple || isMultiset(question) || answered.length > 0 || open || !(state instanceof Free))
+    throw giveUp()
   const splits = splitsBy(asRanked(state.law, state.lo, state.hi), length, pass)
   if (!splits) throw giveUp()
   const weights = cases.map(({ weight }) => weight)

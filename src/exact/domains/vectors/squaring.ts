@@ -47,7 +47,7 @@ const joined = (cell: VecCell, first: ElementLaw, second: ElementLaw, join: Join
   if (size(first) * size(second) > cell.limits.pairsOfParts) return undefined
   const results: Case[] = []
   const take: Sink['take'] = (value, { weight, world }) =>
-    results.push({ value, weight, world, columns: [value] })
+    results.push({ value, weight, world, group: 0, columns: [value] })
   const pairs = drawsFrom(cell, first, undefined).flatMap((a) =>
     drawsFrom(cell, second, a.world).map((b) => [a, b])
   )
