@@ -3,6 +3,8 @@
  * @module giry-ts
  */
 export * from './distributions/index.js'
+export { explode } from './distributions/explode.js'
+export * as vec from './distributions/vec.js'
 export { attempt, type ErrorCode, GiryError } from './errors/giry-error.js'
 export type { Answer, Atom, Entry, Event, ExpectationOptions, Kind, Law, Table } from './laws/results.js'
 export * from './measure/index.js'
