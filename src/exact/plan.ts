@@ -109,10 +109,17 @@ export const ELIMINATION: EliminationSettings['limits'] = {
 const CHAINS: ChainLimits = {
   // A finite chain has an exact answer, which is worth this much even if few of its states matter.
   workToProveFinite: 300_000,
-  // The linear solve holds them all.
-  maxStates: 400_000,
-  // It leaves room for the solve, and for a second pass.
-  patience: 1 / 5
+  // The share of the work left after which a chain is answered as well as it can be. The rest is for what follows.
+  patience: 0.85,
+  // With fewer states waiting, the order in which they are explored matters little.
+  wideFrontier: 200,
+  wideFrontierWithoutResults: 20_000,
+  // A finite chain loses at most this share of its time to the search by falling mass.
+  probeShare: 1 / 4,
+  // The law of a total takes each step many times, so it first learns this many by heart.
+  workOnKeptSteps: 2_000_000,
+  // An `iterate` that proves to hold something undecided starts again, which doubles the work at each level.
+  nestedIterates: 3
 }
 
 const INTEGRATION: Integrand['limits'] = {

@@ -3,6 +3,7 @@ export { condition, filter, normalize, observe, observeAll, type Observed, score
 export { Applicative, Apply, Chain, ChainRec, Functor, Monad, Pointed, URI } from './instances.js'
 export * as kernel from './kernel.js'
 export type { Kernel } from './kernel.js'
+export { loopSteps, loopTotal } from './loop-total.js'
 export { isMeasure, type Measure } from './measure.js'
 export { memo } from './memo.js'
 export {

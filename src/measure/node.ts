@@ -3,6 +3,7 @@ import type { Rational } from '../numeric/rational.js'
 import type { BorelSet } from '../sets/borel.js'
 import type { Distribution, Family } from './distribution.js'
 import type { Measure } from './measure.js'
+import type { Polynomial } from './polynomial.js'
 import type { Real } from './unknown.js'
 
 type Program = Measure<unknown>
@@ -29,7 +30,13 @@ export type Node =
     }
   /** A primitive with at least one undecided parameter. */
   | { readonly kind: 'dependent'; readonly family: Family; readonly params: ReadonlyArray<Real> }
-  | { readonly kind: 'map'; readonly source: Node; readonly f: (a: unknown) => unknown }
+  | {
+      readonly kind: 'map'
+      readonly source: Node
+      readonly f: (a: unknown) => unknown
+      /** What `f` is on numbers, where that is known although its text does not show it. */
+      readonly polynomial?: Polynomial
+    }
   | { readonly kind: 'flatMap'; readonly source: Node; readonly f: (a: unknown) => Program }
   | StepNode
   | { readonly kind: 'gen'; readonly body: () => Iterator<Program, unknown, unknown> }
@@ -46,6 +53,8 @@ export type Node =
       readonly kind: 'loop'
       readonly initial: unknown
       readonly step: (state: unknown) => Measure<Either<unknown, unknown>>
+      /** Of a `loopTotal`: the same loop without the total in its state. Its step draws an amount too. */
+      readonly total?: { readonly initial: unknown; readonly step: (state: unknown) => Program }
     }
   /** The measure of mass 0: a condition that failed. */
   | { readonly kind: 'fail' }

@@ -26,6 +26,7 @@ export const judgeProbability = (answer: Answer, unexplored: number): Exactly =>
 
 export const judgeMean = (law: LawBase, range: readonly [number, number] | undefined): Exactly => {
   const answer = law.meanAnswer(range)
+  if (answer.kind === 'exact' || answer.kind === 'closed-form') return { answer, isLoose: false }
   const { unexplored } = law
   if (range) return { answer, isLoose: isWide(answer, unexplored) }
   // With no range the bounds are infinite, and only the value can be judged.

@@ -1,10 +1,14 @@
+import { invalid } from '../errors/checks.js'
 import { sampledExpectation, sampledProbability, sampledQuantile } from '../inference/draws.js'
 import { type ExactOptions, lawOf, requestOf, tableOf } from '../exact/index.js'
 import { finiteResult, predicateOf } from '../laws/discrete/table.js'
 import { checkedLevel } from '../laws/mixed/summary.js'
 import type { Answer, Event, ExpectationOptions } from '../laws/results.js'
+import { isObject } from '../measure/containers.js'
 import { type Measure, nodeOf } from '../measure/measure.js'
 import { map } from '../measure/monad.js'
+import { isRecord } from '../measure/outcome.js'
+import { IDENTITY, type Polynomial, polynomialOf } from '../measure/polynomial.js'
 import { type Real, Unknown } from '../measure/unknown.js'
 import type { Seed } from '../numeric/random.js'
 import { BorelSet } from '../sets/borel.js'
@@ -46,21 +50,50 @@ export const probability = <A>(m: Measure<A>, event: Event<A>, options: QueryOpt
 }
 
 /**
+ * The mean of a measure on the line, by the best method that applies.
+ * @example
+ * assert.equal(String(M.expectation(M.uniformInt(1, 6)).rational), '7/2')
+ */
+export function expectation(
+  m: Measure<Real>,
+  f?: undefined,
+  options?: QueryOptions & ExpectationOptions
+): Answer
+/** The same, with options in second place. */
+export function expectation(m: Measure<Real>, options: QueryOptions & ExpectationOptions): Answer
+/**
  * The mean of `f`, by the best method that applies. On a `Measure<Real>`, `f` may use `R`.
  * @example
  * assert.equal(String(M.expectation(M.uniformInt(1, 6), (x) => x * x).rational), '91/6')
  */
-export const expectation = <A>(
+export function expectation<A>(
   m: Measure<A>,
   f: (a: A) => Real,
-  options: QueryOptions & ExpectationOptions = {}
+  options?: QueryOptions & ExpectationOptions
+): Answer
+export function expectation<A>(
+  m: Measure<A>,
+  second?: ((a: A) => Real) | (QueryOptions & ExpectationOptions),
+  third?: QueryOptions & ExpectationOptions
+): Answer {
+  if (typeof second === 'function') return meanOf(m, second, third)
+  if (second !== undefined && !(isObject(second) && isRecord(second)))
+    throw invalid('expectation', 'f', second, 'a function, or left out')
+  return meanOf(m, (a) => a as Real, second ?? third, IDENTITY)
+}
+
+const meanOf = <A>(
+  m: Measure<A>,
+  f: (a: A) => Real,
+  options: QueryOptions & ExpectationOptions = {},
+  polynomial: Polynomial | undefined = polynomialOf(f)
 ): Answer => {
   const checked = (a: A): Real => {
     const result = f(a)
     return result instanceof Unknown ? result : finiteResult(result, options.range)
   }
-  const exactly = (): Exactly =>
-    judgeMean(lawOf(map(checked)(m).node, requestOf('expectation', options)), options.range)
+  const node = { ...map(checked)(m).node, polynomial }
+  const exactly = (): Exactly => judgeMean(lawOf(node, requestOf('expectation', options), 1), options.range)
   return bestAnswer(options, exactly, () => sampledExpectation(m, checked, options))
 }
 

@@ -21,6 +21,8 @@ export class Report {
    * `meetsWeight` also reads them, to learn whether the program has weights.
    */
   readonly constructs: Set<Node['kind']> = new Set()
+  /** Whether a total was met, whose moments may be known where its table is cut short. */
+  hasTotals: boolean = false
   largestTable: number = 0
   /** What made the largest table. */
   costlyStep: string | undefined = undefined

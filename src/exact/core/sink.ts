@@ -1,3 +1,4 @@
+import type { MomentOrder } from '../../laws/mixed/known-moments.js'
 import type { IntegerDistribution } from '../../measure/distribution.js'
 import { Undecided } from '../../measure/undecided.js'
 import type { Weight } from '../../numeric/weight.js'
@@ -12,6 +13,8 @@ export interface Sink {
   readonly takeFresh?: (value: ReadonlyArray<unknown>, path: Path) => void
   /** Offered by a sink that needs only the law of an integer primitive, and not each of its outcomes. */
   readonly takeLaw?: (distribution: IntegerDistribution, weight: Weight) => void
+  /** Offered by a sink that takes `Moments` of this order as an outcome, in place of all the numbers of a total. */
+  readonly takesMoments?: MomentOrder
 }
 
 /** An outcome that the program expects as plain data. It is decided only if a function receives it. */

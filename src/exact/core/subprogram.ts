@@ -1,3 +1,4 @@
+import { Moments } from '../../laws/mixed/known-moments.js'
 import type { Support } from '../../measure/distribution.js'
 import type { Node } from '../../measure/node.js'
 import { Weight } from '../../numeric/weight.js'
@@ -10,6 +11,7 @@ import { plainWeight } from './nodes/weigh.js'
 import type { Pass } from './pass.js'
 import { type Path, START, times } from './path.js'
 import type { Outcomes } from './plugins.js'
+import type { Sink } from './sink.js'
 import { leavesWorld, Tally } from './tally.js'
 
 /** A ledger for a sub-program that starts on this path. */
@@ -22,18 +24,27 @@ export const collect = (
   node: Node,
   { world, depth }: Path,
   ledger: Ledger,
-  then: (outcomes: Outcomes) => void
+  then: (outcomes: Outcomes) => void,
+  takesMoments?: Sink['takesMoments']
 ): void => {
   const { pass } = level
   const standsAlone = world === undefined && !level.hasOuterCells
   const kept = standsAlone ? pass.keptTables?.get(node) : undefined
   if (kept) return then(kept)
   const tally = new Tally(pass, world, ledger)
+  tally.takesMoments = takesMoments
   const start = pass.budget.spent
   level.tasks.later(() => {
     const outcomes = tally.finish()
     const isWorthKeeping = standsAlone && pass.budget.spent - start > pass.settings.limits.workWorthKeeping
-    if (isWorthKeeping && outcomes.values.length > 1 && ledger.isResolved && leavesWorld(outcomes, world))
+    const isWhole = !takesMoments || !outcomes.values.some((value) => value instanceof Moments)
+    if (
+      isWorthKeeping &&
+      isWhole &&
+      outcomes.values.length > 1 &&
+      ledger.isResolved &&
+      leavesWorld(outcomes, world)
+    )
       (pass.keptTables ??= new WeakMap()).set(node, outcomes)
     then(outcomes)
   })
@@ -66,7 +77,20 @@ export const draw = (level: Level, node: Node, path: Path, ledger: Ledger, visit
     return evaluate(level, node, path, { ledger, take: (value, next) => visit(value, next, Infinity) })
   const factor = plainWeight(pass, node, ledger)
   if (factor) return factor.isZero ? undefined : visit(undefined, times(path, factor), 1)
-  collect(level, node, path, ledgerWithin(pass, ledger, path), (outcomes) => {
+  drawCollected(level, node, path, ledger, visit)
+}
+
+/** The same as `draw`, without its shortcuts. With `takesMoments`, an outcome may be `Moments`. */
+export const drawCollected = (
+  level: Level,
+  node: Node,
+  path: Path,
+  ledger: Ledger,
+  visit: Visit,
+  takesMoments?: Sink['takesMoments']
+): void => {
+  const { pass, tasks } = level
+  const visitEach = (outcomes: Outcomes): void => {
     const { values, weights, worlds } = outcomes
     ledger.absorb(outcomes.ledger, path.weight)
     level.hold(values.length)
@@ -77,7 +101,8 @@ export const draw = (level: Level, node: Node, path: Path, ledger: Ledger, visit
         Math.max(values.length, worlds[i] === path.world ? 1 : 2)
       )
     )
-  })
+  }
+  collect(level, node, path, ledgerWithin(pass, ledger, path), visitEach, takesMoments)
 }
 
 /** Evaluates a program to the end at a level of its own, inside the running call. */

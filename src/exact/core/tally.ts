@@ -23,6 +23,7 @@ export class Tally implements Sink, Outcomes {
   readonly values: unknown[] = []
   readonly weights: Weight[] = []
   readonly worlds: World[] = []
+  takesMoments: Sink['takesMoments'] = undefined
   private simple: Map<unknown, number> | undefined = undefined
   private structured: Map<string, number> | undefined = undefined
   private keys: OutcomeKeys | undefined = undefined

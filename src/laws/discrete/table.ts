@@ -78,7 +78,9 @@ export class WeightedTable<A> implements Table<A> {
     readonly support: Support<A>,
     readonly logEvidence: number,
     private readonly doubt: Doubt,
-    private readonly quadrature?: Quadrature
+    private readonly quadrature?: Quadrature,
+    /** The mean of a function, where that is known better than the entries show it. */
+    private readonly knownMean?: (f: (a: A) => number) => Answer | undefined
   ) {
     this.kind = kindOf(
       support.weights.every((weight) => weight.exact),
@@ -119,6 +121,8 @@ export class WeightedTable<A> implements Table<A> {
   }
 
   expectation(f: (a: A) => number, { range }: ExpectationOptions = {}): Answer {
+    const known = this.knownMean?.(f)
+    if (known) return known
     const { values, weights } = this.support
     let sum = zero(this.kind === 'exact')
     let size = 0

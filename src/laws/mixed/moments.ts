@@ -9,7 +9,7 @@ import { existing } from './summary.js'
 const INTEGRATED_MEAN = 'The law is known, but its mean has no formula here, so it is integrated numerically.'
 
 /** One part of a mixed law. `error` is that of its mean. */
-interface PartMoments {
+export interface PartMoments {
   readonly weight: Weight
   readonly mean: Point
   readonly error: number

@@ -28,7 +28,7 @@ const withoutRareStates = (pass: Pass, states: Outcomes, steps: number): Outcome
 }
 
 /** Says after each step whether the states, which are many and keep growing, will pass the budget. */
-const forecaster = (pass: Pass): ((before: number, after: number, stepsLeft: number) => boolean) => {
+export const forecaster = (pass: Pass): ((before: number, after: number, stepsLeft: number) => boolean) => {
   const { budget } = pass
   const { manyStates, growingSteps } = pass.settings.limits
   let [growing, spentBefore] = [0, budget.spent]

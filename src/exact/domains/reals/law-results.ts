@@ -1,12 +1,14 @@
 import { invalid } from '../../../errors/checks.js'
 import type { Piece } from '../../../laws/continuous/blend.js'
+import { type KnownPart, Moments } from '../../../laws/mixed/known-moments.js'
 import type { IntegerPart } from '../../../laws/mixed/parts.js'
 import type { IntegerDistribution } from '../../../measure/distribution.js'
 import type { Real } from '../../../measure/unknown.js'
 import { Weight } from '../../../numeric/weight.js'
+import type { Pass } from '../../core/pass.js'
 import { inWorld, type Path } from '../../core/path.js'
 import { TableResults } from '../../core/results.js'
-import { Pending } from '../../core/sink.js'
+import { Pending, type Sink } from '../../core/sink.js'
 import { undecided } from '../../variables/plain-number.js'
 import { Drawn } from '../../variables/variable.js'
 
@@ -29,6 +31,14 @@ export const onTheLine = (operation: string, outcome: unknown): Real => {
 export class LawResults extends TableResults {
   readonly pieces: Piece[] = []
   readonly integerParts: IntegerPart[] = []
+  readonly totals: KnownPart[] = []
+
+  constructor(
+    pass: Pass,
+    readonly takesMoments?: Sink['takesMoments']
+  ) {
+    super(pass)
+  }
 
   readonly takeLaw = (distribution: IntegerDistribution, weight: Weight): void => {
     this.pass.reserve(this.integerParts.push({ distribution, weight }), PARTS, 600)
@@ -37,6 +47,8 @@ export class LawResults extends TableResults {
   override take(outcome: unknown, path: Path): void {
     const { pass } = this
     const { weight, world } = path
+    if (outcome instanceof Moments)
+      return pass.reserve(this.totals.push({ moments: outcome, weight }), PARTS, 600)
     const value = undecided(outcome)
     if (value instanceof Pending) return super.take(value, path)
     const real = onTheLine(pass.settings.operation, value)
@@ -51,6 +63,8 @@ export class LawResults extends TableResults {
   }
 
   override total(): Weight {
-    return super.total().add(Weight.sum([...this.pieces, ...this.integerParts].map(({ weight }) => weight)))
+    return super
+      .total()
+      .add(Weight.sum([...this.pieces, ...this.integerParts, ...this.totals].map(({ weight }) => weight)))
   }
 }

@@ -21,8 +21,10 @@ export interface Chain<S> {
   readonly initial: S
   /** Whether its outcome is the sum of the amounts on the way, in place of the result that it stops with. */
   readonly isTotal?: boolean
-  /** Whether it is known to stop within a fixed number of steps, so that it is never cut short. */
+  /** Whether it is known to have finitely many states and no cycle, so that it is never cut short. */
   readonly isFinite?: boolean
+  /** Whether it is known to have infinitely many states, so that neither fractions nor a search for its end are of use. */
+  readonly isEndless?: boolean
   /** Equal only for states with the same future. It is asked once for each report, at once. */
   keyOf(state: S): string | number
   /**

@@ -1,106 +1,112 @@
-import { OutcomeMap } from '../../../measure/outcome.js'
-import { Heap } from '../../../numeric/heap.js'
 import { Weight } from '../../../numeric/weight.js'
-import { solveChain, type Row } from './solve-chain.js'
+import type { Pass } from '../../core/pass.js'
+import type { Chain } from './chain.js'
+import { type Reached, statesOf } from './exploration.js'
+import { Probe } from './probe.js'
+import { Sweep } from './sweep.js'
 
-/** What one step of a loop does from one state. Exits are numbered by the caller, from `FIRST_EXIT` on. */
-export interface Transitions {
-  readonly moves: ReadonlyArray<readonly [state: unknown, weight: Weight]>
-  readonly exits: ReadonlyArray<readonly [exit: number, weight: Weight]>
-}
-
-/** The exit for mass that was not explored. */
-export const UNEXPLORED = 0
-/** The exit for mass that never terminates. */
-export const TRAPPED = 1
-export const FIRST_EXIT = 2
-
-/** What the exploration needs from the evaluator. */
-export interface LoopHost {
-  /** Nothing if the states are not plain data, and so cannot be told apart. */
-  step(state: unknown): Transitions | undefined
-  exitCount(): number
-  work(): number
-  spend(units: number): void
-  /** The log of the share of mass that may stay unexplored. */
-  readonly logTail: number
-  /** The work after which an endless loop is answered as well as it can be by then. */
-  readonly patience: number
-  /** The work that goes into finding out whether the states are finite, even if few of them matter. */
+/** How far the states of a chain are explored. `plan.ts` gives them, each with its reason. */
+export interface ChainLimits {
   readonly workToProveFinite: number
-  readonly maxStates: number
+  readonly patience: number
+  readonly wideFrontier: number
+  readonly wideFrontierWithoutResults: number
+  readonly probeShare: number
+  readonly workOnKeptSteps: number
+  readonly nestedIterates: number
 }
 
-/** The total weight of each exit of a loop, and how many states went into it. */
-export interface SolvedLoop {
-  readonly exits: ReadonlyArray<Weight>
-  readonly states: number
-  /** Whether some of its states were left out. A step may leave out mass of its own without that. */
-  readonly isCut: boolean
+/** The log of the mass that is still waiting, over the mass that has been placed. */
+const remainderOf = ({ waiting, trapped, moments }: Reached): number =>
+  waiting.log() - moments[0].reduce((sum, weight) => sum.add(weight.withDensities(0)), trapped).log()
+
+/** Solving a cycle of twice the states may take this many times as long. */
+const SOLVE_GROWTH = 4
+
+const toItsEnd = <S>(pass: Pass, chain: Chain<S>, order: number): Reached | undefined => {
+  const sweep = new Sweep(pass, chain, order)
+  const pause = sweep.advance(Infinity)
+  if (pause === 'full') throw pass.tooManyOutcomes(sweep.waiting, statesOf(chain))
+  return pause === 'finished' ? sweep.finish() : undefined
 }
 
-const FIRST_PREFIX = 64
+/**
+ * Follows a chain to its end, or else until what is left is negligible or the patience is used up. It gives nothing
+ * if the chain declines.
+ *
+ * It works in rounds, each as long as all before it. A sweep does most of the work, since that is what finishes a
+ * finite chain. Where the chain keeps widening, a probe by falling mass takes turns with it.
+ */
+export const explore = <S>(
+  pass: Pass,
+  chain: Chain<S>,
+  order: number,
+  limits: ChainLimits
+): Reached | undefined => {
+  if (chain.isFinite) return toItsEnd(pass, chain, order)
+  const { budget, settings } = pass
+  const start = budget.spent
+  const deadline = start + limits.patience * budget.remaining
+  const sweep = new Sweep(pass, chain, order)
+  let probe: Probe<S> | undefined
+  let best: { readonly reached: Reached; readonly remainder: number; readonly isProbed: boolean } | undefined
+  let solveWork = 0
+  const weigh = (exploration: Sweep<S> | Probe<S>): void => {
+    const before = budget.spent
+    const reached = exploration.estimate()
+    const remainder = remainderOf(reached)
+    solveWork += budget.spent - before
+    if (!best || remainder <= best.remainder) best = { reached, remainder, isProbed: exploration === probe }
+  }
+  const isEnough = (): boolean => best !== undefined && best.remainder <= settings.logTail
 
-/** Solves a loop, exploring its states by falling mass. */
-export const solveLoop = (initial: unknown, host: LoopHost): SolvedLoop | undefined => {
-  const numbers = new OutcomeMap<number>(false)
-  const states: unknown[] = []
-  /** Each state's place in the order of exploration; -1 until then. */
-  const places: number[] = []
-  const rows: Row[] = []
-  const frontier = new Heap<number>()
-  const numberOf = (state: unknown): number =>
-    numbers.obtain(state, () => (places.push(-1), states.push(state) - 1))
-  frontier.push(numberOf(initial), 0)
-
-  const addRowsWhile = (goOn: () => boolean): boolean => {
-    while (frontier.size > 0 && goOn()) {
-      const reach = frontier.top
-      const number = frontier.pop()
-      if (places[number] >= 0) continue
-      const step = host.step(states[number])
-      if (!step) return false
-      places[number] = rows.length
-      const moves = step.moves.map(([state, weight]) => [numberOf(state), weight] as const)
-      rows.push({ moves, exits: step.exits })
-      host.spend(10 + 6 * moves.length)
-      for (const [next, weight] of moves)
-        if (places[next] < 0) frontier.push(next, reach + Math.min(0, weight.log()))
+  let work = Math.min(limits.workToProveFinite / (chain.isEndless ? 16 : 1), deadline - start)
+  for (let widestBefore = 0; ; widestBefore = sweep.widest) {
+    const probeWork = best?.isProbed ? work : work * limits.probeShare
+    sweep.widest = solveWork = 0
+    const pause = sweep.advance(work)
+    if (pause === 'declined') return undefined
+    if (pause === 'finished') return sweep.finish()
+    if (sweep.hasStopped && !isEnough()) weigh(sweep)
+    const wide = sweep.hasStopped ? limits.wideFrontier : limits.wideFrontierWithoutResults
+    if (!isEnough() && sweep.waiting > Math.max(wide, 1.1 * widestBefore) && !settings.dropsRareStates) {
+      probe ??= new Probe(pass, chain, order)
+      const probed = probe.advance(Math.min(probeWork, (budget.remaining - SOLVE_GROWTH * solveWork) / 4))
+      if (probed === 'declined') return undefined
+      if (probed === 'finished') return probe.finish()
+      if (probe.hasStopped) weigh(probe)
     }
-    return true
+    // A frontier that narrows is likely to close, and then the answer is exact.
+    const isClosing = !chain.isEndless && sweep.waiting < 0.9 * sweep.widest
+    if (best && isEnough() && !isClosing) return best.reached
+    const spent = budget.spent - start
+    work = Math.min(spent, deadline - budget.spent - (SOLVE_GROWTH - 2) * solveWork)
+    if (pause !== 'full' && work > spent / 16) continue
+    if (best) return best.reached
+    const mayDrop = !settings.dropsRareStates && !settings.insistsOnFractions && !sweep.isWeighted
+    if (mayDrop && sweep.waiting > settings.limits.manyStates) throw pass.need({ kind: 'fewerStates' })
+    return sweep.estimate()
   }
+}
 
-  const solve = (count: number, inFloats: boolean): Weight[] => {
-    const convert = ([to, weight]: readonly [number, Weight]): readonly [number, Weight] => [
-      to,
-      inFloats ? weight.toFloat() : weight
-    ]
-    const isInside = ([to]: readonly [number, Weight]): boolean => places[to] >= 0 && places[to] < count
-    const chain = rows.slice(0, count).map(({ moves, exits }) => {
-      const beyond = Weight.sum(
-        moves.filter((move) => !isInside(move)).map(([, weight]) => weight.withDensities(0))
-      )
-      return {
-        moves: moves.filter(isInside).map(([to, weight]) => convert([places[to], weight])),
-        exits: (beyond.isZero ? exits : [...exits, [UNEXPLORED, beyond] as const]).map(convert)
-      }
-    })
-    const { exits, trapped } = solveChain(chain, host.exitCount(), (units) => host.spend(units))
-    exits[TRAPPED] = exits[TRAPPED].add(trapped)
-    return exits
-  }
+/** A short table costs the rest of the program little, so it is kept whole. */
+const FEW_RESULTS = 64
 
-  const start = host.work()
-  const isPatient = (): boolean => host.work() - start < host.patience && rows.length < host.maxStates
-  if (!addRowsWhile(() => host.work() - start < Math.min(host.workToProveFinite, host.patience)))
-    return undefined
-  for (let count = FIRST_PREFIX; frontier.size > 0; count *= 3) {
-    if (!addRowsWhile(() => rows.length < count && isPatient())) return undefined
-    if (frontier.size === 0) break
-    const exits = solve(count, true)
-    const solved = Math.min(count, rows.length)
-    if (exits[UNEXPLORED].log() <= host.logTail || !isPatient())
-      return { exits, states: solved, isCut: solved < states.length }
+/**
+ * A chain that was cut short, without the latest results that are negligible together. They were met only in search
+ * of its end, and the rest of the program would pay for each.
+ */
+export const withoutRarestResults = (reached: Reached, logTail: number): Reached => {
+  const [weights] = reached.moments
+  const total = Weight.sum(weights)
+  const allowed = total.withDensities(0).mul(Weight.fromLog(logTail))
+  let [count, dropped] = [weights.length, Weight.ZERO]
+  for (; count > FEW_RESULTS; count--) {
+    const more = dropped.add(weights[count - 1].withDensities(0))
+    // A result with fewer densities outranks the others, however light it is.
+    const mayOutrank = weights[count - 1].densities < weights[0].densities
+    if (more.compare(allowed) > 0 || mayOutrank) break
+    dropped = more
   }
-  return { exits: solve(rows.length, false), states: rows.length, isCut: false }
+  return { ...reached, moments: [weights.slice(0, count)], waiting: reached.waiting.add(dropped) }
 }

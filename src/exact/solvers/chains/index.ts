@@ -1,121 +1,123 @@
-import { asEither } from '../../../measure/monad.js'
+import { Moments } from '../../../laws/mixed/known-moments.js'
 import type { Node, NodeOf } from '../../../measure/node.js'
-import { OutcomeKeys, OutcomeMap } from '../../../measure/outcome.js'
 import { Weight } from '../../../numeric/weight.js'
 import { Ledger } from '../../core/ledger.js'
 import type { Level } from '../../core/level.js'
-import { stepFrom } from '../../core/nodes/iterate.js'
-import type { Outcomes, Solver } from '../../core/plugins.js'
-import { evaluateApart } from '../../core/subprogram.js'
-import type { World } from '../../core/world.js'
 import type { Pass } from '../../core/pass.js'
+import type { Outcomes, Solver } from '../../core/plugins.js'
 import type { Sink } from '../../core/sink.js'
 import type { Chain } from './chain.js'
-import { FIRST_EXIT, solveLoop, type Transitions, TRAPPED, UNEXPLORED } from './explore.js'
+import type { Reached } from './exploration.js'
+import { type ChainLimits, explore, withoutRarestResults } from './explore.js'
+import { iterateChain, loopChain, totalChain } from './steps.js'
+import { withRunningTotal } from './totals.js'
 
-/** How far the states of a loop are explored. */
-export interface ChainLimits {
-  readonly workToProveFinite: number
-  readonly maxStates: number
-  /** The share of the budget after which an endless loop is answered as well as it can be by then. */
-  readonly patience: number
-}
+export type { ChainLimits } from './explore.js'
 
-const LOOP = { name: 'loop' }
+/** The technique that a report names once a total has been met by a sink that takes moments. */
+export const BY_MOMENTS = 'moments of a Markov chain'
+
 const ENDLESS =
   'A loop has infinitely many states, or too many, so the rarest are left out. Keep less in its state, or cap it.'
+const ENDLESS_TOTAL = 'The total of a loop has infinitely many values, so the rarest are left out.'
 const NEVER_STOPS = 'A loop may never stop. That mass belongs to no outcome, and so widens the interval.'
 
-/** Solves a `loop` as an absorbing Markov chain. It declines if a state holds something undecided. */
+/** What a chain met, but for the mass that it trapped. */
+const ledgerOf = ({ ledger: met, unexplored, waiting }: Reached, whyCut: string): Ledger => {
+  const ledger = new Ledger()
+  ledger.absorb(met, Weight.ONE)
+  ledger.leaveOut(unexplored)
+  ledger.leaveOut(waiting, whyCut)
+  return ledger
+}
+
+const asTable = (reached: Reached, whyCut: string): Outcomes => {
+  const { values, worlds, moments, trapped } = reached
+  const ledger = ledgerOf(reached, whyCut)
+  ledger.trap(trapped)
+  if (!trapped.isZero) ledger.note(NEVER_STOPS)
+  const [weights] = moments
+  const isKept = (_: unknown, i: number): boolean => i < weights.length && !weights[i].isZero
+  return {
+    values: values.filter(isKept),
+    weights: weights.filter(isKept),
+    worlds: worlds.filter(isKept),
+    ledger
+  }
+}
+
+/** A total as at most two outcomes, which stand for the runs that stop and for those that never do. */
+const asMoments = (reached: Reached): Outcomes => {
+  const { moments, trapped, endlessSigns } = reached
+  const [weight, ...sums] = moments.map((weights) => weights.at(0) ?? Weight.ZERO)
+  const parts: Array<readonly [Moments, Weight]> = []
+  const perMass = (sum: Weight): Weight =>
+    sum.isZero && weight.exact ? Weight.ZERO : sum.div(weight).withDensities(0)
+  if (!weight.isZero) parts.push([Moments.finite(sums.map(perMass)), weight])
+  if (!trapped.isZero) {
+    const limit = !endlessSigns.has(-1) ? Infinity : endlessSigns.has(1) ? NaN : -Infinity
+    parts.push([Moments.endless(limit), trapped.withDensities(weight.densities)])
+  }
+  return {
+    values: parts.map(([value]) => value),
+    weights: parts.map(([, share]) => share),
+    worlds: parts.map(() => undefined),
+    ledger: ledgerOf(reached, ENDLESS)
+  }
+}
+
+/** Solves a `loop` or an `iterate` as a Markov chain. It declines if a state holds something undecided. */
 export class ChainSolver implements Solver {
   constructor(private readonly limits: ChainLimits) {}
 
-  appliesTo(_: Level, node: Node): boolean {
-    return node.kind === 'loop'
+  appliesTo(level: Level, node: Node): boolean {
+    if (node.kind !== 'iterate') return node.kind === 'loop'
+    // Plain stepping needs no level of its own, which suits recursion, outer questions and points of integration.
+    const { logFloor, onObservation } = level.pass.settings
+    const isPlainer = level.hasOuterCells || logFloor !== undefined || onObservation !== undefined
+    return node.steps > 1 && level.height < this.limits.nestedIterates && !isPlainer
   }
 
-  solve({ pass }: Level, node: Node, sink: Sink): Outcomes | undefined {
+  solve(level: Level, node: Node, sink: Sink): Outcomes | undefined {
+    const { pass } = level
+    pass.report.constructs.add(node.kind)
+    if (node.kind === 'iterate') return level.world ? undefined : this.solveIterate(pass, node)
     const loop = node as NodeOf<'loop'>
-    const keys = new OutcomeKeys(false)
-    pass.report.constructs.add('loop')
-    const expand: Chain<unknown>['expand'] = (state, out) => {
-      const { values, weights, worlds, ledger } = evaluateApart(pass, stepFrom(loop, state), LOOP)
-      for (let i = 0; i < values.length; i++) {
-        const outcome = asEither(values[i])
-        if (outcome._tag === 'Right') out.stop(outcome.right, weights[i], 0, worlds[i])
-        else if (worlds[i]) return false
-        else out.next(outcome.left, weights[i])
-      }
-      out.met(ledger)
-      return true
-    }
-    const chain = { name: 'loop', initial: loop.initial, keyOf: (state: unknown) => keys.of(state), expand }
-    return this.solveChain(pass, chain, sink)
+    return this.solveChain(pass, loop.total ? totalChain(pass, loop.total) : loopChain(pass, loop), sink)
   }
 
-  /** The outcomes of any chain, or nothing if it declines. `sink` is where they will go. */
+  /**
+   * The outcomes of any chain, or nothing if it declines. `sink` is where they will go: if it takes moments, a total
+   * is solved for those alone.
+   */
   solveChain<S>(pass: Pass, chain: Chain<S>, sink?: Sink): Outcomes | undefined {
-    void sink
-    const ledger = new Ledger()
-    const results: Array<{ readonly value: unknown; readonly world: World }> = []
-    const numbers = new OutcomeMap<number>(false)
-    const exitFor = (value: unknown, world: World): number => {
-      const add = (): number => results.push({ value, world }) - 1 + FIRST_EXIT
-      return world ? add() : numbers.obtain(value, add)
+    if (!chain.isTotal) return this.tableOf(pass, chain, ENDLESS)
+    pass.report.hasTotals = true
+    if (sink?.takesMoments) {
+      pass.report.techniques.add(BY_MOMENTS)
+      const reached = explore(pass, chain, sink.takesMoments, this.limits)
+      return reached && asMoments(reached)
     }
-    const states = new Map<unknown, readonly [S, number]>()
-    const named = (state: S, total: number): string => {
-      const key = chain.keyOf(state)
-      const name = `${total} ${typeof key} ${key}`
-      if (!states.has(name)) states.set(name, [state, total])
-      return name
-    }
-    const step = (name: unknown): Transitions | undefined => {
-      const [state, total] = states.get(name) as readonly [S, number]
-      const moves: Array<readonly [unknown, Weight]> = []
-      const exits: Array<readonly [number, Weight]> = []
-      const isFollowed = chain.expand(state, {
-        next: (next, weight, amount = 0) =>
-          moves.push([named(next, chain.isTotal ? total + amount : 0), weight]),
-        stop: (result, weight, amount = 0, world) =>
-          exits.push([exitFor(chain.isTotal ? total + amount : result, world), weight]),
-        met: (met, weight = Weight.ONE) => {
-          if (!met.unexplored.isZero) exits.push([UNEXPLORED, met.unexplored.mul(weight)])
-          if (!met.trapped.isZero) exits.push([TRAPPED, met.trapped.mul(weight)])
-          ledger.absorbFacts(met)
-          // How often the state is visited is not known yet, so it counts as once for certain.
-          if (!met.massOnNumericLaws.isZero) ledger.relyOn(met.error, Weight.ONE)
-        }
-      })
-      return isFollowed ? { moves, exits } : undefined
-    }
+    const running = withRunningTotal(pass, chain, this.limits.workOnKeptSteps)
+    return running && this.tableOf(pass, running, running.isEndless ? ENDLESS_TOTAL : ENDLESS)
+  }
 
-    const { budget } = pass
-    // Patience follows the settings alone, so that a replay explores the same states.
-    const solved = solveLoop(named(chain.initial, 0), {
-      ...this.limits,
-      patience: pass.settings.budget * this.limits.patience,
-      logTail: pass.settings.logTail,
-      step,
-      exitCount: () => results.length + FIRST_EXIT,
-      work: () => budget.spent,
-      spend: (units) => pass.spend(units)
-    })
-    if (!solved) return undefined
-    const { exits, isCut } = solved
-    pass.report.techniques.add('absorbing Markov chain')
-    pass.report.noteTable(solved.states, `the states of ${chain.name}`)
-    ledger.leaveOut(exits[UNEXPLORED], isCut ? ENDLESS : undefined)
-    ledger.trap(exits[TRAPPED])
-    if (!exits[TRAPPED].isZero) ledger.note(NEVER_STOPS)
-    const reached = results
-      .map((result, i) => ({ ...result, weight: exits[i + FIRST_EXIT] }))
-      .filter(({ weight }) => !weight.isZero)
-    return {
-      values: reached.map(({ value }) => value),
-      weights: reached.map(({ weight }) => weight),
-      worlds: reached.map(({ world }) => world),
-      ledger
-    }
+  private solveIterate(pass: Pass, node: NodeOf<'iterate'>): Outcomes | undefined {
+    if (3 * node.steps > pass.budget.limit) return undefined
+    const attempt = pass.attempt(() => this.solveChain(pass, iterateChain(pass, node)))
+    if ('solved' in attempt) return attempt.solved
+    // An inner level cannot integrate, where plain stepping may.
+    if ('declined' in attempt && attempt.declined.code === 'unsupported') return undefined
+    throw pass.interrupt(attempt)
+  }
+
+  private tableOf<S>(pass: Pass, chain: Chain<S>, whyCut: string): Outcomes | undefined {
+    const reached = explore(pass, chain, 0, this.limits)
+    if (!reached) return undefined
+    pass.report.techniques.add(chain.isFinite ? 'merged states' : 'absorbing Markov chain')
+    return asTable(
+      reached.waiting.isZero ? reached : withoutRarestResults(reached, pass.settings.logTail),
+      whyCut
+    )
   }
 }
