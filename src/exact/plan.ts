@@ -116,6 +116,8 @@ const CHAINS: ChainLimits = {
   wideFrontierWithoutResults: 20_000,
   // A finite chain loses at most this share of its time to the search by falling mass.
   probeShare: 1 / 4,
+  // Bounds improve too slowly to be worth more of the budget than this for one solve.
+  estimateShare: 1 / 3,
   // The law of a total takes each step many times, so it first learns this many by heart.
   workOnKeptSteps: 2_000_000,
   // An `iterate` that proves to hold something undecided starts again, which doubles the work at each level.

@@ -117,6 +117,8 @@ export class Weight {
   toFloat(): Weight {
     if (!this.exact) return this
     if (this === Weight.ONE) return Weight.FLOAT_ONE
+    if (this.bits < 50)
+      return Weight.float(Number(this.numerator) / Number(this.denominator), 0, this.densities)
     const [mantissa, exponent] = scaledQuotient(this.numerator, this.denominator)
     return Weight.float(mantissa, exponent, this.densities)
   }

@@ -22,6 +22,9 @@ export interface Reached {
   readonly endlessSigns: ReadonlySet<number>
 }
 
+/** Solving a cycle takes at least this much memory for each state. */
+const BYTES_TO_SOLVE = 300
+
 /** Why an exploration paused. */
 export type Pause = 'finished' | 'declined' | 'worked' | 'full'
 
@@ -31,6 +34,7 @@ export abstract class Exploration<S> {
   protected readonly load: Load
   protected readonly carrier: Carrier
   private readonly maxBytes: number
+  private readonly maxStates: number
 
   /** `order` is the highest moment that is wanted of a total. */
   constructor(
@@ -40,6 +44,7 @@ export abstract class Exploration<S> {
   ) {
     const { budget, limits, insistsOnFractions } = pass.settings
     this.maxBytes = budget * limits.bytesPerUnit
+    this.maxStates = chain.isFinite ? Infinity : this.maxBytes / BYTES_TO_SOLVE
     this.graph = new Graph(chain, pass)
     this.carrier = new Carrier(pass, 4 * this.maxBytes, () =>
       pass.exact && !insistsOnFractions
@@ -74,7 +79,8 @@ export abstract class Exploration<S> {
     const end = budget.spent + work
     while (graph.waiting > 0) {
       if (budget.spent >= end) return 'worked'
-      if (graph.bytes + graph.results.bytes > this.maxBytes) return 'full'
+      if (graph.bytes + graph.results.bytes > this.maxBytes || graph.size - graph.waiting > this.maxStates)
+        return 'full'
       if (!this.step()) return 'declined'
     }
     return 'finished'

@@ -47,7 +47,7 @@ export class Flow {
       for (let slot = 0; slot < isIn.length; slot++) if (isIn[slot]) this.passOn(slot)
       return
     }
-    this.meter.spend((graph.size + graph.targets.length) / 4)
+    this.meter.spend((graph.size + graph.moves) / 4)
     const { states, sizes } = componentsOf(graph, isIn, this.leadingMoves(isIn))
     for (let start = 0; start < states.length; start += sizes[start])
       if (sizes[start] === 1 && !this.staysPut(states[start])) this.passOn(states[start])
@@ -56,8 +56,8 @@ export class Flow {
 
   /** Picks the moves that lie on paths with the fewest densities. The others are outranked, and so close no cycle. */
   private leadingMoves(isIn: Uint8Array): ((from: number, move: number) => boolean) | undefined {
-    const { firstMove, endMove, targets, weights } = this.graph
-    if (weights.every(({ densities }) => densities === 0)) return undefined
+    const { firstMove, endMove, targets, weights, moves } = this.graph
+    if (weights.every(({ densities }, move) => densities === 0 || move >= moves)) return undefined
     const fewest = Float64Array.from(this.load.moments[0], (mass) => mass?.densities ?? Infinity)
     const queue = new Heap<number>()
     fewest.forEach((count, slot) => count < Infinity && queue.push(slot, -count))

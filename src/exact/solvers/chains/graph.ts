@@ -4,6 +4,7 @@ import type { World } from '../../core/world.js'
 import type { Chain, Successors } from './chain.js'
 import { Interner } from './interner.js'
 import type { Meter } from './meter.js'
+import { Numbering } from './numbering.js'
 
 /** The slot for mass that was not explored. */
 export const UNEXPLORED = 0
@@ -45,13 +46,16 @@ export class Graph<S> implements Successors<S>, Moves {
   readonly resultWorlds: World[] = []
   /** What the steps met, but for the unresolved mass, which flows to its slots. */
   readonly ledger: Ledger = new Ledger()
+  /** How many slots and moves are in use. The lists are never shortened, since they would only grow again. */
+  size: number = FIRST_FREE_SLOT
+  moves: number = 0
   waiting: number = 0
   /** About what its states and moves take. */
   bytes: number = 0
   /** Whether a move leads to a state in an earlier slot, or the same. If none does, the slots are in order. */
   leadsBack: boolean = false
   private readonly states: Array<S | undefined> = [undefined, undefined]
-  private readonly slots: Map<Key, number> = new Map()
+  private readonly slots: Numbering = new Numbering()
   /** The latest move to each slot. */
   private readonly lastMove: number[] = [-1, -1]
   private readonly hasAmounts: boolean
@@ -69,13 +73,10 @@ export class Graph<S> implements Successors<S>, Moves {
     this.slotOf(chain.initial)
   }
 
-  get size(): number {
-    return this.firstMove.length
-  }
-
   /** The slot of a state, if it has one. */
   slotFor(state: S): number | undefined {
-    return this.slots.get(this.chain.keyOf(state))
+    const slot = this.slots.get(this.keyOf(state))
+    return slot < 0 ? undefined : slot
   }
 
   /** The state that waits in a slot. */
@@ -87,18 +88,18 @@ export class Graph<S> implements Successors<S>, Moves {
   expand(slot: number): boolean {
     const { targets, weights, repeats, firstMove } = this
     const state = this.states[slot] as S
-    const start = (this.rowStart = targets.length)
+    const start = (this.rowStart = this.moves)
     this.states[slot] = undefined
     this.reports = 0
     if (!this.chain.expand(state, this)) return false
     firstMove[slot] = start
-    this.endMove[slot] = targets.length
-    for (let move = start; move < targets.length; move++) {
+    const end = (this.endMove[slot] = this.moves)
+    for (let move = start; move < end; move++) {
       if (repeats[move - start] > 1) weights[move] = repeated(weights[move], repeats[move - start])
       if (targets[move] <= slot && firstMove[targets[move]] !== EXIT) this.leadsBack = true
     }
     this.waiting--
-    this.bytes += BYTES_PER_MOVE * (targets.length - start)
+    this.bytes += BYTES_PER_MOVE * (end - start)
     this.meter.spend(UNITS_PER_STATE + this.reports / REPORTS_PER_UNIT)
     return true
   }
@@ -146,7 +147,9 @@ export class Graph<S> implements Successors<S>, Moves {
     this.leadsBack = false
     for (let old = 0; old < size; old++) {
       if (!isKept[old]) continue
-      const [slot, first, end] = [renumbered[old], firstMove[old], endMove[old]]
+      const slot = renumbered[old]
+      const first = firstMove[old]
+      const end = endMove[old]
       keys[slot] = keys[old]
       states[slot] = states[old]
       for (const list of alongside) list[slot] = list[old]
@@ -160,32 +163,38 @@ export class Graph<S> implements Successors<S>, Moves {
       endMove[slot] = first < 0 ? first : moves
       if (first === EXIT) continue
       if (first === WAITING) this.waiting++
-      slots.set(keys[slot], slot)
+      slots.add(keys[slot], slot)
       this.bytes += bytesOf(keys[slot]) + BYTES_PER_MOVE * (end - first)
     }
-    for (const list of [firstMove, endMove, keys, states, this.lastMove, ...alongside]) list.length = count
-    targets.length = weights.length = moves
-    if (hasAmounts) amounts.length = moves
-    this.lastMove.fill(-1)
+    for (const list of [states, ...alongside]) list.fill(undefined, count, size)
+    this.size = count
+    this.moves = moves
+    this.lastMove.fill(-1, 0, count)
     this.resultSlots.forEach((slot, number) => (this.resultSlots[number] = renumbered[slot]))
   }
 
-  private slotOf(state: S): number {
+  private keyOf(state: S): Key {
     const key = this.chain.keyOf(state)
+    return key === 0 ? 0 : key
+  }
+
+  private slotOf(state: S): number {
+    const key = this.keyOf(state)
     let slot = this.slots.get(key)
-    if (slot !== undefined) return slot
-    this.slots.set(key, (slot = this.newSlot(WAITING, key, state)))
+    if (slot >= 0) return slot
+    this.slots.add(key, (slot = this.newSlot(WAITING, key, state)))
     this.waiting++
     this.bytes += bytesOf(key)
     return slot
   }
 
   private newSlot(kind: number, key: Key, state: S | undefined): number {
-    this.endMove.push(kind)
-    this.keys.push(key)
-    this.states.push(state)
-    this.lastMove.push(-1)
-    return this.firstMove.push(kind) - 1
+    const slot = this.size++
+    this.firstMove[slot] = this.endMove[slot] = kind
+    this.keys[slot] = key
+    this.states[slot] = state
+    this.lastMove[slot] = -1
+    return slot
   }
 
   /** Adds a move to the step under way, or adds to the weight of its last move to the same target. */
@@ -202,10 +211,11 @@ export class Graph<S> implements Successors<S>, Moves {
         return
       }
     }
-    const move = (this.lastMove[target] = this.targets.push(target) - 1)
-    weights.push(weight)
+    const move = (this.lastMove[target] = this.moves++)
+    this.targets[move] = target
+    weights[move] = weight
     repeats[move - rowStart] = 1
-    if (hasAmounts) this.amounts.push(amount)
+    if (hasAmounts) this.amounts[move] = amount
   }
 }
 

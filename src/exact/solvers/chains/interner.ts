@@ -1,15 +1,16 @@
 import { OutcomeKeys } from '../../../measure/outcome.js'
 import type { Meter } from './meter.js'
+import { Numbering } from './numbering.js'
 
 /** A larger value is not merged: its key would cost more than merging saves. */
 const MAX_PARTS = 20_000
 
 /** Numbers values from 0, giving one number to those that a program cannot tell apart. */
 export class Interner {
-  readonly values: unknown[] = []
+  values: unknown[] = []
   /** About what the values and their keys take. */
   bytes: number = 0
-  private readonly simple: Map<unknown, number> = new Map()
+  private readonly simple: Numbering = new Numbering()
   private structured: Map<string, number> | undefined = undefined
   private keys: OutcomeKeys | undefined = undefined
   /** Whether the first value has no key yet, as a lone one needs none. */
@@ -21,8 +22,8 @@ export class Interner {
     const isSimple = typeof value === 'object' ? value === null : !Object.is(value, -0)
     if (isSimple) {
       let number = this.simple.get(value)
-      if (number === undefined) {
-        this.simple.set(value, (number = this.append(value)))
+      if (number < 0) {
+        this.simple.add(value, (number = this.append(value)))
         if (typeof value === 'string') this.bytes += value.length
       }
       return number
@@ -47,6 +48,15 @@ export class Interner {
   append(value: unknown): number {
     this.bytes += 160
     return this.values.push(value) - 1
+  }
+
+  /** Starts again from 0. */
+  clear(): void {
+    this.values = []
+    this.bytes = 0
+    this.simple.clear()
+    this.structured = this.keys = undefined
+    this.isFirstPutOff = false
   }
 
   private keyOf(value: unknown): string {

@@ -15,6 +15,7 @@ const MOVES_PER_UNIT = 4
 export class Mass {
   numerator: bigint = 0n
   denominator: Denominator | undefined = undefined
+  // These two start as fractions so that V8 lays them out as doubles from the first. Both are set before use.
   /** About the length of the longer term of a fraction. */
   bits: number = 0.5
   mantissa: number = 0.5

@@ -83,7 +83,7 @@ const keyMaker = (pass: Pass): Chain<unknown>['keyOf'] => {
   return (state) => {
     if (typeof state === 'number' && !Object.is(state, -0)) return state
     const key = keys.of(state)
-    pass.spend(1 + keys.parts / 2)
+    pass.spend(1 + keys.parts / 2 + key.length / 32)
     return key
   }
 }
@@ -131,7 +131,7 @@ export const iterateChain = (pass: Pass, { steps, initial, step }: NodeOf<'itera
   const table = statesOf({ name })
   const willPassBudget = forecaster(pass)
   let [index, firstKey, before] = [0, 1, 1]
-  let layer = new Interner(pass)
+  const layer = new Interner(pass)
   let stages: Stage[] = []
 
   const stepper = new Stepper<Stage>(
@@ -162,7 +162,7 @@ export const iterateChain = (pass: Pass, { steps, initial, step }: NodeOf<'itera
     if (willPassBudget(before, count, steps - index) && mayDrop) throw pass.need({ kind: 'fewerStates' })
     before = count
     firstKey += count
-    layer = new Interner(pass)
+    layer.clear()
     stages = []
   }
 

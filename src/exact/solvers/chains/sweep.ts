@@ -2,6 +2,7 @@ import { Weight } from '../../../numeric/weight.js'
 import { Exploration, statesOf } from './exploration.js'
 import { Flow } from './flow.js'
 import { FIRST_FREE_SLOT, UNEXPLORED, WAITING } from './graph.js'
+import { Numbering } from './numbering.js'
 
 /** States are forgotten once they take this much, which still fits a processor's cache. */
 const WINDOW_BYTES = 2 ** 20
@@ -34,7 +35,7 @@ export class Sweep<S> extends Exploration<S> {
   private expansions: number = 0
   private window: number = WINDOW_BYTES
   private keptBytes: number = 0
-  private readonly landmarks: Set<string | number> = new Set()
+  private readonly landmarks: Numbering = new Numbering()
   private hasReturned: boolean = false
 
   protected step(): boolean {
@@ -43,8 +44,8 @@ export class Sweep<S> extends Exploration<S> {
     const slot = this.cursor++
     if (!this.chain.isFinite) {
       const key = graph.keys[slot]
-      if (landmarks.has(key)) this.hasReturned = true
-      else if (++this.expansions % LANDMARK_SPACING === 0) landmarks.add(key)
+      if (landmarks.get(key) >= 0) this.hasReturned = true
+      else if (++this.expansions % LANDMARK_SPACING === 0) landmarks.add(key, 0)
     }
     if (!graph.expand(slot)) return false
     if (graph.waiting > this.widest) this.widest = graph.waiting

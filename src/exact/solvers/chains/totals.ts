@@ -16,6 +16,8 @@ interface Running<S> {
   readonly total: number
 }
 
+type Extent = Pick<Chain<unknown>, 'isFinite' | 'isEndless'>
+
 /** The slots from which a result can be reached. In the others the total no longer matters. */
 const hopefulIn = ({ size, firstMove, endMove, targets, resultSlots }: Graph<unknown>): Uint8Array => {
   const sources = Array.from({ length: size }, (): number[] => [])
@@ -32,10 +34,7 @@ const hopefulIn = ({ size, firstMove, endMove, targets, resultSlots }: Graph<unk
 }
 
 /** Whether the totals of a whole graph are known to be finitely many with no cycle, or infinitely many. */
-const extentOf = (
-  graph: Graph<unknown>,
-  isHopeful: Uint8Array
-): Pick<Chain<unknown>, 'isFinite' | 'isEndless'> => {
+const extentOf = (graph: Graph<unknown>, isHopeful: Uint8Array): Extent => {
   const { size, firstMove, endMove, targets, amounts, weights } = graph
   const { states, sizes } = componentsOf(graph, new Uint8Array(size).fill(1))
   const homes = new Int32Array(size)
@@ -76,7 +75,9 @@ export const withRunningTotal = <S>(
   )
     if (graph.firstMove[slot] === WAITING && !graph.expand(slot)) return undefined
   const isHopeful = graph.waiting === 0 ? hopefulIn(graph) : undefined
-  const { size, firstMove, endMove, targets, weights, amounts } = graph
+  const extent: Extent = isHopeful ? extentOf(graph, isHopeful) : { isFinite: chain.isFinite }
+  const { size, firstMove, endMove, targets, amounts } = graph
+  const weights = extent.isEndless ? graph.weights.map((weight) => weight.toFloat()) : graph.weights
 
   const replay = (slot: number, total: number, out: Successors<Running<S>>): void => {
     for (let move = firstMove[slot]; move < endMove[slot]; move++) {
@@ -100,7 +101,7 @@ export const withRunningTotal = <S>(
   return {
     name: chain.name,
     initial: { slot: FIRST_FREE_SLOT, state: chain.initial, total: 0 },
-    ...(isHopeful ? extentOf(graph, isHopeful) : { isFinite: chain.isFinite }),
+    ...extent,
     keyOf: ({ slot, state, total }) => {
       if (slot !== undefined)
         return Number.isInteger(total) && Math.abs(total) < 2 ** 30 ? total * size + slot : `${total} ${slot}`

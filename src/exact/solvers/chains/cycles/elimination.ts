@@ -1,6 +1,6 @@
-import { Heap } from '../../../../numeric/heap.js'
 import type { Weight } from '../../../../numeric/weight.js'
 import { type Field, withRoom } from './field.js'
+import { PivotQueue } from './pivot-queue.js'
 
 /** States that all reach each other, numbered from 0. No weight here has densities. */
 export interface Cycle {
@@ -14,8 +14,6 @@ export interface Cycle {
   readonly gains: ReadonlyArray<Weight>
 }
 
-/** Ties up to this fill are taken in turn, which halves a path again and again, and keeps fractions short. */
-const FREE_FILL = 4
 const OPERATIONS_PER_UNIT = 16
 const UNITS_PER_STATE = 3
 /** Memory is paid for as work. */
@@ -131,19 +129,11 @@ export class Elimination<F extends Field> {
 
   private removeAll(): this['verdict'] {
     const { size, ranks, rowSizes, columnSizes } = this
-    // A state is queued again whenever it changes, and only its latest priority counts.
-    const queue = new Heap<number>()
-    const priorities = new Float64Array(size)
-    let turns = 0
-    const enqueue = (state: number): void => {
-      priorities[state] = -Math.max(FREE_FILL, rowSizes[state] * columnSizes[state]) - turns++ / 2 ** 32
-      queue.push(state, priorities[state])
-    }
+    const queue = new PivotQueue(size)
+    const enqueue = (state: number): void => queue.push(state, rowSizes[state] * columnSizes[state])
     for (let state = 0; state < size; state++) enqueue(state)
     for (let rank = 0; rank < size;) {
-      const priority = queue.top
       const state = queue.pop()
-      if (priority !== priorities[state] || ranks[state] < size) continue
       this.order[(ranks[state] = rank++)] = state
       const sign = this.normalise(state)
       if (sign <= 0) return sign === 0 && rank === size ? 'level' : 'growing'
