@@ -17,14 +17,24 @@ const importsOf = (file: string) =>
     .map(({ fileName }) => join(dirname(file), fileName.replace(/\.js$/, '.ts')))
 
 it('no circle of imports, of types either, spans two folders', () => {
-  // Number 0 imports every file, so that the search reaches them all.
-  const numberOf = (file: string) => files.indexOf(file) + 1
-  const circles = componentsOf([
-    files.map(numberOf),
-    ...files.map((file) => importsOf(file).map(numberOf).filter(Boolean))
-  ])
-    .filter((members) => members.length > 1)
-    .map((members) => members.map((number) => files[number - 1]))
+  const [firstMove, endMove, targets]: number[][] = [[], [], []]
+  for (const file of files) {
+    firstMove.push(targets.length)
+    endMove.push(
+      targets.push(
+        ...importsOf(file)
+          .map((name) => files.indexOf(name))
+          .filter((i) => i >= 0)
+      )
+    )
+  }
+  const { states, sizes } = componentsOf(
+    { firstMove, endMove, targets },
+    new Uint8Array(files.length).fill(1)
+  )
+  const circles = Array.from(sizes, (size, start) =>
+    Array.from(states.subarray(start, start + size), (i) => files[i])
+  )
   // The core and its nodes call each other, since a program's parts are programs.
   const folderOf = (file: string) => dirname(file).replace(join('core', 'nodes'), 'core')
   expect(circles.filter((members) => new Set(members.map(folderOf)).size > 1)).toEqual([])

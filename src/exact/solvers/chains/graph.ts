@@ -203,7 +203,10 @@ export class Graph<S> implements Successors<S>, Moves {
     const last = this.lastMove[target]
     this.reports++
     if (last >= rowStart && (!hasAmounts || this.amounts[last] === amount)) {
-      if (weights[last] === weight) return void repeats[last - rowStart]++
+      if (weights[last] === weight) {
+        repeats[last - rowStart]++
+        return
+      }
       if (weights[last].densities === weight.densities) {
         weights[last] = repeated(weights[last], repeats[last - rowStart]).add(weight)
         repeats[last - rowStart] = 1
