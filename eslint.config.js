@@ -7,6 +7,7 @@ import { layersRule } from './scripts/layers-rule.js'
 // Imports point down this list only.
 const layers = [
   ['cli', 'parallel'],
+  ['compiler'],
   ['stump', 'networks', 'testing', 'codec', 'plot'],
   ['query'],
   ['inference'],
@@ -16,6 +17,7 @@ const layers = [
   ['machine'],
   ['laws'],
   ['distributions'],
+  ['runtime'],
   ['measure'],
   ['sets'],
   ['numeric'],
@@ -24,7 +26,7 @@ const layers = [
 ]
 // The same inside exact/, below its own top files. A * stands for folders that do not import each other.
 const exactLayers = ['exact', 'exact/solvers/*', 'exact/domains/*', 'exact/variables', 'exact/core']
-const FIRST_CORE_LAYER = 2
+const FIRST_CORE_LAYER = 3
 const subpaths = layers[FIRST_CORE_LAYER - 1]
 const publicInterfaceOnly = {
   regex: `^(\\.\\./)+(?!errors/|io/|(${subpaths.join('|')})/index\\.js$)[\\w-]+/`,

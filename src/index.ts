@@ -34,7 +34,7 @@ export {
   type Summary
 } from './inference/index.js'
 export { enumerate, type EnumerateOptions, type ExactOptions, law } from './exact/index.js'
-export { explain, type Explanation } from './query/explain.js'
+export { type Compilation, explain, type Explanation } from './query/explain.js'
 export { expectation, probability, quantile, type QueryOptions } from './query/queries.js'
 export {
   type ByOutcome,

@@ -10,7 +10,7 @@ import type { Attempt } from './core/attempt.js'
 import { TableResults } from './core/results.js'
 import { lawOf } from './law.js'
 import { type ExactOptions, type Request, requestOf } from './options.js'
-import { integrating, type Job, jobFor, withRetries } from './plan.js'
+import { integrating, type Job, jobFor, withAllRetries } from './plan.js'
 import { solutionOf } from './solution.js'
 import { integratedTable } from './solvers/integration/index.js'
 
@@ -52,7 +52,7 @@ const listedTable = (job: Job): Attempt<WeightedTable<unknown>> => {
 }
 
 export const tableFor = (first: Job): WeightedTable<unknown> =>
-  withRetries(first, (job) => {
+  withAllRetries(first, (job) => {
     const { integrates } = job.strategy
     return integrates
       ? integrating(job, (integration) => integratedTable(integration, integrates.source))

@@ -16,7 +16,7 @@ import type { Attempt } from './core/attempt.js'
 import { LawResults, onTheLine } from './domains/reals/index.js'
 import { NumericLaw } from './numeric-law.js'
 import { type ExactOptions, type Request, requestOf } from './options.js'
-import { deepened, integrating, type Job, jobFor, renewed, withRetries } from './plan.js'
+import { deepened, integrating, type Job, jobFor, renewed, withAllRetries, withRetries } from './plan.js'
 import { type Solution, solutionOf } from './solution.js'
 import { BY_MOMENTS } from './solvers/chains/index.js'
 
@@ -91,7 +91,7 @@ const integratedLaw = (job: Job): Attempt<LawBase> => {
 }
 
 const lawFor = (first: Job, order?: MomentOrder): LawBase =>
-  withRetries(first, (job) => {
+  withAllRetries(first, (job) => {
     if (job.strategy.integrates) return integratedLaw(job)
     return job.strategy.asksQuestions
       ? { solved: new NumericLaw(job, 'closed-form') }

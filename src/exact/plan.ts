@@ -1,23 +1,32 @@
 // What is tried when. The core, the domains and the solvers say what they lack, and take their limits from here.
 // A constant that chooses between methods, or gives one up, belongs here. One that only prices work, or tunes a
 // data structure without changing which method runs, stays beside its code.
-import { type GiryError, Refusal } from '../errors/giry-error.js'
+import { type GiryError, isRefusal, Refusal, unlessRefused } from '../errors/giry-error.js'
 import { audit, type AuditAllowance, type AuditReport } from '../machine/audit/index.js'
+import { interferes } from '../machine/audit/interference.js'
 import { PathByPath } from '../machine/path-by-path.js'
 import { TooRough } from '../laws/continuous/tabulated.js'
 import type { Node } from '../measure/node.js'
 import type { Site } from '../numeric/cube/site.js'
+import { NotFollowed } from '../runtime/boundary.js'
+import { Lifting } from '../runtime/lift.js'
 import type { Attempt, Failure, Need } from './core/attempt.js'
 import { Budget } from './core/budget.js'
 import type { Sharing } from './core/guard.js'
 import { Pass } from './core/pass.js'
-import type { Plugins } from './core/plugins.js'
+import type { Domain, Plugins } from './core/plugins.js'
+import { notFollowed } from './core/report.js'
 import { evaluateProgram, type Results, TableResults } from './core/results.js'
 import type { CoreLimits, Settings } from './core/settings.js'
 import { ExactReals, Reals } from './domains/reals/index.js'
 import { orderByPivot, Vectors, type VectorSettings } from './domains/vectors/index.js'
 import type { Request } from './options.js'
 import { type ChainLimits, ChainSolver } from './solvers/chains/index.js'
+import {
+  CompiledGenerators,
+  type GeneratorSettings,
+  RepeatedPrograms
+} from './solvers/chains/compiled/index.js'
 import { type EliminationSettings, EliminationSolver } from './solvers/elimination/index.js'
 import { type Integrand, Integration } from './solvers/integration/index.js'
 import { type VariableSettings, Variables } from './variables/variable.js'
@@ -124,6 +133,19 @@ const CHAINS: ChainLimits = {
   nestedIterates: 3
 }
 
+const COMPILED = {
+  generators: {
+    // Each takes a level. A deeper recursion goes on in the state of the innermost.
+    nestedTables: 40,
+    // A loop with few ways out is finite, and is followed to its end however little mass is left.
+    exitsOfEndlessLoop: 30
+  } satisfies GeneratorSettings['limits'],
+  // Twins seldom need much work where they help, and integration must still get its turn.
+  shareForTwins: 1 / 2,
+  // Replay seldom finishes where merging could not.
+  shareForReplay: 1 / 16
+}
+
 const INTEGRATION: Integrand['limits'] = {
   // Enough points to see every dimension, at a small share of the work.
   pilotPoints: 64,
@@ -206,6 +228,8 @@ export interface Strategy extends Pick<
   readonly integrates: Extract<Need, { kind: 'integration' }> | undefined
   /** Whether the result's law is known only through questions. */
   readonly asksQuestions: boolean
+  /** Whether compiled generators are evaluated by their states, and not replayed. */
+  readonly mergesGenerators: boolean
 }
 
 /** The work towards one answer about a program. */
@@ -216,6 +240,8 @@ export interface Job {
   readonly budget: Budget
   /** Whether an audit saw its paths make different numbers of observations. */
   readonly hasUnevenObservations: boolean
+  /** Whether runs of the program that take turns disturb each other. It is worked out when first asked. */
+  readonly interferes: () => boolean
 }
 
 const SHARED: Sharing = { kind: 'objects' }
@@ -261,10 +287,21 @@ export const jobFor = (node: Node, request: Request, isAudited: boolean = true):
     combines: true,
     eliminatesAll: false,
     integrates: undefined,
-    asksQuestions: false
+    asksQuestions: false,
+    mergesGenerators: true
   }
   const budget = new Budget(BUDGETS_PER_JOB * request.budget)
-  return { node, request, strategy, budget, hasUnevenObservations: found?.hasUnevenObservations === true }
+  const { compiled } = request.report
+  compiled.isUsed ||= found?.isCompiled === true
+  let verdict: boolean | undefined
+  return {
+    node,
+    request,
+    strategy,
+    budget,
+    hasUnevenObservations: found?.hasUnevenObservations === true,
+    interferes: () => (verdict ??= interferes(node))
+  }
 }
 
 const changed = (job: Job, change: Partial<Strategy>): Job => ({
@@ -297,6 +334,16 @@ interface Fixing {
 
 const CHAIN_SOLVER = /* @__PURE__ */ new ChainSolver(CHAINS)
 
+const forCompiledCode = ({ interferes }: Job, pass: Pass, isIntegrand: boolean): Domain[] => [
+  new CompiledGenerators(pass, {
+    chains: CHAIN_SOLVER,
+    interferes,
+    isIntegrand,
+    limits: COMPILED.generators
+  }),
+  new RepeatedPrograms(pass)
+]
+
 const pluginsFor = (job: Job, pass: Pass, fixing: Fixing | undefined): Plugins => {
   const { combines, listsUpTo, hasWholeMatches, eliminatesAll } = job.strategy
   const variables = new Variables(
@@ -310,7 +357,8 @@ const pluginsFor = (job: Job, pass: Pass, fixing: Fixing | undefined): Plugins =
   return {
     domains: [
       new Reals(variables, evaluateAt),
-      new Vectors(variables, { listsUpTo, hasWholeMatches, limits: VECTORS })
+      new Vectors(variables, { listsUpTo, hasWholeMatches, limits: VECTORS }),
+      ...(job.strategy.mergesGenerators ? forCompiledCode(job, pass, fixing !== undefined) : [])
     ],
     solvers: [
       new EliminationSolver(pass, { leastDraws, declined: fixing?.declined, limits: ELIMINATION }),
@@ -402,6 +450,61 @@ export const withRetries = <A>(first: Job, attempt: (job: Job) => Attempt<A>): A
   }
 }
 
+/** A job for the same question, on a share of the budget. */
+const smaller = (job: Job, node: Node, share: number): Job =>
+  renewed({ ...job, request: { ...job.request, budget: job.request.budget * share } }, node)
+
+const NEEDS_INTEGRATION = 'it has no closed form.'
+
+/** The answer with continuous draws left undecided in compiled code. Nothing if that cannot be followed. */
+const byTwins = <A>(first: Job, attempt: (job: Job) => Attempt<A>, mayIntegrate: boolean): A | undefined => {
+  const { report } = first.request
+  const { diagnosis } = report
+  const job = smaller(first, new Lifting().program(first.node), COMPILED.shareForTwins)
+  try {
+    const solved = withRetries(job, (current) =>
+      current.strategy.integrates && !mayIntegrate
+        ? { declined: new NotFollowed(NEEDS_INTEGRATION) }
+        : attempt(current)
+    )
+    report.techniques.add('operators on continuous draws')
+    return solved
+  } catch (error) {
+    // A fault of the program is met again when it is run as it was written.
+    if (error instanceof NotFollowed && error.why !== NEEDS_INTEGRATION)
+      report.compiled.obstacles.add(error.why)
+    report.diagnosis = diagnosis
+    return undefined
+  }
+}
+
+/**
+ * As `withRetries`, for a whole question. Where compiled code needs a continuous draw, its twins are tried before
+ * integration. Where merging its states costs too much, it is replayed as any other code is.
+ */
+export const withAllRetries = <A>(first: Job, attempt: (job: Job) => Attempt<A>): A => {
+  const { compiled } = first.request.report
+  let hasTriedTwins = false
+  try {
+    return withRetries(first, (job) => {
+      if (!job.strategy.integrates || !compiled.isUsed || hasTriedTwins) return attempt(job)
+      hasTriedTwins = true
+      const solved = byTwins(first, attempt, false)
+      return solved === undefined ? attempt(job) : { solved }
+    })
+  } catch (error) {
+    if (!isRefusal(error) || !compiled.isUsed) throw error
+    const replayed = (): A =>
+      withRetries(
+        changed(smaller(first, first.node, COMPILED.shareForReplay), { mergesGenerators: false }),
+        attempt
+      )
+    const solved = error.code === 'unsupported' ? byTwins(first, attempt, true) : unlessRefused(replayed)
+    if (solved === undefined) throw error
+    return solved
+  }
+}
+
 /** Runs `use` on the program as a function of its plain continuous draws. */
 export const integrating = <A>(job: Job, use: (integration: Integration) => Attempt<A>): Attempt<A> => {
   const { request, budget, strategy } = job
@@ -415,7 +518,12 @@ export const integrating = <A>(job: Job, use: (integration: Integration) => Atte
   })
   if (!('solved' in started)) return started
   request.report.techniques.add('numeric integration')
-  if (strategy.integrates) started.solved.notes.add(strategy.integrates.why)
+  const { isUsed, obstacles } = request.report.compiled
+  if (strategy.integrates)
+    started.solved.notes.add(
+      [strategy.integrates.why, isUsed ? undefined : strategy.integrates.rewrite].filter(Boolean).join(' ')
+    )
+  for (const obstacle of obstacles) started.solved.notes.add(notFollowed(obstacle))
   return use(started.solved)
 }
 

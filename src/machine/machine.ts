@@ -4,6 +4,8 @@ import { nodeOf } from '../measure/measure.js'
 import type { Node, NodeOf } from '../measure/node.js'
 import { ArrayVec } from '../measure/vector.js'
 import { ChainFrame } from './chain-frame.js'
+import { CompiledFrame, KnownSurroundings } from './compiled-frame.js'
+import { compiledBody } from './compiled/run.js'
 import type { Custodian } from './custodian.js'
 import {
   ArrayFrame,
@@ -48,11 +50,12 @@ export abstract class Machine {
   /** The steps of this run so far, and how many it may take. */
   protected work: number = 0
   private copying: number = 0
+  private knownSurroundings: KnownSurroundings | undefined = undefined
   protected limit: number
 
   /** `operation` names the caller in messages. */
   constructor(
-    protected readonly operation: string,
+    readonly operation: string,
     protected readonly budget: number = DEFAULT_BUDGET
   ) {
     this.limit = wholeNumber(operation, 'budget', budget, 1)
@@ -61,6 +64,11 @@ export abstract class Machine {
   /** The steps of the last run, with what its functions must have spent on making large states. */
   get steps(): number {
     return this.work + this.copying
+  }
+
+  /** What compiled generators may reach, for their forks. */
+  get surroundings(): KnownSurroundings {
+    return (this.knownSurroundings ??= new KnownSurroundings())
   }
 
   /** Told of a new state. A step that copies a long list takes longer than one call says. */
@@ -194,11 +202,13 @@ export abstract class Machine {
         this.push(frame)
         return chain.base.kind === 'pure' ? frame.start(this, chain.base.value) : chain.base
       }
-      case 'gen':
+      case 'gen': {
         if (this.stack.length > MAX_GENERATOR_DEPTH) throw tooDeep(this.operation, MAX_GENERATOR_DEPTH)
-        this.push(new GenFrame(node.body, undefined))
+        const compiled = compiledBody(node)
+        this.push(compiled ? CompiledFrame.start(compiled, this) : new GenFrame(node.body, undefined))
         this.value = undefined
         return undefined
+      }
       case 'array':
       case 'iid':
         this.spend(node.count)

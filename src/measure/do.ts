@@ -1,5 +1,5 @@
 import { Measure, nodeOf } from './measure.js'
-import { erase, of } from './monad.js'
+import { always, erase, of } from './monad.js'
 import type { StepNode } from './node.js'
 
 /** The scope `A` with one more field. */
@@ -53,13 +53,13 @@ export const let_ =
 export const bindTo =
   <N extends string>(name: N) =>
   <A>(m: Measure<A>): Measure<{ readonly [K in N]: A }> =>
-    step('bind', name, () => m, Do)
+    step('bind', name, always(m), Do)
 
 /** Adds a draw that does not depend on the scope. */
 export const apS =
   <N extends string, A, B>(name: Fresh<N, A>, drawn: Measure<B>) =>
   (m: Measure<A>): Measure<With<A, N, B>> =>
-    step('bind', name, () => drawn, m)
+    step('bind', name, always(drawn), m)
 
 /** Runs `f` for its weight, as with `condition` or `observe`, and keeps the outcome as it was. */
 export const tap =

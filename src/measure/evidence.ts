@@ -1,4 +1,5 @@
 import { invalid } from '../errors/checks.js'
+import { marking } from './compiled.js'
 import { tap } from './do.js'
 import { Measure, nodeOf } from './measure.js'
 import { of } from './monad.js'
@@ -17,11 +18,15 @@ export const condition = (holds: boolean): Measure<void> => {
   return holds ? PASS : FAIL
 }
 
+const passing = /* @__PURE__ */ marking(
+  (predicate: (a: never) => boolean) => (a: never) => (predicate(a) ? PASS : FAIL)
+)
+
 /** Keeps the outcomes that satisfy the predicate. */
 export const filter: {
   <A, B extends A>(refinement: (a: A) => a is B): (m: Measure<A>) => Measure<B>
   <A>(predicate: (a: A) => boolean): (m: Measure<A>) => Measure<A>
-} = <A>(predicate: (a: A) => boolean) => tap((a: A) => (predicate(a) ? PASS : FAIL))
+} = <A>(predicate: (a: A) => boolean) => tap<A>(passing(predicate) as (a: A) => Measure<void>)
 
 const observation = (
   operation: string,

@@ -1,6 +1,6 @@
 import { isObject } from './containers.js'
 import { Measure, nodeOf } from './measure.js'
-import { erase } from './monad.js'
+import { erase, itself } from './monad.js'
 import { OutcomeKeys } from './outcome.js'
 import { Snapshot } from './snapshot.js'
 import { Unknown } from './unknown.js'
@@ -24,8 +24,6 @@ const holdsUndecided = (args: ReadonlyArray<unknown>): boolean => {
   keys.of(args)
   return isUndecided
 }
-
-const same = (outcome: unknown): unknown => outcome
 
 /**
  * A function that gives one measure for equal arguments, which an exact interpreter then solves once. Each draw
@@ -56,7 +54,7 @@ export const memo = <Args extends ReadonlyArray<unknown>, A>(
     const known = kept.get(key)
     if (known && !known.args?.changed().length) return known.measure
     // Behind a map, the outcomes of a program are always gathered in a table, which can be kept.
-    const measure = new Measure<A>({ kind: 'map', source: nodeOf(f(...args), 'memo'), f: same })
+    const measure = new Measure<A>({ kind: 'map', source: nodeOf(f(...args), 'memo'), f: itself })
     kept.set(key, { measure, args: args.some(isObject) ? new Snapshot().record(args) : undefined })
     return measure
   }

@@ -1,5 +1,6 @@
 import type { Either } from 'fp-ts/lib/Either.js'
 import { invalid, wholeNumber } from '../errors/checks.js'
+import { marking } from './compiled.js'
 import { Measure, nodeOf } from './measure.js'
 
 /** Forgets the type of a function's input, for storing it in a node. */
@@ -7,6 +8,21 @@ export const erase = <B>(f: (a: never) => B, operation: string): ((a: unknown) =
   if (typeof f !== 'function') throw invalid(operation, 'the argument', f, 'a function, such as () => m')
   return f as (a: unknown) => B
 }
+
+/** The function that always gives `value`. */
+export const always = /* @__PURE__ */ marking((value: unknown) => () => value) as <A>(value: A) => () => A
+
+/** The identity function. */
+export const itself = /* @__PURE__ */ marking(() => (value: unknown) => value)() as <A>(value: A) => A
+
+const eitherOf = /* @__PURE__ */ marking(
+  (first: Measure<unknown>, second: Measure<unknown>) => (index: number) => (index === 0 ? first : second)
+)
+
+const itemOf = /* @__PURE__ */ marking(
+  (f: (a: never, index: number) => Measure<unknown>, items: ReadonlyArray<unknown>) => (index: number) =>
+    f(items[index] as never, index)
+)
 
 /** The point mass at `value`: the monad's unit, Lean's `ret`. */
 export const of = <A>(value: A): Measure<A> => new Measure({ kind: 'pure', value })
@@ -30,7 +46,7 @@ export const flatMap =
 export const chain: typeof flatMap = flatMap
 
 /** Draws a measure, then draws from it. */
-export const flatten = <A>(mm: Measure<Measure<A>>): Measure<A> => flatMap((m: Measure<A>) => m)(mm)
+export const flatten = <A>(mm: Measure<Measure<A>>): Measure<A> => flatMap(itself<Measure<A>>)(mm)
 
 /** Applies a drawn function to an independent draw from `fa`. */
 export const ap =
@@ -43,23 +59,23 @@ const array = <A>(count: number, item: (index: number) => Measure<unknown>): Mea
 
 /** A pair of independent draws. */
 export const product = <A, B>(ma: Measure<A>, mb: Measure<B>): Measure<readonly [A, B]> =>
-  array(2, (index) => (index === 0 ? ma : mb))
+  array(2, eitherOf(ma, mb))
 
 /** One independent draw for each item, from the measure that `f` gives it. */
 export const traverseArray =
   <A, B>(f: (a: A, index: number) => Measure<B>) =>
   (items: ReadonlyArray<A>): Measure<ReadonlyArray<B>> => {
     const kept = Array.from(items)
-    return array(kept.length, (index) => f(kept[index], index))
+    return array(kept.length, itemOf(f, kept))
   }
 
 /** One independent draw from each measure. */
 export const sequenceArray = <A>(ms: ReadonlyArray<Measure<A>>): Measure<ReadonlyArray<A>> =>
-  traverseArray((m: Measure<A>) => m)(ms)
+  traverseArray(itself<Measure<A>>)(ms)
 
 /** An array of `count` independent draws. Exact interpreters list every such array; `vec.iid` does not. */
 export const replicate = <A>(count: number, m: Measure<A>): Measure<ReadonlyArray<A>> =>
-  array(wholeNumber('replicate', 'count', count), () => m)
+  array(wholeNumber('replicate', 'count', count), always(m))
 
 /**
  * A program written as a generator, where `yield* m` draws from `m`. The body may be run many times, so it

@@ -37,6 +37,15 @@ export class Snapshot {
     return this
   }
 
+  /** Saves one object, but not those within it. */
+  recordOne(target: object): void {
+    const contents = this.saved.has(target) ? undefined : contentsOf(target)
+    if (contents === undefined) return
+    const parts = contents.read(target)
+    this.saved.set(target, { contents, parts })
+    this.size += parts.length + 1
+  }
+
   /** Saves what a later snapshot saved of the objects that this one has not. */
   absorb(later: Snapshot): this {
     for (const [target, saved] of later.saved)

@@ -2,6 +2,7 @@ import type { Monoid } from 'fp-ts/lib/Monoid.js'
 import { invalid } from '../errors/checks.js'
 import { INSPECT, show } from '../errors/show.js'
 import { countsOf, longestRunOf, valueOrder } from './multiset.js'
+import { marking } from './compiled.js'
 import * as R from './real.js'
 import { type Real, Unknown } from './unknown.js'
 
@@ -157,4 +158,8 @@ export class ArrayVec<A> extends Vec<A> {
 }
 
 /** The vector of the items of a new array. Interpreters know a deck or a mixed pool as a `map` by this function. */
-export const asVec = <A>(items: ReadonlyArray<A>): Vec<A> => new ArrayVec(items)
+export const asVec = /* @__PURE__ */ marking(
+  () =>
+    <A>(items: ReadonlyArray<A>): Vec<A> =>
+      new ArrayVec(items)
+)()

@@ -4,6 +4,16 @@ import type { Kind } from '../laws/results.js'
 import { type Measure, nodeOf } from '../measure/measure.js'
 import { choose, refusingOtherOutcomes } from './choose.js'
 
+/** What `explain` says of a program's use of the compiler. */
+export interface Compilation {
+  /** Whether any of its functions comes from a file that starts with 'use giry', and was compiled. */
+  readonly isCompiled: boolean
+  /** The lines that could not be followed, and why. */
+  readonly obstacles: ReadonlyArray<string>
+  /** Where a compiled generator has the most states, and the locals that vary there. */
+  readonly largestState: string | undefined
+}
+
 /** How a program would be solved, and what it costs. */
 export class Explanation {
   constructor(
@@ -18,15 +28,21 @@ export class Explanation {
     /** The step of the program that the largest table comes from. */
     readonly costlyStep: string | undefined,
     /** Why the exact interpreters refuse it, if they do. */
-    readonly refusal: string | undefined
+    readonly refusal: string | undefined,
+    /** What came of compiling it. */
+    readonly compilation: Compilation = { isCompiled: false, obstacles: [], largestState: undefined }
   ) {}
 
   /** A few lines of plain text. */
   toString(): string {
+    const { isCompiled, obstacles, largestState } = this.compilation
     const lines = [
       `method: ${this.method} (${this.kind})`,
+      `compiled: ${isCompiled ? 'yes' : 'no'}`,
       this.techniques.length > 0 ? `using: ${this.techniques.join(', ')}` : '',
       this.costlyStep ? `largest table: ${this.largestTable} entries, from ${this.costlyStep}` : '',
+      largestState ? `largest state: ${largestState}` : '',
+      ...obstacles.map((obstacle) => `not followed: ${obstacle}`),
       this.refusal ? `not exact because: ${this.refusal}` : ''
     ]
     return lines.filter(Boolean).map(printable).join('\n')
@@ -47,8 +63,14 @@ export const explain = (m: Measure<unknown>, options: ExactOptions = {}): Explan
   const node = nodeOf(m, 'explain')
   const request = requestOf('explain', options)
   const { report } = request
+  report.isExplaining = true
+  const { compiled } = report
   const explanation = (method: Explanation['method'], kind: Kind, refusal?: string): Explanation =>
-    new Explanation(method, kind, [...report.techniques], report.largestTable, report.costlyStep, refusal)
+    new Explanation(method, kind, [...report.techniques], report.largestTable, report.costlyStep, refusal, {
+      isCompiled: compiled.isUsed,
+      obstacles: [...compiled.obstacles],
+      largestState: compiled.describeStates?.()
+    })
   const { best, refusals } = choose([() => explanation('enumerate', tableOf(node, request).kind)])
   if (best) return best
   const [{ code, message }] = refusals

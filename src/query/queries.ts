@@ -5,8 +5,10 @@ import { finiteResult, predicateOf } from '../laws/discrete/table.js'
 import { checkedLevel } from '../laws/mixed/summary.js'
 import type { Answer, Event, ExpectationOptions } from '../laws/results.js'
 import { isObject } from '../measure/containers.js'
+import { marking } from '../measure/compiled.js'
 import { type Measure, nodeOf } from '../measure/measure.js'
-import { map } from '../measure/monad.js'
+import * as R from '../measure/real.js'
+import { itself, map } from '../measure/monad.js'
 import { isRecord } from '../measure/outcome.js'
 import { IDENTITY, type Polynomial, polynomialOf } from '../measure/polynomial.js'
 import { type Real, Unknown } from '../measure/unknown.js'
@@ -24,6 +26,19 @@ export interface QueryOptions extends ExactOptions {
   readonly seed?: Seed
 }
 
+const decisionOf = /* @__PURE__ */ marking((holds: (a: never) => unknown) => (a: never): boolean => {
+  const verdict = holds(a)
+  return verdict instanceof Unknown ? !R.eq(verdict, 0) : Boolean(verdict)
+})
+
+const checking = /* @__PURE__ */ marking(
+  (f: (a: never) => Real, range: ExpectationOptions['range']) =>
+    (a: never): Real => {
+      const result = f(a)
+      return result instanceof Unknown ? result : finiteResult(result, range)
+    }
+)
+
 /**
  * The probability of an event, by the best method that applies. An event is a predicate or, for a measure on
  * the line, a set. A set keeps a closed form that a plain predicate would hide.
@@ -40,7 +55,7 @@ export const probability = <A>(m: Measure<A>, event: Event<A>, options: QueryOpt
       return judgeProbability(law.measure(event), law.unexplored)
     }
     // As a last map, the event tells elimination which fields matter.
-    const table = tableOf(map((a: A) => (holds(a) ? true : false))(m).node, request)
+    const table = tableOf(map(decisionOf(holds) as (a: A) => boolean)(m).node, request)
     return judgeProbability(
       table.probability((is) => is === true),
       table.unexplored
@@ -79,7 +94,7 @@ export function expectation<A>(
   if (typeof second === 'function') return meanOf(m, second, third)
   if (second !== undefined && !(isObject(second) && isRecord(second)))
     throw invalid('expectation', 'f', second, 'a function, or left out')
-  return meanOf(m, (a) => a as Real, second ?? third, IDENTITY)
+  return meanOf(m, itself as (a: A) => Real, second ?? third, IDENTITY)
 }
 
 const meanOf = <A>(
@@ -88,10 +103,7 @@ const meanOf = <A>(
   options: QueryOptions & ExpectationOptions = {},
   polynomial: Polynomial | undefined = polynomialOf(f)
 ): Answer => {
-  const checked = (a: A): Real => {
-    const result = f(a)
-    return result instanceof Unknown ? result : finiteResult(result, options.range)
-  }
+  const checked = checking(f, options.range) as (a: A) => Real
   const node = { ...map(checked)(m).node, polynomial }
   const exactly = (): Exactly => judgeMean(lawOf(node, requestOf('expectation', options), 1), options.range)
   return bestAnswer(options, exactly, () => sampledExpectation(m, checked, options))

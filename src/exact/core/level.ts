@@ -23,6 +23,7 @@ const LARGE_TABLE = 200
 
 const PRUNED =
   'A recursion through random choices goes on without end, or very deep, so its rare paths are left out.'
+const PRUNED_UNCOMPILED = `${PRUNED} In a file that starts with 'use giry', or written with loop, it is exact if it has finitely many states.`
 const PRUNED_WITHOUT_LOOP = `${PRUNED} Written with loop, it is exact if it has finitely many states.`
 
 /**
@@ -213,7 +214,12 @@ export class Level {
     }
     const log = depth < 2 ? Infinity : ledger.logWeightBefore + weight.log()
     if (log >= logFloor) return false
-    ledger.leaveOut(weight, this.pass.report.constructs.has('loop') ? PRUNED : PRUNED_WITHOUT_LOOP)
+    const { constructs, compiled } = this.pass.report
+    const mayCompile = constructs.has('gen') && !compiled.isUsed
+    ledger.leaveOut(
+      weight,
+      mayCompile ? PRUNED_UNCOMPILED : constructs.has('loop') ? PRUNED : PRUNED_WITHOUT_LOOP
+    )
     ledger.heaviestPruned = Math.max(ledger.heaviestPruned, log)
     return true
   }

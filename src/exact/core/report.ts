@@ -7,11 +7,25 @@ const REWRITES: ReadonlyArray<readonly [Node['kind'], string]> = [
   ['loop', 'for steps until something happens, loop'],
   ['step', 'for a network, Do with a final map to the fields you need']
 ]
+const COMPILE = "Start the file with 'use giry', so that equal states of its generators merge. "
 /** A smaller table is not what made a program slow. */
 const NOTABLE_TABLE = 1000
 
 const countOf = (entries: number): string =>
   entries < 1e9 ? String(Math.round(entries)) : entries < Infinity ? entries.toPrecision(2) : 'over 1e308'
+
+/** What came of the marks that the compiler left on a program. */
+export interface CompiledReport {
+  /** Whether any was met. */
+  isUsed: boolean
+  /** What could not be followed, each as a sentence that starts in lower case. */
+  readonly obstacles: Set<string>
+  /** Says which locals make the most states. */
+  describeStates?: () => string | undefined
+}
+
+/** A note on an answer, from one of the `obstacles`. */
+export const notFollowed = (obstacle: string): string => `Compiled code could not be followed: ${obstacle}`
 
 /** What the passes over one program did, for `explain` and for messages. It is kept even if they all fail. */
 export class Report {
@@ -23,6 +37,9 @@ export class Report {
   readonly constructs: Set<Node['kind']> = new Set()
   /** Whether a total was met, whose moments may be known where its table is cut short. */
   hasTotals: boolean = false
+  readonly compiled: CompiledReport = { isUsed: false, obstacles: new Set() }
+  /** Whether `explain` will read it, so that slower details are worth gathering. */
+  isExplaining: boolean = false
   largestTable: number = 0
   /** What made the largest table. */
   costlyStep: string | undefined = undefined
@@ -49,10 +66,11 @@ export class Report {
       ? ` Its largest table is ${costlyStep}, of about ${countOf(largestTable)} entries.`
       : ''
     const unused = REWRITES.filter(([kind]) => !this.constructs.has(kind)).map(([, advice]) => advice)
+    const compiling = this.constructs.has('gen') && !this.compiled.isUsed ? COMPILE : ''
     return {
       code: 'budget-exceeded',
       reason: `the program ${what}.${hint}`,
-      rewrite: `Keep less from step to step${unused.length > 0 ? `, or use: ${unused.join('; ')}` : ''}.`,
+      rewrite: `${compiling}Keep less from step to step${unused.length > 0 ? `, or use: ${unused.join('; ')}` : ''}.`,
       otherwise: 'Or use sample, or raise budget.'
     }
   }

@@ -18,7 +18,8 @@ export interface Demand {
 
 export const AS_PLAIN_NUMBER: Demand = {
   how: 'used as a plain number',
-  rewrite: 'Draw it with symbolic and write R.le(x, t) for x <= t, R.add(x, y) for x + y.'
+  rewrite:
+    "Start the file with 'use giry', or draw it with symbolic and write R.le(x, t) for x <= t, R.add(x, y) for x + y."
 }
 export const WITH_ANOTHER: Demand = {
   how: 'used more than once with other draws, or in a way that has no closed form'
@@ -87,7 +88,7 @@ export const plainNumber = (real: Drawn, demand: Demand): number => {
   if (site) return real.at(fixAtSite(level, real, state, site, demand)).value
   const source = variable.source ? describe(variable.source) : 'a continuous value'
   const why = `The answer is integrated numerically, since ${variable.source ? `a draw from ${source}` : source} is ${demand.how}.`
-  throw pass.need({ kind: 'integration', source, why: demand.rewrite ? `${why} ${demand.rewrite}` : why })
+  throw pass.need({ kind: 'integration', source, why, rewrite: demand.rewrite })
 }
 
 /** A continuous draw that the program expects as a plain number. */

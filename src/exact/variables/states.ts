@@ -9,7 +9,7 @@ declare module '../core/attempt.js' {
     /** A value that went into an operation with another is used again, so the two cannot be replaced by one. */
     readonly separateValues: object
     /** A continuous draw is needed as a number. `why` is a note for the answer. */
-    readonly integration: { readonly source: string; readonly why: string }
+    readonly integration: { readonly source: string; readonly why: string; readonly rewrite?: string }
   }
 }
 

@@ -22,6 +22,8 @@ export interface AuditReport {
   hasTwins: boolean
   /** Its paths observe different numbers of values, some of which may have a density. */
   hasUnevenObservations: boolean
+  /** Some function of it was compiled. */
+  isCompiled: boolean
   /** A rough number of its paths. Infinite for continuous draws, loops and long programs. */
   paths: number
   /** The user's own objects that it leaves unchanged. They are the same in every run. */
@@ -140,6 +142,7 @@ export const audit = (operation: string, node: Node, allowance: AuditAllowance =
     isEntangled: false,
     hasTwins: false,
     hasUnevenObservations: false,
+    isCompiled: false,
     paths: 1,
     constants: new Set()
   }
@@ -154,6 +157,7 @@ export const audit = (operation: string, node: Node, allowance: AuditAllowance =
     const { log, stepsLeft, dice } = auditPath(operation, node, path, limits, sweeper, report)
     steps += limits.steps - stepsLeft
     widest = Math.max(widest, dice.widest)
+    report.isCompiled ||= log.metCompiled
     if (log.isFinished) finished.push(log.observed)
     isSuspect ||= log.metObject || log.metClosure || log.wasRejected || log.observed.continuous > 0
     if (!isSuspect || report.isEntangled) break

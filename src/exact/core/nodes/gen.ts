@@ -24,6 +24,7 @@ const deeperIf = (path: Path, hasBranched: boolean): Path =>
 export const evaluateGen: Evaluator<NodeOf<'gen'>> = (level, node, start, sink) => {
   const { pass } = level
   const { ledger } = sink
+  pass.report.constructs.add('gen')
   const { waitingGenerators, yieldsOnOnePath } = pass.settings.limits
   if (level.tasks.waiting > waitingGenerators)
     throw pass.tooCostly(`nests generators over ${waitingGenerators} deep`)

@@ -1,0 +1,138 @@
+// The table of what a paused generator draws from.
+import { keyOfNode } from '../../../../machine/compiled/constant-keys.js'
+import { Uncopyable } from '../../../../machine/compiled/state.js'
+import { isReference } from '../../../../machine/compiled/surroundings.js'
+import type { FiniteDistribution, Support } from '../../../../measure/distribution.js'
+import type { Node } from '../../../../measure/node.js'
+import { OutcomeKeys } from '../../../../measure/outcome.js'
+import { Weight } from '../../../../numeric/weight.js'
+import { Ledger } from '../../../core/ledger.js'
+import { plainSupport } from '../../../core/nodes/primitive.js'
+import { plainWeight } from '../../../core/nodes/weigh.js'
+import type { Pass } from '../../../core/pass.js'
+import type { Outcomes } from '../../../core/plugins.js'
+import { Pending } from '../../../core/sink.js'
+import { evaluateApart } from '../../../core/subprogram.js'
+import type { Stepper, Waiting } from '../../../../machine/compiled/stepper.js'
+
+/** The outcomes of a draw. Most have met nothing else, and hold nothing undecided. */
+export type Drawn = Support<unknown> & Partial<Pick<Outcomes, 'worlds' | 'ledger'>>
+
+export const GENERATOR = { name: 'a compiled generator' }
+
+const CERTAIN = [Weight.ONE]
+const NO_OUTCOME = [undefined]
+/** The kept tables are let go once they have this many entries in all. */
+const MAX_KEPT_ENTRIES = 2_000_000
+
+/** Tables by the keys of their programs, for the length of a pass. */
+export class KeptTables {
+  private readonly tables: Map<string, Outcomes> = new Map()
+  private entries: number = 0
+
+  get(key: string): Outcomes | undefined {
+    return this.tables.get(key)
+  }
+
+  keep(key: string, outcomes: Outcomes): void {
+    if (outcomes.worlds.some(Boolean)) return
+    if ((this.entries += outcomes.values.length + 10) > MAX_KEPT_ENTRIES) {
+      this.tables.clear()
+      this.entries = 0
+    }
+    this.tables.set(key, outcomes)
+  }
+}
+
+/** Each way to pick among listed values, so that objects which are equal for now stay apart. */
+const supportByPlace = (pass: Pass, distribution: FiniteDistribution): Support<unknown> => {
+  const values: unknown[] = []
+  const weights: Weight[] = []
+  const scripts: number[][] = [[]]
+  for (let script = scripts.pop(); script; script = scripts.pop()) {
+    const chosen = script
+    let [weight, asked] = [Weight.ONE, 0]
+    const choose = (options: ReadonlyArray<Weight>): number => {
+      if (asked === chosen.length) {
+        for (let option = options.length - 1; option > 0; option--) scripts.push([...chosen, option])
+        chosen.push(0)
+      }
+      weight = weight.mul(options[chosen[asked]])
+      return chosen[asked++]
+    }
+    values.push(distribution.drawBy?.(choose, pass.exact))
+    weights.push(weight)
+    pass.spend(2 + asked)
+  }
+  return { values, weights }
+}
+
+/** The outcomes of a draw that needs no evaluation. */
+export const simpleDraw = ({ host: pass, surroundings }: Stepper<Pass>, node: Node): Drawn | undefined => {
+  if (node.kind === 'pure') return { values: [node.value], weights: CERTAIN }
+  if (node.kind === 'primitive') {
+    const support = plainSupport(pass, node)
+    const { distribution } = node
+    const isOwn = (value: unknown): boolean => isReference(value) && surroundings.idOf(value) === undefined
+    const listsOwnObjects =
+      support && distribution.kind === 'finite' && distribution.drawBy && distribution.listed?.some(isOwn)
+    return listsOwnObjects ? supportByPlace(pass, distribution) : support
+  }
+  if (node.kind !== 'observe' && node.kind !== 'score' && node.kind !== 'fail') return undefined
+  const ledger = new Ledger()
+  const factor = plainWeight(pass, node, ledger)
+  return factor && { values: factor.isZero ? [] : NO_OUTCOME, weights: [factor], ledger }
+}
+
+/** Gives a check, to be made once a program has been evaluated, that it has not disturbed the run that draws from it. */
+export const watchDraw = (
+  stepper: Stepper<Pass>,
+  { stack, hasObjects }: Waiting
+): ((values: ReadonlyArray<unknown>) => void) | undefined => {
+  if (!hasObjects) return undefined
+  const before = stepper.read(stack)
+  return (values) => {
+    if (stepper.read(stack).key !== before.key)
+      throw new Uncopyable('a function of a measure that it draws from changes its locals.')
+    // A table merges equal outcomes, though they may be different objects of the run.
+    const held = stepper.surroundings.unlisted(values)
+    if (!before.owned.some((value) => held.has(value))) return
+    const keys = new OutcomeKeys(false)
+    if (new Set(before.owned.map((value) => keys.of(value))).size < before.owned.length)
+      throw new Uncopyable('a measure that it draws from picks among equal objects of its own.')
+  }
+}
+
+/** An outcome as the generator is to get it. One that it only returns may stay pending. It runs inside a call. */
+export const received = ({ stack }: Waiting, outcome: unknown): unknown =>
+  outcome instanceof Pending && stack ? outcome.decide() : outcome
+
+/** The outcomes of any draw. `kept` is absent where something undecided is around, on which a table may depend. */
+export const tableOfDraw = (
+  stepper: Stepper<Pass>,
+  waiting: Waiting,
+  kept: KeptTables | undefined
+): Drawn => {
+  const { host: pass, surroundings } = stepper
+  const { node } = waiting
+  const simple = simpleDraw(stepper, node)
+  if (simple) return simple
+  const key = keyOfNode(node, surroundings)
+  const known = key === undefined ? undefined : kept?.get(key)
+  if (known) return known
+  const check = key === undefined ? watchDraw(stepper, waiting) : undefined
+  const outcomes = evaluateApart(pass, node, GENERATOR)
+  check?.(outcomes.values)
+  if (
+    surroundings.isOpen &&
+    !outcomes.worlds.some(Boolean) &&
+    surroundings.unlisted(outcomes.values).size > 0
+  ) {
+    const again = evaluateApart(pass, node, GENERATOR).values
+    // A table that was kept says nothing of where its objects come from.
+    if (again !== outcomes.values)
+      surroundings.learn(outcomes.values, again, stepper.read(waiting.stack).owned)
+  }
+  if (key !== undefined) kept?.keep(key, outcomes)
+  return outcomes
+}

@@ -1,0 +1,231 @@
+// Evaluates compiled generators by their states. It tries a Markov chain, then a sweep that can hold undecided
+// values, and leaves what neither can follow to the core, which replays it.
+import { keyOfNode } from '../../../../machine/compiled/constant-keys.js'
+import { compiledBody, machineOf } from '../../../../machine/compiled/run.js'
+import { type State, Uncopyable } from '../../../../machine/compiled/state.js'
+import { Surroundings } from '../../../../machine/compiled/surroundings.js'
+import { type Code, type Mark, markOf, whereIs } from '../../../../measure/compiled.js'
+import type { Node, NodeOf } from '../../../../measure/node.js'
+import { emitApart, evaluate } from '../../../core/evaluate.js'
+import type { Level } from '../../../core/level.js'
+import type { Pass } from '../../../core/pass.js'
+import type { Path } from '../../../core/path.js'
+import type { Domain, Outcomes } from '../../../core/plugins.js'
+import type { Sink } from '../../../core/sink.js'
+import type { Chain } from '../chain.js'
+import { Census } from './census.js'
+import { KeptTables } from './draws.js'
+import { GeneratorChain } from './generator-chain.js'
+import { sweep, type SweepHost } from './layers.js'
+import { Stepper } from '../../../../machine/compiled/stepper.js'
+
+export { RepeatedPrograms } from './repeats.js'
+
+export interface GeneratorSettings {
+  readonly chains: { solveChain<S>(pass: Pass, chain: Chain<S>, sink: Sink): Outcomes | undefined }
+  /** Whether runs of the program disturb each other through something that cannot be seen. It is slow. */
+  readonly interferes: () => boolean
+  /** Whether each pass is one point of an integral. Only a generator that loops is then worth its setting up. */
+  readonly isIntegrand: boolean
+  readonly limits: {
+    /** How many inner generators may be in the middle of being solved apart. */
+    readonly nestedTables: number
+    readonly exitsOfEndlessLoop: number
+  }
+}
+
+/** The first way to try for a generator, once others have failed for its code. */
+type Way = 'chain with a total' | 'chain' | 'sweep' | 'replay'
+
+/** What a generator has changed around it is looked for once this much work has been done for each part to check. */
+const WORK_PER_CHECKED_PART = 4
+/** Until this many generators have been solved, it is also looked for at the end of each. */
+const CHECKED_GENERATORS = 64
+
+const CHANGES_OBJECTS = 'it changes an object that it did not make.'
+
+export class CompiledGenerators implements Domain {
+  private readonly ways: Map<Code, Way> = new Map()
+  private readonly tables: KeptTables = new KeptTables()
+  private readonly topLevel: Surroundings = new Surroundings()
+  /** Those of the chain that is being solved. */
+  private surroundings: Surroundings = this.topLevel
+  private readonly unsolved: Array<string | undefined> = []
+  private readonly census: Census | undefined
+  private solved: number = 0
+  private lastCheck: number = 0
+
+  constructor(
+    private readonly pass: Pass,
+    private readonly settings: GeneratorSettings
+  ) {
+    this.census = pass.report.isExplaining ? new Census() : undefined
+  }
+
+  takes(node: Node): boolean {
+    if (node.kind !== 'gen') return false
+    const body = compiledBody(node)
+    if (!body) return this.noteUnfollowed(node)
+    return (
+      this.ways.get(body.code) !== 'replay' && (!this.settings.isIntegrand || machineOf(body)?.loops === true)
+    )
+  }
+
+  evaluate(level: Level, node: NodeOf<'gen'>, path: Path, sink: Sink): void {
+    const body = compiledBody(node) as Mark
+    const { report } = this.pass
+    report.compiled.isUsed = true
+    report.compiled.describeStates = this.census && (() => this.census?.describe())
+    if (this.wayFor(body) === 'sweep') return this.bySweep(level, node, body, path, sink)
+    level.call(() => this.byChain(level, node, body, sink), undefined, path, {
+      ledger: sink.ledger,
+      take: (solved, next) =>
+        solved ? emitApart(level, solved as Outcomes, next, sink) : evaluate(level, node, next, sink)
+    })
+  }
+
+  private wayFor(body: Mark): Way {
+    const hasCounter = machineOf(body)?.places.some(({ counter }) => counter > 0) === true
+    return (
+      this.ways.get(body.code) ??
+      (this.settings.isIntegrand ? 'sweep' : hasCounter ? 'chain with a total' : 'chain')
+    )
+  }
+
+  private noteUnfollowed({ body }: NodeOf<'gen'>): false {
+    const { compiled } = this.pass.report
+    const code = markOf(body)?.code
+    const obstacle = code?.noMachine ?? code?.noTwin
+    if (code && obstacle) compiled.obstacles.add(`${whereIs(code, obstacle.line)} has ${obstacle.what}.`)
+    compiled.isUsed ||= code !== undefined
+    return false
+  }
+
+  private giveUp({ code }: Mark, why: string | undefined): void {
+    this.ways.set(code, 'replay')
+    if (why !== undefined)
+      this.pass.report.compiled.obstacles.add(
+        `the generator at ${whereIs(code, code.line)} is replayed: ${why}`
+      )
+  }
+
+  private stepperFor(body: Mark, isKeyed: boolean): Stepper<Pass> {
+    const surroundings = isKeyed ? this.surroundings : new Surroundings(this.surroundings)
+    surroundings.meet(body.code)
+    if (!isKeyed) surroundings.add(body.captured)
+    else surroundings.addConstants(body.captured)
+    const { unsolved, settings } = this
+    const maySolveApart = (key: string): boolean =>
+      this.tables.get(key) !== undefined ||
+      (unsolved.length < settings.limits.nestedTables && !unsolved.includes(key))
+    return new Stepper(this.pass, body, surroundings, maySolveApart)
+  }
+
+  /** Throws if the runs of a generator are not independent. Most of the time it only looks at what is cheap. */
+  private check({ surroundings }: Stepper<Pass>, isThorough: boolean): void {
+    const { obstacle, isOpen, size } = surroundings
+    if (obstacle !== undefined) throw new Uncopyable(obstacle)
+    if (isOpen && this.settings.interferes())
+      throw new Uncopyable('code that is not compiled keeps state between its draws.')
+    const { spent } = this.pass.budget
+    if (!isThorough && spent - this.lastCheck < WORK_PER_CHECKED_PART * size) return
+    this.lastCheck = spent
+    if (surroundings.restore()) throw new Uncopyable(CHANGES_OBJECTS)
+  }
+
+  private watcher(stepper: Stepper<Pass>): (state: State) => void {
+    return ({ stack }) => {
+      this.check(stepper, false)
+      this.census?.note(stack)
+    }
+  }
+
+  private checkAtEnd(stepper: Stepper<Pass>): void {
+    this.check(stepper, this.unsolved.length === 0 && this.solved++ < CHECKED_GENERATORS)
+  }
+
+  /**
+   * Gives up on a generator that threw. A fault of the program is thrown again by the replay, where it cannot be the
+   * result of a change that runs made to each other.
+   */
+  private recover(stepper: Stepper<Pass>, error: unknown): void {
+    const hasChanged = stepper.surroundings.restore()
+    if (this.pass.isInterrupted) throw error
+    this.giveUp(
+      stepper.body,
+      error instanceof Uncopyable ? error.message : hasChanged ? CHANGES_OBJECTS : undefined
+    )
+  }
+
+  private byChain(level: Level, node: Node, body: Mark, sink: Sink): Outcomes | undefined {
+    const { pass, surroundings: around } = this
+    const standsAlone = level.world === undefined && !level.hasOuterCells
+    around.meet(body.code)
+    const key = keyOfNode(node, around)
+    const known = standsAlone && key !== undefined ? this.tables.get(key) : undefined
+    if (known) return known
+    const stepper = this.stepperFor(body, key !== undefined)
+    const isTotal = this.wayFor(body) === 'chain with a total'
+    const chain = new GeneratorChain(
+      stepper,
+      standsAlone ? this.tables : undefined,
+      isTotal,
+      this.watcher(stepper)
+    )
+    try {
+      const attempt = pass.attempt(() =>
+        this.solving(key, stepper, () => this.settings.chains.solveChain(pass, chain, sink))
+      )
+      this.checkAtEnd(stepper)
+      if ('needs' in attempt || ('declined' in attempt && attempt.declined.code === 'budget-exceeded'))
+        throw pass.interrupt(attempt)
+      const solved = 'solved' in attempt ? attempt.solved : undefined
+      if (!solved && this.ways.get(body.code) !== 'replay')
+        this.ways.set(body.code, chain.misfit === 'counter' ? 'chain' : 'sweep')
+      if (solved) pass.report.techniques.add('merged states of a compiled generator')
+      return solved
+    } catch (error) {
+      this.recover(stepper, error)
+      return undefined
+    }
+  }
+
+  private solving<A>(key: string | undefined, { surroundings }: Stepper<Pass>, solve: () => A): A {
+    const around = this.surroundings
+    this.surroundings = surroundings
+    this.unsolved.push(key)
+    try {
+      return solve()
+    } finally {
+      this.unsolved.pop()
+      this.surroundings = around
+    }
+  }
+
+  private bySweep(level: Level, node: Node, body: Mark, path: Path, sink: Sink): void {
+    const stepper = this.stepperFor(body, false)
+    let hasFailed = false
+    const host: SweepHost = {
+      guarded: (run) => {
+        try {
+          return hasFailed ? undefined : run()
+        } catch (error) {
+          this.recover(stepper, error)
+          hasFailed = true
+          return undefined
+        }
+      },
+      watch: this.watcher(stepper),
+      exitsOfEndlessLoop: this.settings.limits.exitsOfEndlessLoop
+    }
+    sweep(level, stepper, host, path, sink, ({ values, weights, worlds, ledger }) => {
+      host.guarded(() => this.checkAtEnd(stepper))
+      if (hasFailed) return evaluate(level, node, path, sink)
+      this.pass.report.techniques.add('merged states of a compiled generator')
+      sink.ledger.absorb(ledger, path.weight)
+      level.tasks.forEach(values.length, (i) =>
+        sink.take(values[i], { weight: path.weight.mul(weights[i]), world: worlds[i], depth: path.depth })
+      )
+    })
+  }
+}

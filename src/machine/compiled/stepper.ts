@@ -1,0 +1,155 @@
+// One step of a compiled generator: from a state to its next draw, and from an outcome to the next state.
+import { constantKey, keyOfNode } from './constant-keys.js'
+import { Copier } from './copier.js'
+import { callAsProgram, compiledBody, holdsUnlisted, Run, type Stack, valuesIn } from './run.js'
+import { type State, StateReader } from './state.js'
+import { isReference, type Surroundings } from './surroundings.js'
+import { type Code, type Mark, whereIs } from '../../measure/compiled.js'
+import { Measure } from '../../measure/measure.js'
+import type { Node } from '../../measure/node.js'
+
+/** A run that has returned. */
+export class Finished {
+  constructor(readonly result: unknown) {}
+}
+
+/** A run that waits for the outcome of `node`. It is never resumed itself if it `hasObjects`, only its copies are. */
+export interface Waiting {
+  readonly node: Node
+  readonly stack: Stack
+  readonly hasObjects: boolean
+}
+
+/** Says whether the table of a sub-program with this key can be worked out apart. */
+export type MaySolveApart = (key: string) => boolean
+
+/** The interpreter that steps a generator. */
+export interface StepHost {
+  readonly settings: { readonly operation: string }
+  spend(units: number): void
+}
+
+class SteppedRun extends Run {
+  constructor(
+    body: Mark,
+    private readonly host: StepHost,
+    private readonly surroundings: Surroundings
+  ) {
+    super(body, host.settings.operation)
+  }
+
+  /** A plain generator that calls itself with constants is a sub-program, whose table can be shared. */
+  protected override start(mark: Mark, args: ReadonlyArray<unknown>): void {
+    const isRecursive = this.operators === undefined && this.stack?.code === mark.code
+    if (isRecursive && args.every((arg) => constantKey(arg, this.surroundings) !== undefined))
+      this.waiting = callAsProgram(mark, args)
+    else super.start(mark, args)
+  }
+
+  protected starting(code: Code): void {
+    this.host.spend(2)
+    this.surroundings.meet(code)
+  }
+}
+
+export class Stepper<Host extends StepHost = StepHost> {
+  /** For messages. */
+  readonly name: string
+  readonly initial: State
+  private readonly run: SteppedRun
+  private readonly reader: StateReader
+
+  constructor(
+    readonly host: Host,
+    readonly body: Mark,
+    readonly surroundings: Surroundings,
+    private readonly maySolveApart: MaySolveApart
+  ) {
+    this.name = `the generator at ${whereIs(body.code, body.code.line)}`
+    this.run = new SteppedRun(body, host, surroundings)
+    this.run.enter(body)
+    const { stack } = this.run
+    this.reader = new StateReader(surroundings, stack?.machine)
+    this.initial = { stack, key: 'start', owned: [], opaque: [] }
+  }
+
+  read(stack: Stack): State {
+    return this.reader.read(stack)
+  }
+
+  /** Runs a copy of a state up to its next draw. `opaque` is what now stands for the state's opaque values. */
+  toDraw(state: State, opaque: ReadonlyArray<unknown> = state.opaque): Waiting | Finished {
+    this.reader.vet(state)
+    const stop = this.runToDraw(state, opaque)
+    if (stop instanceof Finished) return stop
+    const waiting = this.surroundings.isOpen ? this.learnFrom(stop, state, opaque) : stop
+    // It will be copied for each outcome.
+    if (waiting.hasObjects) this.reader.vet(this.reader.read(waiting.stack))
+    return waiting
+  }
+
+  /** Makes the same run again, to find the objects in it that belong to code that is not compiled. */
+  private learnFrom(stop: Waiting, state: State, opaque: ReadonlyArray<unknown>): Waiting {
+    const held = (waiting: Waiting): unknown[] => [...valuesIn(waiting.stack), new Measure(waiting.node)]
+    if (!stop.hasObjects && stop.node.kind === 'primitive' && stop.node.distribution.kind !== 'finite')
+      return stop
+    const again = this.runToDraw(state, opaque)
+    if (!(again instanceof Finished))
+      this.surroundings.learn(held(stop), held(again), [...opaque, ...valuesIn(state.stack)])
+    return { ...stop, hasObjects: holdsUnlisted(stop.stack, this.surroundings) }
+  }
+
+  /** Runs on from one outcome of a draw, to where runs may merge. */
+  proceed(waiting: Waiting, outcome: unknown): State | Finished {
+    const { run, surroundings } = this
+    if (!this.resume(waiting, outcome)) return new Finished(run.value)
+    const { stack } = run
+    if (surroundings.isOpen && holdsUnlisted(stack, surroundings) && this.resume(waiting, outcome))
+      surroundings.learn(valuesIn(stack), valuesIn(run.stack), [outcome, ...valuesIn(waiting.stack)])
+    return this.reader.read(stack)
+  }
+
+  /** Returns whether the run has paused, and not returned. */
+  private resume({ stack, hasObjects }: Waiting, outcome: unknown): boolean {
+    const { run } = this
+    if (hasObjects || isReference(outcome)) {
+      const copier = new Copier(this.surroundings)
+      run.stack = hasObjects ? copier.stack(stack) : stack
+      run.value = copier.value(outcome)
+    } else {
+      run.stack = stack
+      run.value = outcome
+    }
+    run.merges = true
+    // Only an iterator draws with no pause before it, and a state that holds one cannot be read.
+    return run.advance() !== 'done'
+  }
+
+  private runToDraw(state: State, opaque: ReadonlyArray<unknown>): Waiting | Finished {
+    const { run, surroundings } = this
+    run.stack = state.stack
+    if (state.owned.length > 0 || opaque !== state.opaque) {
+      const copier = new Copier(surroundings)
+      state.opaque.forEach((value, i) => copier.replace(value, opaque[i]))
+      run.stack = copier.stack(state.stack)
+    }
+    run.merges = false
+    while (run.advance() === 'draw') {
+      const node = run.waiting as Node
+      const inner = compiledBody(node)
+      if (!inner || !run.canEnter(inner) || this.isSolvedApart(node))
+        return { node, stack: run.stack, hasObjects: holdsUnlisted(run.stack, surroundings) }
+      run.enter(inner)
+    }
+    return new Finished(run.value)
+  }
+
+  /**
+   * An inner `gen` joins the stack if it may change the run's objects. So does one that the run ends with, which
+   * turns a recursion into a loop.
+   */
+  private isSolvedApart(node: Node): boolean {
+    const key = this.run.isLastDraw ? undefined : keyOfNode(node, this.surroundings)
+    return key !== undefined && this.maySolveApart(key)
+  }
+}
