@@ -12,6 +12,9 @@ export interface Join {
 
 /** A denominator that many masses share, so that adding two of them is one addition. */
 export class Denominator {
+  // Most are multiplied by only one factor, which is quicker to compare than to look up.
+  firstFactor: bigint = 1n
+  firstProduct: Denominator | undefined = undefined
   products: Map<bigint, Denominator> | undefined = undefined
   joins: Map<Denominator, Join> | undefined = undefined
 
@@ -42,12 +45,14 @@ export class Denominators {
   }
 
   times(denominator: Denominator, factor: bigint): Denominator {
+    if (denominator.firstProduct && denominator.firstFactor === factor) return denominator.firstProduct
     if (factor === 1n) return denominator
     let product = denominator.products?.get(factor)
     if (product) return product
     product = this.of(denominator.value * factor)
     this.remember(denominator)
-    ;(denominator.products ??= new Map()).set(factor, product)
+    if (denominator.firstProduct) (denominator.products ??= new Map()).set(factor, product)
+    else [denominator.firstFactor, denominator.firstProduct] = [factor, product]
     return product
   }
 
@@ -78,7 +83,7 @@ export class Denominators {
 
   private remember(denominator: Denominator): void {
     if (this.remembering.length >= MAX_REMEMBERED) {
-      for (const old of this.remembering) old.products = old.joins = undefined
+      for (const old of this.remembering) old.firstProduct = old.products = old.joins = undefined
       this.remembering = []
     }
     this.remembering.push(denominator)

@@ -6,6 +6,8 @@ import { Numbering } from './numbering.js'
 
 /** States are forgotten once they take this much, which still fits a processor's cache. */
 const WINDOW_BYTES = 2 ** 20
+/** States in layers are forgotten sooner, before the garbage collector has had to move their weights. */
+const LAYERS_BYTES = 2 ** 14
 /** A chain that stops now and then may prove endless, and then needs no fractions. So they are put off for longer. */
 const PUT_OFF_BYTES = 2 ** 25
 /** Results are never forgotten, but take time to pass over, as if they were this large. */
@@ -62,7 +64,8 @@ export class Sweep<S> extends Exploration<S> {
   private isDue(): boolean {
     const { graph, chain } = this
     if (this.isDropping && this.window === WINDOW_BYTES) return this.cursor >= this.firstNew
-    if (graph.bytes < this.window + 3 * this.keptBytes) return false
+    const isLayered = !graph.leadsBack && this.window === WINDOW_BYTES
+    if (graph.bytes < (isLayered ? LAYERS_BYTES + 2 * this.keptBytes : this.window + 3 * this.keptBytes)) return false
     const mayBeWasted = this.hasStopped && this.pass.exact && !chain.isFinite && !chain.isEndless
     return !mayBeWasted || graph.bytes > PUT_OFF_BYTES
   }
