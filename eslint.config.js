@@ -7,6 +7,7 @@ import { layersRule } from './scripts/layers-rule.js'
 // Imports point down this list only.
 const layers = [
   ['cli', 'parallel'],
+  ['plugins'],
   ['compiler'],
   ['stump', 'networks', 'testing', 'codec', 'plot'],
   ['query'],
@@ -26,7 +27,8 @@ const layers = [
 ]
 // The same inside exact/, below its own top files. A * stands for folders that do not import each other.
 const exactLayers = ['exact', 'exact/solvers/*', 'exact/domains/*', 'exact/variables', 'exact/core']
-const FIRST_CORE_LAYER = 3
+const FIRST_CORE_LAYER = 4
+const FIRST_LAYER_WITHOUT_NODE = 2
 const subpaths = layers[FIRST_CORE_LAYER - 1]
 const publicInterfaceOnly = {
   regex: `^(\\.\\./)+(?!errors/|io/|(${subpaths.join('|')})/index\\.js$)[\\w-]+/`,
@@ -40,9 +42,9 @@ const layering = layers.map((folders, depth) => {
     depth > 0 && { regex: `^(\\.\\./)+(${above.join('|')})/`, message },
     folders === subpaths && publicInterfaceOnly,
     depth >= FIRST_CORE_LAYER && { regex: '^(\\.\\./)+index\\.js$', message },
-    depth > 0 && {
+    depth >= FIRST_LAYER_WITHOUT_NODE && {
       regex: `^(node:.*|${builtinModules.join('|')})$`,
-      message: 'Only cli/ and parallel/ may use Node, so that the rest runs in a browser.'
+      message: 'Only cli/, parallel/ and plugins/ may use Node, so that the rest runs in a browser.'
     }
   ].filter(Boolean)
   return {

@@ -1,12 +1,17 @@
 import { fileURLToPath } from 'node:url'
 import { defineConfig } from 'vitest/config'
+import giry from './src/plugins/plugin.js'
 
 const source = fileURLToPath(new URL('./src', import.meta.url))
 
 const EVERY_TEST = 'test/**/*.test.ts'
 
 /** Tests of the product as it is shipped: the build, the command, the manual and the examples. */
-const PRODUCT = ['test/*.test.ts', 'test/{examples,parallel}/**/*.test.ts', 'test/cli/command.test.ts']
+const PRODUCT = [
+  'test/*.test.ts',
+  'test/{examples,parallel,plugins}/**/*.test.ts',
+  'test/cli/command.test.ts'
+]
 
 /** Tests that run many programs or draw many samples. A file's name is enough, so that it may move. */
 const SLOW = [
@@ -21,6 +26,7 @@ const project = (name: string, include: string[], exclude: string[]) => ({
 })
 
 export default defineConfig({
+  plugins: [giry.vite()],
   resolve: {
     alias: [
       { find: /^giry-ts$/, replacement: `${source}/index.ts` },

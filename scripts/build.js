@@ -13,7 +13,8 @@ const require = createRequire(import.meta.url)
 const MODULES = 'dist/modules'
 const VENDOR = `${MODULES}/vendor`
 const COMMAND = 'cli/main.js'
-const WORKER = 'parallel/worker.js'
+/** These are loaded by their paths. */
+const LOADED_APART = ['parallel/worker.js', 'plugins/hooks.js', 'plugins/compile.js']
 const VENDORED_IMPORT = /from '(@stdlib\/[\w-]+|flatqueue|fft\.js)'/g
 
 const read = (file) => readFileSync(file, 'utf8')
@@ -100,7 +101,7 @@ const keepLocations = {
 
 const bundleEntries = async () => {
   const exported = Object.values(JSON.parse(read('package.json')).exports).flatMap((to) => to.default ?? [])
-  const entries = [...exported.map((file) => pathFrom('dist', file)), COMMAND, WORKER]
+  const entries = [...exported.map((file) => pathFrom('dist', file)), COMMAND, ...LOADED_APART]
   await build({
     entryPoints: entries.map((entry) => join(MODULES, entry)).filter(existsSync),
     outbase: MODULES,
@@ -122,5 +123,6 @@ compile()
 writeLicences(await vendor())
 await bundleEntries()
 // These find files beside themselves and run only in Node, so they have just the one form.
-for (const folder of ['cli', 'parallel']) rmSync(join(MODULES, folder), { recursive: true, force: true })
+for (const folder of ['cli', 'parallel', 'plugins'])
+  rmSync(join(MODULES, folder), { recursive: true, force: true })
 if (existsSync(`dist/${COMMAND}`)) chmodSync(`dist/${COMMAND}`, 0o755)

@@ -5,6 +5,7 @@ import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, 
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { fileURLToPath, pathToFileURL } from 'node:url'
+import { checkWaysIn } from './check-ways-in.js'
 
 const root = fileURLToPath(new URL('..', import.meta.url))
 const manifest = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'))
@@ -35,7 +36,7 @@ const FILES = {
   'denot.mjs': `import * as M from 'giry-ts'\nimport { denot } from 'giry-ts/stump'\n${DENOT}`,
   'denot.cjs': `const M = require('giry-ts')\nconst { denot } = require('giry-ts/stump')\n${DENOT}`,
   'subpaths.cjs': `for (const name of ${JSON.stringify(subpaths)})
-    import(name).then((loaded) => console.log(Object.keys(loaded).length > 0 && Object.keys(require(name)).length > 0))`,
+    import(name).then((loaded) => console.log(name.endsWith('register') || (Object.keys(loaded).length > 0 && Object.keys(require(name)).length > 0)))`,
   'data.csv': 'id;Length\r\n1;1,5\r\n2;2\r\n3;3\r\n',
   'model.ts': `import { pipe } from 'fp-ts/lib/function.js'
     import * as M from 'giry-ts'
@@ -46,7 +47,9 @@ const FILES = {
     import * as M from 'giry-ts'
     import { type MeasureSpec, TableCodec } from 'giry-ts/codec'
     import { text } from 'giry-ts/plot'
+    import giry from 'giry-ts/plugin'
     import model from './model.js'
+    export const plugin: { name: string } = giry.vite()
     export const spec: MeasureSpec = ['mixture', [[['dirac', 0], '1/3'], [['uniform', 0, 1], 0.7]]]
     export const saved: boolean = TableCodec(t.boolean).encode(M.enumerate(model)).entries[0].value
     export const charts: string[] = [text(M.enumerate(model)), text(M.law(M.normal(0, 1))), text(M.infer(model, { method: 'mh', seed: 1 }))]
@@ -90,6 +93,7 @@ try {
   step('publint', () => run(root, tool('publint'), 'run', tarball, '--strict'))
   step('attw', () => run(root, tool('attw'), tarball, '--profile', 'esm-only'))
   checkInstall('packed', join(scratch, 'packed'), tarball)
+  checkWaysIn(join(scratch, 'packed'), (name, check) => step(`packed: ${name}`, check))
   checkInstall('git URL', join(scratch, 'git'), `git+${pathToFileURL(root).href.replace(/\/$/, '')}`)
 } catch (error) {
   console.error(error.stdout ?? '', error.message)

@@ -54,11 +54,16 @@ describe('the code of the manual', () => {
   it.for(programs.map((program) => [program.title, program]))('%s runs', async ([, program]) => {
     const file = join(project, `${program.name}.js`)
     writeFileSync(file, transformSync(program.source, { loader: 'ts', target: 'node20' }).code)
-    const { stdout } = await promisify(execFile)(process.execPath, ['--max-old-space-size=2048', file], {
-      cwd: project,
-      env: { ...process.env, FORCE_COLOR: '0' },
-      timeout: 60_000
-    })
+    const compiling = program.source.includes('use giry') ? ['--import', 'giry-ts/register'] : []
+    const { stdout } = await promisify(execFile)(
+      process.execPath,
+      ['--max-old-space-size=2048', ...compiling, file],
+      {
+        cwd: project,
+        env: { ...process.env, FORCE_COLOR: '0' },
+        timeout: 60_000
+      }
+    )
     const trimmed = (text) => text.replace(/ +$/gm, '').trimEnd()
     if (program.output !== undefined) expect(trimmed(stdout)).toBe(trimmed(program.output))
   })

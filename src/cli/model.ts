@@ -1,4 +1,3 @@
-import { createJiti } from 'jiti'
 import { realpathSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { basename, dirname, resolve } from 'node:path'
@@ -9,45 +8,76 @@ import * as library from '../index.js'
 import { isMeasure, type Measure } from '../measure/measure.js'
 import * as networks from '../networks/index.js'
 import * as plot from '../plot/index.js'
+import { install } from '../plugins/install.js'
+import { Loader } from '../plugins/loader.js'
+import * as runtime from '../runtime/index.js'
 import * as stump from '../stump/index.js'
 import { readBytes } from './files.js'
 
 const MAX_MODEL_BYTES = 20_000_000
 
-/** An error of the user's own code as one message, with the line of the model that it came from. */
-export const modelError = (file: string, error: unknown): GiryError => {
-  if (error instanceof GiryError) return error
-  if (!(error instanceof Error))
-    return new GiryError('invalid-input', `${file}: the model threw ${show(error)}.`)
-  const line =
-    /^:\d+/.exec(error.stack?.split(basename(file)).find((rest) => /^:\d/.test(rest)) ?? '')?.[0] ?? ''
-  const message = error.message.split('\n')[0].trim()
-  return new GiryError(
-    'invalid-input',
-    `${file}${line}: ${error.name === 'Error' ? '' : `${error.name}: `}${message}`
-  )
-}
+/** An import or a `require` of anything but the library and its peers. */
+const OTHER_IMPORT = /\b(?:from|import|require)\s*\(?\s*(?:['"`](?!giry-ts|fp-ts|io-ts|node:)|(?<=\()[\w$])/
 
-/** Runs a file anywhere on disk against this copy of the library, and gives its default export. */
-export const loadModel = async (file: string): Promise<Measure<unknown>> => {
-  const source = readBytes(file, MAX_MODEL_BYTES).toString()
-  if (!/\.[cm]?[jt]s$/.test(file))
-    throw new GiryError('invalid-input', `run: ${show(file)} is not a model. Give a .ts or .js file.`)
-  const filename = realpathSync(resolve(file))
+const loaderFor = (filename: string): Loader => {
   const require = createRequire(import.meta.url)
   const folderOf = (name: string): string => dirname(require.resolve(`${name}/package.json`))
-  const jiti = createJiti(filename, {
-    fsCache: false,
+  return new Loader(filename, {
     virtualModules: {
       'giry-ts': library,
       'giry-ts/codec': codec,
       'giry-ts/networks': networks,
       'giry-ts/plot': plot,
+      'giry-ts/runtime': runtime,
       'giry-ts/stump': stump
     },
     alias: { 'fp-ts': folderOf('fp-ts'), 'io-ts': folderOf('io-ts') }
   })
-  const exported = await jiti.evalModule(source, { filename, async: true, forceTranspile: true })
+}
+
+/** A file anywhere on disk, which is run against this copy of the library. */
+export class ModelFile {
+  private loader: Loader | undefined = undefined
+
+  constructor(private readonly file: string) {}
+
+  /** Runs the file, and gives its default export. */
+  async load(): Promise<Measure<unknown>> {
+    const { file } = this
+    const source = readBytes(file, MAX_MODEL_BYTES).toString()
+    if (!/\.[cm]?[jt]s$/.test(file))
+      throw new GiryError('invalid-input', `run: ${show(file)} is not a model. Give a .ts or .js file.`)
+    const filename = realpathSync(resolve(file))
+    // jiti leaves helpers in plain JavaScript to Node, whose hooks take time to start.
+    if (OTHER_IMPORT.test(source)) install({ lendsLibrary: true })
+    this.loader = loaderFor(filename)
+    return modelIn(
+      file,
+      await this.loader.jiti.evalModule(source, { filename, async: true, forceTranspile: true })
+    )
+  }
+
+  /** An error as one message, with the line of the model that it came from. */
+  explain(error: unknown): GiryError {
+    const { file } = this
+    if (!(error instanceof Error))
+      return new GiryError('invalid-input', `${file}: the model threw ${show(error)}.`)
+    this.loader?.locate(error)
+    const line =
+      /^:\d+/.exec(error.stack?.split(basename(file)).find((rest) => /^:\d/.test(rest)) ?? '')?.[0] ?? ''
+    if (error instanceof GiryError)
+      return line && error.code === 'invalid-parameter'
+        ? new GiryError(error.code, `${file}${line}: ${error.message}`)
+        : error
+    const message = error.message.split('\n')[0].trim()
+    return new GiryError(
+      'invalid-input',
+      `${file}${line}: ${error.name === 'Error' ? '' : `${error.name}: `}${message}`
+    )
+  }
+}
+
+const modelIn = (file: string, exported: unknown): Measure<unknown> => {
   const candidates = [exported, (exported as { default?: unknown } | undefined)?.default]
   const model = candidates.find(isMeasure)
   if (model) return model

@@ -1,7 +1,7 @@
 import { Console } from 'node:console'
 import { show } from '../errors/show.js'
 import { runModel } from './methods.js'
-import { loadModel, modelError } from './model.js'
+import { ModelFile } from './model.js'
 import type { RunOptions } from './options.js'
 import { render } from './output.js'
 import { withProgress } from './progress.js'
@@ -11,8 +11,9 @@ export const runCommand = async (file: string, options: RunOptions): Promise<voi
   const { seed, component } = options
   // What the model logs must not spoil the JSON.
   if (options.json) globalThis.console = new Console(process.stderr)
+  const source = new ModelFile(file)
   try {
-    const model = await loadModel(file)
+    const model = await source.load()
     await withProgress((progress) => {
       const { method, json, lines, chart } = runModel(model, options, progress)
       const chosen = options.method === 'auto' ? ' (chosen automatically)' : ''
@@ -28,6 +29,6 @@ export const runCommand = async (file: string, options: RunOptions): Promise<voi
       )
     })
   } catch (error) {
-    throw modelError(file, error)
+    throw source.explain(error)
   }
 }

@@ -1,4 +1,3 @@
-import { fileURLToPath } from 'node:url'
 import { parentPort } from 'node:worker_threads'
 import { GiryError } from '../errors/giry-error.js'
 import { printable, show } from '../errors/show.js'
@@ -8,16 +7,14 @@ import { isMeasure, type Measure } from '../measure/measure.js'
 import { sample } from '../sampling/index.js'
 import { unpackArguments } from './arguments.js'
 import type { Done, Job, Progress, Reply, Source } from './job.js'
+import { Modules } from './modules.js'
 import { pack } from './transport.js'
 
-const importModule = async (url: string): Promise<Record<string, unknown>> => {
-  if (!/\.[cm]?ts$/.test(url)) return (await import(url)) as Record<string, unknown>
-  const { createJiti } = await import('jiti')
-  return createJiti(import.meta.url, { interopDefault: false }).import(fileURLToPath(url))
-}
+// One for each thread, as Node's own cache of modules is.
+const modules = new Modules()
 
-const load = async ({ url, name, args }: Source): Promise<Measure<unknown>> => {
-  const exported = (await importModule(url))[name]
+const load = async ({ url, name, args }: Source, isFirst: boolean): Promise<Measure<unknown>> => {
+  const exported = (await modules.import(url, isFirst))[name]
   const model: unknown =
     typeof exported === 'function'
       ? await Reflect.apply(exported, undefined, unpackArguments(args))
@@ -31,7 +28,7 @@ const load = async ({ url, name, args }: Source): Promise<Measure<unknown>> => {
 }
 
 const perform = async ({ source, work, index }: Job): Promise<Done> => {
-  const model = await load(source)
+  const model = await load(source, index === 0)
   if (work.kind === 'sample') {
     const draws = sample(model, work.options)
     checkRoom('sampleParallel', work.total, draws[0], draws[1])
@@ -48,7 +45,7 @@ export const reply = async (job: Job): Promise<Reply> => {
   try {
     return await perform(job)
   } catch (error) {
-    const cause = error instanceof Error ? error.stack : undefined
+    const cause = error instanceof Error ? modules.stackOf(error) : undefined
     if (error instanceof GiryError) return { code: error.code, message: error.message, cause }
     const reason = error instanceof Error ? printable(`${error.name}: ${error.message}`) : show(error)
     return {

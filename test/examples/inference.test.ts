@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process'
 import { expect, it } from 'vitest'
 
 const run = (name: string) =>
-  execFileSync(process.execPath, ['--import', 'tsx', `examples/${name}.ts`], {
+  execFileSync(process.execPath, ['--import', 'tsx', '--import', 'giry-ts/register', `examples/${name}.ts`], {
     encoding: 'utf8',
     timeout: 60_000
   })
