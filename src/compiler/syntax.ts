@@ -86,14 +86,15 @@ export const isFixedName = (parent: t.Node, key: string): boolean =>
   ((key === 'property' || key === 'key') && !(parent as t.MemberExpression).computed)
 
 /** The children of a node that run when it does. Those of a function run later. */
-export const partsOf = (node: t.Node): t.Node[] =>
-  t.isFunction(node)
-    ? []
-    : t.VISITOR_KEYS[node.type].flatMap((key) =>
-        isFixedName(node, key)
-          ? []
-          : [(node as unknown as Children)[key]].flat().filter((child) => child != null)
-      )
+export const partsOf = (node: t.Node): t.Node[] => {
+  const parts: t.Node[] = []
+  for (const key of t.isFunction(node) ? [] : t.VISITOR_KEYS[node.type]) {
+    const child = (node as unknown as Children)[key]
+    if (isList(child)) parts.push(...child.filter((item) => item !== null))
+    else if (child && !isFixedName(node, key)) parts.push(child)
+  }
+  return parts
+}
 
 export const contains = (node: t.Node, test: (part: t.Node) => boolean): boolean =>
   test(node) || partsOf(node).some((part) => contains(part, test))

@@ -24,7 +24,7 @@ import type { Request } from './options.js'
 import { type ChainLimits, ChainSolver } from './solvers/chains/index.js'
 import {
   CompiledGenerators,
-  type GeneratorSettings,
+  type GeneratorSettings, Independence,
   RepeatedPrograms
 } from './solvers/chains/compiled/index.js'
 import { type EliminationSettings, EliminationSolver } from './solvers/elimination/index.js'
@@ -334,15 +334,13 @@ interface Fixing {
 
 const CHAIN_SOLVER = /* @__PURE__ */ new ChainSolver(CHAINS)
 
-const forCompiledCode = ({ interferes }: Job, pass: Pass, isIntegrand: boolean): Domain[] => [
-  new CompiledGenerators(pass, {
-    chains: CHAIN_SOLVER,
-    interferes,
-    isIntegrand,
-    limits: COMPILED.generators
-  }),
-  new RepeatedPrograms(pass)
-]
+const forCompiledCode = (job: Job, pass: Pass, isIntegrand: boolean): Domain[] => {
+  const independence = new Independence(pass, job.interferes)
+  return [
+    new CompiledGenerators(pass, { chains: CHAIN_SOLVER, independence, isIntegrand, limits: COMPILED.generators }),
+    new RepeatedPrograms(pass, independence)
+  ]
+}
 
 const pluginsFor = (job: Job, pass: Pass, fixing: Fixing | undefined): Plugins => {
   const { combines, listsUpTo, hasWholeMatches, eliminatesAll } = job.strategy
@@ -358,7 +356,7 @@ const pluginsFor = (job: Job, pass: Pass, fixing: Fixing | undefined): Plugins =
     domains: [
       new Reals(variables, evaluateAt),
       new Vectors(variables, { listsUpTo, hasWholeMatches, limits: VECTORS }),
-      ...(job.strategy.mergesGenerators ? forCompiledCode(job, pass, fixing !== undefined) : [])
+      ...(job.strategy.mergesGenerators && (!fixing || job.request.report.compiled.isUsed) ? forCompiledCode(job, pass, fixing !== undefined) : [])
     ],
     solvers: [
       new EliminationSolver(pass, { leastDraws, declined: fixing?.declined, limits: ELIMINATION }),
@@ -413,6 +411,8 @@ const changeFor = ({ node, request, strategy }: Job, need: Need): Partial<Strate
       return { combines: false }
     case 'integration':
       return strategy.eliminatesAll ? { integrates: strategy.integrates ?? need } : { eliminatesAll: true }
+    case 'replayedGenerators':
+      return { mergesGenerators: false }
     case 'questions':
       return { asksQuestions: true }
     case 'lessSharing': {

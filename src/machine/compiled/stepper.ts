@@ -1,8 +1,8 @@
 // One step of a compiled generator: from a state to its next draw, and from an outcome to the next state.
 import { constantKey, keyOfNode } from './constant-keys.js'
 import { Copier } from './copier.js'
-import { callAsProgram, compiledBody, holdsUnlisted, Run, type Stack, valuesIn } from './run.js'
-import { type State, StateReader } from './state.js'
+import { callAsProgram, compiledBody, holdsUnlisted, Run, type Stack, type Stop, valuesIn } from './run.js'
+import { type State, StateReader, Uncopyable } from './state.js'
 import { isReference, type Surroundings } from './surroundings.js'
 import { type Code, type Mark, whereIs } from '../../measure/compiled.js'
 import { Measure } from '../../measure/measure.js'
@@ -109,6 +109,14 @@ export class Stepper<Host extends StepHost = StepHost> {
     return this.reader.read(stack)
   }
 
+  /** A later step could undo a change to the surroundings, once another has seen it. */
+  private advance(): Stop {
+    const { surroundings } = this
+    const stop = this.run.advance()
+    if (surroundings.isSmall && surroundings.restore()) throw new Uncopyable(surroundings.obstacle)
+    return stop
+  }
+
   /** Returns whether the run has paused, and not returned. */
   private resume({ stack, hasObjects }: Waiting, outcome: unknown): boolean {
     const { run } = this
@@ -122,7 +130,7 @@ export class Stepper<Host extends StepHost = StepHost> {
     }
     run.merges = true
     // Only an iterator draws with no pause before it, and a state that holds one cannot be read.
-    return run.advance() !== 'done'
+    return this.advance() !== 'done'
   }
 
   private runToDraw(state: State, opaque: ReadonlyArray<unknown>): Waiting | Finished {
@@ -134,7 +142,7 @@ export class Stepper<Host extends StepHost = StepHost> {
       run.stack = copier.stack(state.stack)
     }
     run.merges = false
-    while (run.advance() === 'draw') {
+    while (this.advance() === 'draw') {
       const node = run.waiting as Node
       const inner = compiledBody(node)
       if (!inner || !run.canEnter(inner) || this.isSolvedApart(node))

@@ -11,6 +11,8 @@ import { Box, OuterVariable } from '../../runtime/boxes.js'
 /** Larger data is neither listed nor watched. What a run takes from it is then found by `learn`. */
 const MAX_PARTS = 300_000
 
+const FEW_PARTS = 40
+
 export const isReference = (value: unknown): value is object => isObject(value) || typeof value === 'function'
 
 /** The values that a node holds, and the nodes in it. */
@@ -70,6 +72,11 @@ export class Surroundings {
   /** The parts that `restore` looks at. */
   get size(): number {
     return this.snapshot.size + (this.outer?.size ?? 0)
+  }
+
+  /** Whether `restore` is cheap enough for every step. */
+  get isSmall(): boolean {
+    return this.size <= FEW_PARTS
   }
 
   /** A number for an object that is part of the surroundings. */
@@ -151,9 +158,11 @@ export class Surroundings {
     return found
   }
 
-  /** Puts back what a run has changed, and says whether there was anything. */
+  /** Puts back what a run has changed. That is an `obstacle` from then on, for every generator that may have seen it. */
   restore(): boolean {
-    return [this.snapshot.restore(), this.outer?.restore()].includes(true)
+    const hasChanged = this.snapshot.size > 0 && this.snapshot.restore()
+    if (hasChanged) this.ownObstacle ??= 'it changes an object that it did not make.'
+    return this.outer?.restore() === true || hasChanged
   }
 
   private addLibrary(value: unknown): void {

@@ -16,15 +16,16 @@ import type { Chain } from '../chain.js'
 import { Census } from './census.js'
 import { KeptTables } from './draws.js'
 import { GeneratorChain } from './generator-chain.js'
+import type { Independence } from './independence.js'
 import { sweep, type SweepHost } from './layers.js'
 import { Stepper } from '../../../../machine/compiled/stepper.js'
 
+export { Independence } from './independence.js'
 export { RepeatedPrograms } from './repeats.js'
 
 export interface GeneratorSettings {
   readonly chains: { solveChain<S>(pass: Pass, chain: Chain<S>, sink: Sink): Outcomes | undefined }
-  /** Whether runs of the program disturb each other through something that cannot be seen. It is slow. */
-  readonly interferes: () => boolean
+  readonly independence: Independence
   /** Whether each pass is one point of an integral. Only a generator that loops is then worth its setting up. */
   readonly isIntegrand: boolean
   readonly limits: {
@@ -37,28 +38,23 @@ export interface GeneratorSettings {
 /** The first way to try for a generator, once others have failed for its code. */
 type Way = 'chain with a total' | 'chain' | 'sweep' | 'replay'
 
-/** What a generator has changed around it is looked for once this much work has been done for each part to check. */
-const WORK_PER_CHECKED_PART = 4
-/** Until this many generators have been solved, it is also looked for at the end of each. */
+/** Until this many generators have been solved, each ends with a thorough check of its surroundings. */
 const CHECKED_GENERATORS = 64
-
-const CHANGES_OBJECTS = 'it changes an object that it did not make.'
 
 export class CompiledGenerators implements Domain {
   private readonly ways: Map<Code, Way> = new Map()
   private readonly tables: KeptTables = new KeptTables()
-  private readonly topLevel: Surroundings = new Surroundings()
   /** Those of the chain that is being solved. */
-  private surroundings: Surroundings = this.topLevel
+  private surroundings: Surroundings
   private readonly unsolved: Array<string | undefined> = []
   private readonly census: Census | undefined
   private solved: number = 0
-  private lastCheck: number = 0
 
   constructor(
     private readonly pass: Pass,
     private readonly settings: GeneratorSettings
   ) {
+    this.surroundings = settings.independence.topLevel
     this.census = pass.report.isExplaining ? new Census() : undefined
   }
 
@@ -121,27 +117,15 @@ export class CompiledGenerators implements Domain {
     return new Stepper(this.pass, body, surroundings, maySolveApart)
   }
 
-  /** Throws if the runs of a generator are not independent. Most of the time it only looks at what is cheap. */
-  private check({ surroundings }: Stepper<Pass>, isThorough: boolean): void {
-    const { obstacle, isOpen, size } = surroundings
-    if (obstacle !== undefined) throw new Uncopyable(obstacle)
-    if (isOpen && this.settings.interferes())
-      throw new Uncopyable('code that is not compiled keeps state between its draws.')
-    const { spent } = this.pass.budget
-    if (!isThorough && spent - this.lastCheck < WORK_PER_CHECKED_PART * size) return
-    this.lastCheck = spent
-    if (surroundings.restore()) throw new Uncopyable(CHANGES_OBJECTS)
-  }
-
   private watcher(stepper: Stepper<Pass>): (state: State) => void {
     return ({ stack }) => {
-      this.check(stepper, false)
+      this.settings.independence.check(stepper.surroundings, false)
       this.census?.note(stack)
     }
   }
 
   private checkAtEnd(stepper: Stepper<Pass>): void {
-    this.check(stepper, this.unsolved.length === 0 && this.solved++ < CHECKED_GENERATORS)
+    this.settings.independence.check(stepper.surroundings, this.unsolved.length === 0 && this.solved++ < CHECKED_GENERATORS)
   }
 
   /**
@@ -149,11 +133,12 @@ export class CompiledGenerators implements Domain {
    * result of a change that runs made to each other.
    */
   private recover(stepper: Stepper<Pass>, error: unknown): void {
-    const hasChanged = stepper.surroundings.restore()
+    stepper.surroundings.restore()
     if (this.pass.isInterrupted) throw error
+    this.settings.independence.check(this.settings.independence.topLevel, false)
     this.giveUp(
       stepper.body,
-      error instanceof Uncopyable ? error.message : hasChanged ? CHANGES_OBJECTS : undefined
+      error instanceof Uncopyable ? error.message : stepper.surroundings.obstacle
     )
   }
 
@@ -163,7 +148,10 @@ export class CompiledGenerators implements Domain {
     around.meet(body.code)
     const key = keyOfNode(node, around)
     const known = standsAlone && key !== undefined ? this.tables.get(key) : undefined
-    if (known) return known
+    if (known) {
+      this.settings.independence.check(this.settings.independence.topLevel, false)
+      return known
+    }
     const stepper = this.stepperFor(body, key !== undefined)
     const isTotal = this.wayFor(body) === 'chain with a total'
     const chain = new GeneratorChain(
@@ -183,6 +171,8 @@ export class CompiledGenerators implements Domain {
       if (!solved && this.ways.get(body.code) !== 'replay')
         this.ways.set(body.code, chain.misfit === 'counter' ? 'chain' : 'sweep')
       if (solved) pass.report.techniques.add('merged states of a compiled generator')
+      // Moments are for this sink alone.
+      if (solved && standsAlone && key !== undefined && !sink.takesMoments) this.tables.keep(key, solved)
       return solved
     } catch (error) {
       this.recover(stepper, error)

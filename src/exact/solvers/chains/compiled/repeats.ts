@@ -1,5 +1,4 @@
 import { keyOfNode } from '../../../../machine/compiled/constant-keys.js'
-import { Surroundings } from '../../../../machine/compiled/surroundings.js'
 import { isCompiled } from '../../../../measure/compiled.js'
 import type { Node } from '../../../../measure/node.js'
 import type { Level } from '../../../core/level.js'
@@ -8,6 +7,7 @@ import type { Path } from '../../../core/path.js'
 import type { Domain } from '../../../core/plugins.js'
 import type { Sink } from '../../../core/sink.js'
 import { draw } from '../../../core/subprogram.js'
+import type { Independence } from './independence.js'
 
 /** Past this many it starts afresh, so that programs that never repeat cannot fill memory. */
 const MAX_KNOWN = 100_000
@@ -33,12 +33,11 @@ const beneathMap = (node: Node): Node => (node.kind === 'map' ? node.source : no
  * It does for `flatMap` and `Do` what `memo` does by hand.
  */
 export class RepeatedPrograms implements Domain {
-  private readonly surroundings: Surroundings = new Surroundings()
   private readonly firsts: Map<string, Node> = new Map()
   /** What `takes` found for the node that it took last. */
   private first: Node | undefined = undefined
 
-  constructor(private readonly pass: Pass) {}
+  constructor(private readonly pass: Pass, private readonly independence: Independence) {}
 
   takes(node: Node): boolean {
     if (
@@ -46,8 +45,8 @@ export class RepeatedPrograms implements Domain {
       this.pass.nextBirth > 0
     )
       return false
-    const key = keyOfNode(node, this.surroundings)
-    if (key === undefined || this.surroundings.obstacle !== undefined) return false
+    const key = keyOfNode(node, this.independence.topLevel)
+    if (key === undefined) return false
     this.pass.report.compiled.isUsed = true
     this.first = this.firsts.get(key)
     if (this.firsts.size >= MAX_KNOWN) this.firsts.clear()
@@ -56,6 +55,7 @@ export class RepeatedPrograms implements Domain {
   }
 
   evaluate(level: Level, _: Node, path: Path, sink: Sink): void {
+    this.independence.check(this.independence.topLevel, false)
     draw(level, this.first as Node, path, sink.ledger, (value, next) => sink.take(value, next))
   }
 }
