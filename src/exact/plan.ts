@@ -24,7 +24,8 @@ import type { Request } from './options.js'
 import { type ChainLimits, ChainSolver } from './solvers/chains/index.js'
 import {
   CompiledGenerators,
-  type GeneratorSettings, Independence,
+  type GeneratorSettings,
+  Independence,
   RepeatedPrograms
 } from './solvers/chains/compiled/index.js'
 import { type EliminationSettings, EliminationSolver } from './solvers/elimination/index.js'
@@ -337,7 +338,12 @@ const CHAIN_SOLVER = /* @__PURE__ */ new ChainSolver(CHAINS)
 const forCompiledCode = (job: Job, pass: Pass, isIntegrand: boolean): Domain[] => {
   const independence = new Independence(pass, job.interferes)
   return [
-    new CompiledGenerators(pass, { chains: CHAIN_SOLVER, independence, isIntegrand, limits: COMPILED.generators }),
+    new CompiledGenerators(pass, {
+      chains: CHAIN_SOLVER,
+      independence,
+      isIntegrand,
+      limits: COMPILED.generators
+    }),
     new RepeatedPrograms(pass, independence)
   ]
 }
@@ -356,7 +362,9 @@ const pluginsFor = (job: Job, pass: Pass, fixing: Fixing | undefined): Plugins =
     domains: [
       new Reals(variables, evaluateAt),
       new Vectors(variables, { listsUpTo, hasWholeMatches, limits: VECTORS }),
-      ...(job.strategy.mergesGenerators && (!fixing || job.request.report.compiled.isUsed) ? forCompiledCode(job, pass, fixing !== undefined) : [])
+      ...(job.strategy.mergesGenerators && (!fixing || job.request.report.compiled.isUsed)
+        ? forCompiledCode(job, pass, fixing !== undefined)
+        : [])
     ],
     solvers: [
       new EliminationSolver(pass, { leastDraws, declined: fixing?.declined, limits: ELIMINATION }),

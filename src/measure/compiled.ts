@@ -20,6 +20,9 @@ export interface SourceFile {
 /** A generator that is paused: the number of its place, and then its live locals. It starts as [0, captured, arguments]. */
 export type Saved = readonly [place: number, ...locals: unknown[]]
 
+/** What a generator does with a local, from a draw up to the next pause. */
+export type Role = 'read' | 'added to' | 'passed on'
+
 /** Where a generator may pause. */
 export interface Place {
   readonly line: number
@@ -27,6 +30,14 @@ export interface Place {
   readonly locals: ReadonlyArray<string>
   /** The index in `Saved` of a local that is only added to and returned, or 0. */
   readonly counter: number
+  /** A number for each saved local, which is the same at every place. */
+  readonly ids: ReadonlyArray<number>
+  /** Of a place after a draw, unless every local is read. */
+  readonly roles?: ReadonlyArray<Role>
+  /** Whether it is at the start of a turn of a loop. */
+  readonly isTurn?: boolean
+  /** The indexes in `Saved` of the sets and maps whose order the generator cannot see. */
+  readonly unordered?: ReadonlyArray<number>
 }
 
 /** What a resumable generator runs against. Each way to hand over a `yield*` says whether `value` is its outcome already. */
@@ -34,6 +45,7 @@ export interface Driver {
   readonly value: unknown
   /** Whether to pause before each `yield*` too, where equal runs can merge. */
   readonly merges: boolean
+  readonly pausesAtTurns: boolean
   draw(operand: unknown): boolean
   call(callee: unknown, args: unknown[], line?: number): boolean
   method(receiver: unknown, key: PropertyKey, args: unknown[], line?: number): boolean

@@ -127,7 +127,10 @@ export class Operators extends Arithmetic implements Caller {
 
   construct(type: unknown, args: Args, line: number): unknown {
     this.line = line
-    const hasPlainKeys = type === Map && Array.isArray(args[0]) && args[0].every((entry) => Array.isArray(entry) && !(entry[0] instanceof Unknown))
+    const hasPlainKeys =
+      type === Map &&
+      Array.isArray(args[0]) &&
+      args[0].every((entry) => Array.isArray(entry) && !(entry[0] instanceof Unknown))
     if (!hasPlainKeys) this.checkCallee(type, args)
     const made: unknown = Reflect.construct(type as new () => unknown, args)
     if (type !== Array && type !== Map) this.boundary.adopt(made)

@@ -12,6 +12,8 @@ export type End =
   | { readonly kind: 'return'; readonly value: t.Expression }
   /** The last draw has been used and the next is not made yet, so equal runs may merge here. */
   | { readonly kind: 'merge'; readonly next: Block; readonly line: number }
+  /** A loop that draws begins a turn. What came before it is often the same for many states. */
+  | { readonly kind: 'turn'; readonly next: Block; readonly line: number }
   /** `value` hands the operand of a `yield*` to the driver. With no `next`, its outcome is the result. */
   | {
       readonly kind: 'draw'

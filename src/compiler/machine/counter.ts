@@ -45,8 +45,7 @@ const isCounter = (blocks: ReadonlyArray<Block>, name: string): boolean => {
   })
 }
 
-export const counterIn = (blocks: ReadonlyArray<Block>, locals: Iterable<string>): string | undefined =>
-{
+export const counterIn = (blocks: ReadonlyArray<Block>, locals: Iterable<string>): string | undefined => {
   const returned = new Set(blocks.flatMap(({ end }) => (end.kind === 'return' ? mentionedIn(end.value) : [])))
   return [...locals].find((name) => returned.has(name) && isCounter(blocks, name))
 }

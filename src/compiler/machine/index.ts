@@ -7,11 +7,14 @@ import { type Block, reachableFrom, successorsOf } from './blocks.js'
 import { Builder } from './builder.js'
 import { counterIn } from './counter.js'
 import { liveness } from './liveness.js'
+import { rolesAfter } from './roles.js'
 import { Statements } from './statements.js'
+import { unorderedIn } from './unordered.js'
 
 /** Where a machine may pause: the block that it goes on with, and the locals that it saves. */
 interface Place {
   readonly block: Block
+  readonly kind: 'merge' | 'turn' | 'draw'
   readonly line: number
   readonly live: ReadonlyArray<string>
 }
@@ -43,10 +46,10 @@ const casesOf = (
   names: Names
 ): readonly [t.SwitchCase[], Place[]] => {
   const places: Place[] = []
-  const pause = (block: Block, line: number): t.Statement => {
+  const pause = (kind: Place['kind'], block: Block, line: number): t.Statement => {
     const saved = [...(live.get(block) ?? [])].sort()
     return t.returnStatement(
-      t.arrayExpression([number(places.push({ block, line, live: saved })), ...saved.map(id)])
+      t.arrayExpression([number(places.push({ kind, block, line, live: saved })), ...saved.map(id)])
     )
   }
   const jump = (to: Block): t.Statement[] => [
@@ -66,14 +69,18 @@ const casesOf = (
       case 'return':
         return [t.returnStatement(invoke(names.driver, 'finish', [end.value]))]
       case 'merge':
+      case 'turn':
         return [
-          t.ifStatement(field(id(names.driver), 'merges'), pause(end.next, end.line)),
+          t.ifStatement(
+            field(id(names.driver), end.kind === 'merge' ? 'merges' : 'pausesAtTurns'),
+            pause(end.kind, end.next, end.line)
+          ),
           ...onTo(end.next)
         ]
       case 'draw':
         if (!end.next) return [t.expressionStatement(end.value), t.returnStatement()]
         return [
-          t.ifStatement(t.unaryExpression('!', end.value), pause(end.next, end.line)),
+          t.ifStatement(t.unaryExpression('!', end.value), pause(end.kind, end.next, end.line)),
           ...onTo(end.next)
         ]
     }
@@ -104,13 +111,23 @@ export const machineOf = (copy: Copy, names: Names): t.Expression => {
     t.forStatement(null, null, null, t.switchStatement(id(names.block), cases))
   ])
   const counter = counterIn(blocks, locals)
-  const described = places.map(({ line, live }) => ({
-    line,
-    locals: live.map((name) => names.original(name) ?? ''),
-    counter: counter === undefined ? 0 : live.indexOf(counter) + 1
-  }))
+  const unordered = unorderedIn(blocks)
+  const all = [...locals]
+  const described = places.map(({ kind, block, line, live }) => {
+    const roles = kind === 'draw' ? rolesAfter(block, live) : []
+    const sorted = live.flatMap((name, i) => (unordered.has(name) ? [i + 1] : []))
+    return {
+      line,
+      ids: live.map((name) => all.indexOf(name)),
+      locals: live.map((name) => names.original(name) ?? ''),
+      counter: counter === undefined ? 0 : live.indexOf(counter) + 1,
+      ...(kind === 'turn' && { isTurn: true }),
+      ...(roles.some((role) => role !== 'read') && { roles }),
+      ...(sorted.length > 0 && { unordered: sorted })
+    }
+  })
   return record({
-    places: t.valueToNode([{ line: 0, locals: [], counter: 0 }, ...described]),
+    places: t.valueToNode([{ line: 0, ids: [], locals: [], counter: 0 }, ...described]),
     loops: t.booleanLiteral(places.some(({ block }) => reachableFrom(successorsOf(block)).has(block))),
     resume: t.arrowFunctionExpression([names.driver, names.saved, names.operators].map(id), body)
   })

@@ -7,6 +7,7 @@ import {
   hasYield,
   id,
   invoke,
+  lineOf,
   methodOn,
   nothing,
   partsOf,
@@ -166,6 +167,11 @@ export class Statements {
     this.out.end({ kind: 'jump', next: isBreak ? after : (again as Block) })
   }
 
+  private turn(body: t.Statement): void {
+    const next = this.out.block()
+    this.out.end({ kind: 'turn', next, line: lineOf(body) }, next)
+  }
+
   private loop(
     labels: ReadonlyArray<string>,
     test: t.Expression | null | undefined,
@@ -175,6 +181,7 @@ export class Statements {
     const { out, expressions } = this
     const [start, again, after] = [out.block(), out.block(), out.block()]
     out.enter(start)
+    if (hasYield(body)) this.turn(body)
     const isEndless = !test || t.isBooleanLiteral(test, { value: true })
     if (!isEndless) out.when(expressions.value(test), after)
     this.inside({ labels, takesBareBreak: true, after, again }, () => this.write(body))

@@ -91,6 +91,7 @@ export const holdsUnlisted = (stack: Stack, surroundings: Surroundings): boolean
 export abstract class Run implements Driver {
   value: unknown = undefined
   merges: boolean = false
+  pausesAtTurns: boolean = false
   stack: Stack = undefined
   waiting: Node | undefined = undefined
   /** Whether the generator that made the waiting draw returns its outcome, and so has left the stack. */

@@ -31,8 +31,12 @@ export class Uncopyable extends Error {}
 const NONE: ReadonlyArray<object> = []
 /** Up to this many objects are searched in turn, which is quicker than making a map. */
 export const FEW_OBJECTS = 16
-const PACKED_BITS = 44
-const MAX_PACKED_PLACES = 512
+const PLACES = 64
+/** By the count of locals: how many values each may have, so that the key is a small integer, or else an exact double. */
+const basesFor = (bits: number): number[] =>
+  Array.from({ length: 13 }, (_, count) => 2 ** Math.floor(bits / Math.max(1, count)))
+const SMALL_BASES = /* @__PURE__ */ basesFor(24)
+const LARGE_BASES = /* @__PURE__ */ basesFor(45)
 
 const isUndecided = (value: object): boolean =>
   value instanceof Unknown ||
@@ -41,19 +45,26 @@ const isUndecided = (value: object): boolean =>
 
 /** The key of a lone generator whose locals are a few small whole numbers or booleans, which is the usual case. */
 const packed = ({ saved }: Activation): number | undefined => {
-  const base = 2 ** Math.floor(PACKED_BITS / Math.max(1, saved.length - 1))
-  let key = 0
-  for (let i = 1; i < saved.length; i++) {
+  const count = saved.length - 1
+  if (count >= SMALL_BASES.length || saved[0] >= PLACES) return undefined
+  const smallBase = SMALL_BASES[count]
+  const largeBase = LARGE_BASES[count]
+  let small = 0
+  let large = 0
+  let greatest = 0
+  for (let i = 1; i <= count; i++) {
     const value = saved[i]
     let digit: number
     if (typeof value === 'boolean') digit = value ? 1 : 0
     else if (typeof value === 'number' && (value | 0) === value && (value !== 0 || 1 / value > 0))
       digit = value < 0 ? 1 - 2 * value : 2 + 2 * value
     else return undefined
-    if (digit >= base) return undefined
-    key = key * base + digit
+    small = small * smallBase + digit
+    large = large * largeBase + digit
+    if (digit > greatest) greatest = digit
   }
-  return saved[0] < MAX_PACKED_PLACES ? key * MAX_PACKED_PLACES + saved[0] : undefined
+  if (greatest < smallBase) return (small * PLACES + saved[0]) | 0
+  return greatest < largeBase ? large * PLACES + saved[0] + 0.5 : undefined
 }
 
 const nameOf = (value: object): string => {
@@ -67,6 +78,8 @@ const nameOf = (value: object): string => {
 export class StateReader {
   private owned: object[] = []
   private opaque: object[] = []
+  /** The run's objects whose contents are in the key already. */
+  private readonly written: object[] = []
   private places: Map<object, number> | undefined = undefined
   private stack: Stack = undefined
 
@@ -81,15 +94,19 @@ export class StateReader {
     const owned: object[] = (this.owned = [])
     const opaque: object[] = (this.opaque = [])
     this.places = undefined
+    if (this.written.length > 0) this.written.length = 0
     this.stack = stack
     let key = ''
     for (let frame = stack; frame; frame = frame.caller) {
       const { machine, saved } = frame
       key += machine === this.root ? `@${saved[0]}` : `@${saved[0]}.${this.surroundings.numberFor(machine)}`
-      for (let i = 1; i < saved.length; i++) key += `,${this.part(saved[i])}`
+      const unordered = frame.code && machine.places[saved[0]].unordered
+      for (let i = 1; i < saved.length; i++)
+        key += `,${unordered?.includes(i) ? this.sorted(saved[i]) : this.part(saved[i])}`
     }
     // The loop also visits the objects that it adds.
     for (let i = 0; i < owned.length; i++) key += this.contents(owned[i])
+    for (const value of this.written) owned.push(value)
     // A measure without a key could close over any of the run's objects, and would miss their copies.
     if (owned.length > 0 && opaque.some((value) => value instanceof Measure))
       throw this.uncopyable('a measure that may use its objects')
@@ -133,6 +150,19 @@ export class StateReader {
     this.places?.set(value, owned.length)
     owned.push(value)
     return '*'
+  }
+
+  /** A set or a map that nothing else refers to, without its order. */
+  private sorted(value: unknown): string {
+    const prototype: unknown = isReference(value) && Object.getPrototypeOf(value)
+    if (prototype !== Set.prototype && prototype !== Map.prototype) return this.part(value)
+    const members: string[] = []
+    for (const [name, item] of (value as Map<unknown, unknown>).entries()) {
+      if (isReference(name) || isReference(item)) return this.part(value)
+      members.push(prototype === Set.prototype ? this.part(name) : `${this.part(name)}:${this.part(item)}`)
+    }
+    this.written.push(value as object)
+    return `<${members.sort().join()}>`
   }
 
   private list(label: string, parts: ArrayLike<unknown>): string {

@@ -13,11 +13,15 @@ export class Finished {
   constructor(readonly result: unknown) {}
 }
 
-/** A run that waits for the outcome of `node`. It is never resumed itself if it `hasObjects`, only its copies are. */
-export interface Waiting {
-  readonly node: Node
+/** A run in the middle of a step. It is never resumed itself if it `hasObjects`, only its copies are. */
+export interface Paused {
   readonly stack: Stack
   readonly hasObjects: boolean
+}
+
+/** A run that waits for the outcome of `node`. */
+export interface Waiting extends Paused {
+  readonly node: Node
 }
 
 /** Says whether the table of a sub-program with this key can be worked out apart. */
@@ -58,6 +62,8 @@ export class Stepper<Host extends StepHost = StepHost> {
   readonly initial: State
   private readonly run: SteppedRun
   private readonly reader: StateReader
+  /** The last run that was found fit to copy. Its outcomes come in a row. */
+  private vetted: Paused | undefined = undefined
 
   constructor(
     readonly host: Host,
@@ -79,13 +85,10 @@ export class Stepper<Host extends StepHost = StepHost> {
 
   /** Runs a copy of a state up to its next draw. `opaque` is what now stands for the state's opaque values. */
   toDraw(state: State, opaque: ReadonlyArray<unknown> = state.opaque): Waiting | Finished {
-    this.reader.vet(state)
+    if (state.owned.length > 0) this.reader.vet(state)
     const stop = this.runToDraw(state, opaque)
     if (stop instanceof Finished) return stop
-    const waiting = this.surroundings.isOpen ? this.learnFrom(stop, state, opaque) : stop
-    // It will be copied for each outcome.
-    if (waiting.hasObjects) this.reader.vet(this.reader.read(waiting.stack))
-    return waiting
+    return this.surroundings.isOpen ? this.learnFrom(stop, state, opaque) : stop
   }
 
   /** Makes the same run again, to find the objects in it that belong to code that is not compiled. */
@@ -99,9 +102,12 @@ export class Stepper<Host extends StepHost = StepHost> {
     return { ...stop, hasObjects: holdsUnlisted(stop.stack, this.surroundings) }
   }
 
-  /** Runs on from one outcome of a draw, to where runs may merge. */
-  proceed(waiting: Waiting, outcome: unknown): State | Finished {
+  /** Runs on from one outcome of a draw, to where runs may merge, or else to a loop's next turn if it `pausesAtTurns`. */
+  proceed(waiting: Paused, outcome: unknown, pausesAtTurns: boolean = false): State | Finished {
     const { run, surroundings } = this
+    if (waiting.hasObjects && waiting !== this.vetted)
+      this.reader.vet(this.reader.read((this.vetted = waiting).stack))
+    run.pausesAtTurns = pausesAtTurns
     if (!this.resume(waiting, outcome)) return new Finished(run.value)
     const { stack } = run
     if (surroundings.isOpen && holdsUnlisted(stack, surroundings) && this.resume(waiting, outcome))
@@ -118,7 +124,7 @@ export class Stepper<Host extends StepHost = StepHost> {
   }
 
   /** Returns whether the run has paused, and not returned. */
-  private resume({ stack, hasObjects }: Waiting, outcome: unknown): boolean {
+  private resume({ stack, hasObjects }: Paused, outcome: unknown): boolean {
     const { run } = this
     if (hasObjects || isReference(outcome)) {
       const copier = new Copier(this.surroundings)
@@ -141,7 +147,7 @@ export class Stepper<Host extends StepHost = StepHost> {
       state.opaque.forEach((value, i) => copier.replace(value, opaque[i]))
       run.stack = copier.stack(state.stack)
     }
-    run.merges = false
+    run.merges = run.pausesAtTurns = false
     while (this.advance() === 'draw') {
       const node = run.waiting as Node
       const inner = compiledBody(node)

@@ -17,8 +17,12 @@ export class ContinuousWriter extends SourceWriter {
     const body = Array.from({ length: 1 + this.below(3) }, () => this.step())
     const model = `M.gen(function* () {\n${[first, ...body].join(';\n')};\nreturn RESULT\n})`
     const x = this.fresh()
-    const event = () => `(${x}) => ${this.inside([[x, 'real']], false, () => ((this.scope = this.scope.slice(-1)), this.test(2)))}`
-    const whole = this.below(2) === 0 ? model.replace('RESULT', this.test(2)) : `pipe(${model.replace('RESULT', this.real(1))}, M.map(${event()}))`
+    const event = () =>
+      `(${x}) => ${this.inside([[x, 'real']], false, () => ((this.scope = this.scope.slice(-1)), this.test(2)))}`
+    const whole =
+      this.below(2) === 0
+        ? model.replace('RESULT', this.test(2))
+        : `pipe(${model.replace('RESULT', this.real(1))}, M.map(${event()}))`
     return `${PRELUDE}exports.model = ${whole}`
   }
 
@@ -32,11 +36,14 @@ export class ContinuousWriter extends SourceWriter {
       () => `for (let i = 0; i < 2; i++) if (yield* M.bernoulli(0.5)) ${x} = ${this.real(1)}`,
       () => `while (${x} > 0.6) ${x} /= 2`,
       () => `const ${name} = { x: ${x} }; yield* nudge(${name}); ${x} = ${name}.x`,
-      () => `const ${name} = [0.5, ${x}]; [${name}[0], ${name}[1]] = [${name}[1], ${name}[0]]; ${x} = ${name}[0]`,
+      () =>
+        `const ${name} = [0.5, ${x}]; [${name}[0], ${name}[1]] = [${name}[1], ${name}[0]]; ${x} = ${name}[0]`,
       () => `[0.1, 0.2].forEach((d) => { ${x} += d })`,
-      () => `${x} = yield* pipe(M.uniformInt(0, 1), M.map((k) => k + ${this.inside([], false, () => this.real(1))}))`,
+      () =>
+        `${x} = yield* pipe(M.uniformInt(0, 1), M.map((k) => k + ${this.inside([], false, () => this.real(1))}))`,
       () => `yield* M.condition(${this.test(1)} || (yield* M.bernoulli(0.5)))`,
-      () => `const ${name} = []; const h${name} = new Holder(${name}); ${name}.push(${x}); if (h${name}.kind() !== 'number') ${x} = 9`,
+      () =>
+        `const ${name} = []; const h${name} = new Holder(${name}); ${name}.push(${x}); if (h${name}.kind() !== 'number') ${x} = 9`,
       () => `const ${name} = new Float64Array(1); ${name}[0] = ${x}; ${x} = ${name}[0]`
     ])
   }
@@ -50,7 +57,8 @@ export class ContinuousWriter extends SourceWriter {
       () => `(${x()} ${this.pick(['+', '-', '*'])} ${x()})`,
       () => `(${this.pick(['-', '+'])}${x()})`,
       () => `((${x()}) ** 2)`,
-      () => `Math.${this.pick(['abs', 'exp', 'floor', 'ceil', 'round', 'trunc', 'sign', 'sin', 'atan'])}(${x()} * 2 - 1)`,
+      () =>
+        `Math.${this.pick(['abs', 'exp', 'floor', 'ceil', 'round', 'trunc', 'sign', 'sin', 'atan'])}(${x()} * 2 - 1)`,
       () => `Math.${this.pick(['max', 'min'])}(...[${x()}, 0.5])`,
       () => `Math.max.apply(null, [-Infinity, ${x()}])`,
       () => `${this.pick(['double', 'valueOf', 'careful', 'Number'])}(${x()})`,
@@ -70,7 +78,8 @@ export class ContinuousWriter extends SourceWriter {
 
   private test(size): string {
     const x = () => this.real(size)
-    if (this.below(2) === 0) return `(${x()} ${this.pick(['<', '<=', '>', '>='])} ${this.pick(['0.3', '0.5', '0.8'])})`
+    if (this.below(2) === 0)
+      return `(${x()} ${this.pick(['<', '<=', '>', '>='])} ${this.pick(['0.3', '0.5', '0.8'])})`
     return this.pick([
       () => `(typeof ${x()} === 'number')`,
       () => `(plain.kind(${x()}) === 'number')`,

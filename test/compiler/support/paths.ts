@@ -27,12 +27,18 @@ export const lawByPaths = (load, { maxPaths = 2500, least = 1e-4, grid = 60 } = 
   })
   const library = {
     of: (value) => measure(() => value),
-    bernoulli: (p) => measure(() => choose([1 - p, p]) === 1, (x) => (x ? p : 1 - p)),
+    bernoulli: (p) =>
+      measure(
+        () => choose([1 - p, p]) === 1,
+        (x) => (x ? p : 1 - p)
+      ),
     uniformInt: (lo, hi) => measure(() => lo + below(hi - lo + 1)),
     uniform: (lo, hi) => measure(() => lo + ((hi - lo) * (below(grid) + Math.SQRT1_2 - 0.2)) / grid),
     uniformFrom: (values) => ((kept) => measure(() => kept[below(kept.length)]))([...values]),
     shuffle: (values) =>
-      ((kept) => measure(() => ((left) => kept.map(() => left.splice(below(left.length), 1)[0]))([...kept])))([...values]),
+      ((kept) => measure(() => ((left) => kept.map(() => left.splice(below(left.length), 1)[0]))([...kept])))(
+        [...values]
+      ),
     replicate: (count, m) => measure(() => Array.from({ length: count }, () => m.run())),
     map: (f) => (m) => measure(() => f(m.run())),
     flatMap: (f) => (m) => measure(() => f(m.run()).run()),

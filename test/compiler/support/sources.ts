@@ -3,7 +3,11 @@ import seedrandom from 'seedrandom'
 
 /** A module that is never compiled. It has objects of its own, and state that a model resets. */
 export const plainModule = () => {
-  const cards = [{ a: 0, b: 1 }, { a: 0, b: 1 }, { a: 2, b: 0 }]
+  const cards = [
+    { a: 0, b: 1 },
+    { a: 0, b: 1 },
+    { a: 2, b: 0 }
+  ]
   let hidden = 0
   class Tally {
     #count = 0
@@ -64,10 +68,15 @@ export class SourceWriter {
   }
 
   source() {
-    const body = [this.declare('int', '0'), this.declare('list', '[0, 1]'), this.declare('record', '{ a: 1, b: 2 }')]
+    const body = [
+      this.declare('int', '0'),
+      this.declare('list', '[0, 1]'),
+      this.declare('record', '{ a: 1, b: 2 }')
+    ]
     const shape = this.below(5)
     if (shape === 0) body.push('let total = 0')
-    for (let i = 2 + this.below(5); i > 0; i--) body.push(this.statement(2), shape === 0 ? `total += ${this.int(1)}` : '')
+    for (let i = 2 + this.below(5); i > 0; i--)
+      body.push(this.statement(2), shape === 0 ? `total += ${this.int(1)}` : '')
     const text = body.join(';\n').replaceAll('return RESULT', shape === 0 ? 'return total' : 'return -1')
     const result = shape === 0 ? 'total' : shape === 1 ? this.int(2) : `[${this.shown()}]`
     return `${PRELUDE}exports.model = M.gen(function* () {\nscratch = 0; board.a = 0; plain.reset();\n`
@@ -119,14 +128,22 @@ export class SourceWriter {
   }
 
   private shown() {
-    const show = { set: (x) => `[...${x}]`, map: (x) => `[...${x}]`, function: (x) => `${x}(1)`, measure: () => '0' }
-    const some = this.scope.filter(() => this.below(2) === 0).map(({ name, kind }) => show[kind]?.(name) ?? name)
+    const show = {
+      set: (x) => `[...${x}]`,
+      map: (x) => `[...${x}]`,
+      function: (x) => `${x}(1)`,
+      measure: () => '0'
+    }
+    const some = this.scope
+      .filter(() => this.below(2) === 0)
+      .map(({ name, kind }) => show[kind]?.(name) ?? name)
     return [...some, `${this.record(0)} === ${this.record(0)}`].join(', ')
   }
 
   private closure(size) {
     const x = this.fresh()
-    const body = () => (this.below(3) === 0 ? `(${this.variable('int')} = ${this.int(size)})` : this.int(size))
+    const body = () =>
+      this.below(3) === 0 ? `(${this.variable('int')} = ${this.int(size)})` : this.int(size)
     return `(${x}) => ${this.inside([[x, 'const']], false, body)}`
   }
 
@@ -138,10 +155,12 @@ export class SourceWriter {
       () => `M.of(${this.int(size)})`,
       () => `depth(${this.int(size)})`,
       () => `pipe(M.uniformInt(0, 1), M.map(${this.closure(size)}))`,
-      () => `pipe(coin, M.flatMap((heads) => heads ? M.of(2) : depth(${this.inside([], false, () => this.int(0))})))`,
+      () =>
+        `pipe(coin, M.flatMap((heads) => heads ? M.of(2) : depth(${this.inside([], false, () => this.int(0))})))`,
       () => `poke(${this.variable('record')})`,
       () => `M.gen(() => hit(${this.variable('record')}))`,
-      () => `M.gen(function* () { ${this.inside([], true, () => `${this.statement(0)}; return ${this.int(1)}`)} })`,
+      () =>
+        `M.gen(function* () { ${this.inside([], true, () => `${this.statement(0)}; return ${this.int(1)}`)} })`,
       () => this.variable('measure', 'M.uniformInt(1, 2)')
     ])
   }
@@ -196,25 +215,37 @@ export class SourceWriter {
     if (this.mayDraw && this.drawsLeft > 0 && this.below(3) === 0 && this.drawsLeft--)
       return `(yield* M.uniformFrom([${this.record(0)}, ${this.record(size - 1)}]))`
     if (this.random() < 2 * this.oddness) return `plain.pair(${this.int(0)}, 1)`
-    return this.pick([() => `({ a: ${this.int(size - 1)}, b: ${this.int(size - 1)} })`, () => `({ ...${this.record(0)}, b: ${this.int(size - 1)} })`])
+    return this.pick([
+      () => `({ a: ${this.int(size - 1)}, b: ${this.int(size - 1)} })`,
+      () => `({ ...${this.record(0)}, b: ${this.int(size - 1)} })`
+    ])
   }
 
   private list(size): string {
     if (size <= 0 || this.below(2) === 0) return this.variable('list')
     if (this.mayDraw && this.drawsLeft > 0 && this.below(2) === 0 && this.drawsLeft--)
-      return this.pick(['(yield* M.replicate(2, M.uniformInt(0, 1)))', () => `(yield* M.shuffle([${this.int(0)}, 0]))`])
+      return this.pick([
+        '(yield* M.replicate(2, M.uniformInt(0, 1)))',
+        () => `(yield* M.shuffle([${this.int(0)}, 0]))`
+      ])
     return `[...${this.list(0)}.slice(0, 1), ${this.int(size - 1)}]`
   }
 
   protected block(size, names: Array<[string, Kind]> = []) {
-    return this.within(names, () => `{\n${Array.from({ length: 1 + this.below(2) }, () => this.statement(size)).join(';\n')}\n}`)
+    return this.within(
+      names,
+      () => `{\n${Array.from({ length: 1 + this.below(2) }, () => this.statement(size)).join(';\n')}\n}`
+    )
   }
 
   private loop(size) {
     const [label, i, j] = [this.fresh(), this.fresh(), this.fresh()]
     const body = (...names: string[]) => {
       this.labels.push(label)
-      const written = this.block(size, names.map((name) => [name, 'const']))
+      const written = this.block(
+        size,
+        names.map((name) => [name, 'const'])
+      )
       this.labels.pop()
       return written
     }
@@ -223,10 +254,12 @@ export class SourceWriter {
       () => `for (let ${i} = 0; ${i} < 2; ${i}++) ${body(i)}`,
       () => `for (let ${i} = 0; ${i} < 2; ) { ${i}++; ${body(i)} }`,
       () => `for (const ${i} of ${this.list(1)}.slice(0, 2)) ${body(i)}`,
-      () => `for (const [${i}, ${j}] of ${this.variable('list')}.entries()) { if (${i} > 1) break; ${body(i, j)} }`,
+      () =>
+        `for (const [${i}, ${j}] of ${this.variable('list')}.entries()) { if (${i} > 1) break; ${body(i, j)} }`,
       () => `for (const ${i} of ${set}) ${body(i)}`,
       () => `for (const [${i}, ${j}] of ${this.variable('map', 'new Map([[1, 2]])')}) ${body(i, j)}`,
-      () => `for (const ${j} in ${this.variable('record')}) { const ${i} = ${j} === 'a' ? 0 : 1; ${body(i)} }`,
+      () =>
+        `for (const ${j} in ${this.variable('record')}) { const ${i} = ${j} === 'a' ? 0 : 1; ${body(i)} }`,
       () => `while (yield* M.bernoulli(0.125)) ${body()}`,
       () => `do ${body()} while (yield* M.bernoulli(0.125))`
     ])}`
@@ -237,9 +270,12 @@ export class SourceWriter {
     const int = () => this.variable('int')
     return this.pick([
       () => `try ${this.block(size)} finally { ${int()} = ${this.int(0)} }`,
-      () => `const ${name} = new plain.Tally(); ${name}.add(${this.int(2)}); ${name}.add(${this.int(2)}); ${int()} = ${name}.count`,
-      () => `const ${name} = { n: 0, get twice() { return this.n * 2 } }; ${this.statement(0)}; ${name}.n = ${this.int(2)}; ${int()} = wrap(${name}.twice)`,
-      () => `const ${name} = plain.card(${this.int(2)}); ${int()} = Number(${this.int(2)} > 0 && ${name} === plain.card(0))`,
+      () =>
+        `const ${name} = new plain.Tally(); ${name}.add(${this.int(2)}); ${name}.add(${this.int(2)}); ${int()} = ${name}.count`,
+      () =>
+        `const ${name} = { n: 0, get twice() { return this.n * 2 } }; ${this.statement(0)}; ${name}.n = ${this.int(2)}; ${int()} = wrap(${name}.twice)`,
+      () =>
+        `const ${name} = plain.card(${this.int(2)}); ${int()} = Number(${this.int(2)} > 0 && ${name} === plain.card(0))`,
       () => `plain.bump(${this.record(1)})`,
       () => `plain.tick(${this.int(2)}); ${int()} = plain.tick(${this.int(2)})`,
       () => `scratch += ${this.int(2)}; ${int()} = wrap(${this.int(2)} + scratch)`,
@@ -255,12 +291,16 @@ export class SourceWriter {
         () => this.loop(size - 1),
         () => this.loop(size - 1),
         () => `if (${this.bool(1)}) ${this.block(size - 1)} else ${this.block(size - 1)}`,
-        () => `switch (${this.int(2)}) { case 0: ${this.block(size - 1)} case ${this.int(1)}: ${this.block(0)} break; default: ${this.block(0)} }`
+        () =>
+          `switch (${this.int(2)}) { case 0: ${this.block(size - 1)} case ${this.int(1)}: ${this.block(0)} break; default: ${this.block(0)} }`
       ])
     const name = this.fresh()
     return this.pick([
       () => `${this.variable('int')} = ${this.int(3)}`,
-      () => ((v) => `${v} ${this.pick(['+=', '*=', '||=', '&&='])} ${this.int(2)}; ${v} = wrap(${v})`)(this.variable('int')),
+      () =>
+        ((v) => `${v} ${this.pick(['+=', '*=', '||=', '&&='])} ${this.int(2)}; ${v} = wrap(${v})`)(
+          this.variable('int')
+        ),
       () => `${this.record(1)}.a ${this.pick(['=', '&=', '||='])} ${this.int(2)}`,
       () => `${this.variable('list')}[${this.int(1)} % 2] = ${this.int(2)}`,
       () => ((list) => `if (${list}.push(${this.int(2)}) > 3) ${list}.shift()`)(this.variable('list')),
@@ -276,11 +316,18 @@ export class SourceWriter {
       () => this.declare('map', `new Map([[0, ${this.int(1)}]])`),
       () => this.declare('function', this.pick([() => this.closure(1), () => `adder(${this.int(1)})`])),
       () => this.declare('measure', this.measure(0)),
-      () => `${this.variable('int')} = ${name}(1); function ${name}(x) { return wrap(x + ${this.scope[0].name}) }`,
-      () => `const ${name} = []; for (let i = 0; i < 2; i++) { let k = ${this.int(1)}; ${name}.push(() => wrap(i + k++)) } ${this.variable('int')} = ${name}[${this.int(1)} % 2]()`,
-      () => `const ${name} = yield* M.uniformFrom(people); ${this.variable('int')} = ${this.int(1)} && Number(${name} === people[0])`,
-      () => (this.labels.length > 0 ? `if (${this.bool(1)}) ${this.pick(['break', 'continue'])} ${this.pick(this.labels)}` : `if (${this.bool(1)}) return RESULT`),
-      () => `yield* ${this.pick([() => `M.condition(${this.bool(1)} || (yield* coin))`, () => `M.observe(M.bernoulli(0.25), ${this.bool(1)})`])}`
+      () =>
+        `${this.variable('int')} = ${name}(1); function ${name}(x) { return wrap(x + ${this.scope[0].name}) }`,
+      () =>
+        `const ${name} = []; for (let i = 0; i < 2; i++) { let k = ${this.int(1)}; ${name}.push(() => wrap(i + k++)) } ${this.variable('int')} = ${name}[${this.int(1)} % 2]()`,
+      () =>
+        `const ${name} = yield* M.uniformFrom(people); ${this.variable('int')} = ${this.int(1)} && Number(${name} === people[0])`,
+      () =>
+        this.labels.length > 0
+          ? `if (${this.bool(1)}) ${this.pick(['break', 'continue'])} ${this.pick(this.labels)}`
+          : `if (${this.bool(1)}) return RESULT`,
+      () =>
+        `yield* ${this.pick([() => `M.condition(${this.bool(1)} || (yield* coin))`, () => `M.observe(M.bernoulli(0.25), ${this.bool(1)})`])}`
     ])
   }
 }

@@ -1,6 +1,5 @@
 // The table of what a paused generator draws from.
 import { keyOfNode } from '../../../../machine/compiled/constant-keys.js'
-import { Uncopyable } from '../../../../machine/compiled/state.js'
 import { isReference } from '../../../../machine/compiled/surroundings.js'
 import type { FiniteDistribution, Support } from '../../../../measure/distribution.js'
 import type { Node } from '../../../../measure/node.js'
@@ -92,14 +91,14 @@ export const watchDraw = (
   if (!hasObjects) return undefined
   const before = stepper.read(stack)
   return (values) => {
-    if (stepper.read(stack).key !== before.key)
-      throw new Uncopyable('a function of a measure that it draws from changes its locals.')
+    // Its parts are entangled, which only running each path from the start gets right.
+    if (stepper.read(stack).key !== before.key) throw stepper.host.need({ kind: 'lessSharing' })
     // A table merges equal outcomes, though they may be different objects of the run.
     const held = stepper.surroundings.unlisted(values)
     if (!before.owned.some((value) => held.has(value))) return
     const keys = new OutcomeKeys(false)
     if (new Set(before.owned.map((value) => keys.of(value))).size < before.owned.length)
-      throw new Uncopyable('a measure that it draws from picks among equal objects of its own.')
+      throw stepper.host.need({ kind: 'lessSharing' })
   }
 }
 

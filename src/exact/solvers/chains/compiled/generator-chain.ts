@@ -12,6 +12,7 @@ import { Tally } from '../../../core/tally.js'
 import type { World } from '../../../core/world.js'
 import type { Chain, Successors } from '../chain.js'
 import { GENERATOR, type KeptTables, received, tableOfDraw } from './draws.js'
+import { Stretches } from './stretches.js'
 import { Finished, type Stepper, type Waiting } from '../../../../machine/compiled/stepper.js'
 
 /** Why a chain was declined: a state holds something undecided, or its counter is not a number that adds exactly. */
@@ -40,6 +41,7 @@ export class GeneratorChain implements Chain<State> {
   readonly name: string
   readonly initial: State
   misfit: Misfit | undefined = undefined
+  private readonly stretches: Stretches
 
   /** If it `isTotal`, the generator's counter is taken out of each state. `watch` is shown each state that is expanded. */
   constructor(
@@ -48,6 +50,7 @@ export class GeneratorChain implements Chain<State> {
     readonly isTotal: boolean,
     private readonly watch: (state: State) => void
   ) {
+    this.stretches = new Stretches(stepper)
     this.name = stepper.name
     this.initial = stepper.initial
   }
@@ -66,11 +69,12 @@ export class GeneratorChain implements Chain<State> {
     const drawn = tableOfDraw(stepper, waiting, this.kept)
     const { values, weights, worlds, ledger } = drawn
     if (ledger) out.met(ledger)
-    stepper.host.spend(
-      2 +
-        values.length * (1 + state.owned.length + (typeof state.key === 'string' ? state.key.length >> 5 : 0))
-    )
+    const cost = 1 + state.owned.length + (typeof state.key === 'string' ? state.key.length >> 5 : 0)
+    stepper.host.spend(2 * cost)
     if (worlds?.some(Boolean)) return this.expandUndecided(waiting, drawn as Outcomes, out)
+    const isFollowed = this.stretches.follow(waiting, drawn, (next, weight) => this.report(next, weight, out))
+    if (isFollowed !== undefined) return isFollowed
+    stepper.host.spend(values.length * cost)
     for (let i = 0; i < values.length; i++)
       if (!this.report(stepper.proceed(waiting, values[i]), weights[i], out)) return false
     return true

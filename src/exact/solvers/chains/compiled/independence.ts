@@ -29,7 +29,11 @@ export class Independence {
   check(surroundings: Surroundings, isThorough: boolean): void {
     const { pass } = this
     const { spent } = pass.budget
-    if (isThorough || surroundings.isSmall || spent - this.lastCheck >= WORK_PER_CHECKED_PART * surroundings.size) {
+    if (
+      isThorough ||
+      surroundings.isSmall ||
+      spent - this.lastCheck >= WORK_PER_CHECKED_PART * surroundings.size
+    ) {
       this.lastCheck = spent
       surroundings.restore()
     }

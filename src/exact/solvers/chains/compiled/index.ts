@@ -125,7 +125,10 @@ export class CompiledGenerators implements Domain {
   }
 
   private checkAtEnd(stepper: Stepper<Pass>): void {
-    this.settings.independence.check(stepper.surroundings, this.unsolved.length === 0 && this.solved++ < CHECKED_GENERATORS)
+    this.settings.independence.check(
+      stepper.surroundings,
+      this.unsolved.length === 0 && this.solved++ < CHECKED_GENERATORS
+    )
   }
 
   /**
@@ -136,10 +139,7 @@ export class CompiledGenerators implements Domain {
     stepper.surroundings.restore()
     if (this.pass.isInterrupted) throw error
     this.settings.independence.check(this.settings.independence.topLevel, false)
-    this.giveUp(
-      stepper.body,
-      error instanceof Uncopyable ? error.message : stepper.surroundings.obstacle
-    )
+    this.giveUp(stepper.body, error instanceof Uncopyable ? error.message : stepper.surroundings.obstacle)
   }
 
   private byChain(level: Level, node: Node, body: Mark, sink: Sink): Outcomes | undefined {

@@ -37,7 +37,10 @@ export class RepeatedPrograms implements Domain {
   /** What `takes` found for the node that it took last. */
   private first: Node | undefined = undefined
 
-  constructor(private readonly pass: Pass, private readonly independence: Independence) {}
+  constructor(
+    private readonly pass: Pass,
+    private readonly independence: Independence
+  ) {}
 
   takes(node: Node): boolean {
     if (
