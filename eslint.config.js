@@ -26,7 +26,14 @@ const layers = [
   ['errors']
 ]
 // The same inside exact/, below its own top files. A * stands for folders that do not import each other.
-const exactLayers = ['exact', 'exact/solvers/*', 'exact/domains/*', 'exact/variables', 'exact/core']
+const exactLayers = [
+  'exact',
+  'exact/tails',
+  'exact/solvers/*',
+  'exact/domains/*',
+  'exact/variables',
+  'exact/core'
+]
 const FIRST_CORE_LAYER = 4
 const FIRST_LAYER_WITHOUT_NODE = 2
 const subpaths = layers[FIRST_CORE_LAYER - 1]

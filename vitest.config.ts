@@ -9,7 +9,7 @@ const EVERY_TEST = 'test/**/*.test.ts'
 /** Tests of the product as it is shipped: the build, the command, the manual and the examples. */
 const PRODUCT = [
   'test/*.test.ts',
-  'test/{examples,parallel,plugins}/**/*.test.ts',
+  'test/{examples,parallel}/**/*.test.ts',
   'test/cli/command.test.ts'
 ]
 

@@ -15,7 +15,8 @@ import { Budget } from './core/budget.js'
 import type { Sharing } from './core/guard.js'
 import { Pass } from './core/pass.js'
 import type { Domain, Plugins } from './core/plugins.js'
-import { notFollowed } from './core/report.js'
+import { CUT_SUPPORTS } from './core/nodes/primitive.js'
+import { notFollowed, Report } from './core/report.js'
 import { evaluateProgram, type Results, TableResults } from './core/results.js'
 import type { CoreLimits, Settings } from './core/settings.js'
 import { ExactReals, Reals } from './domains/reals/index.js'
@@ -30,6 +31,7 @@ import {
 } from './solvers/chains/compiled/index.js'
 import { type EliminationSettings, EliminationSolver } from './solvers/elimination/index.js'
 import { type Integrand, Integration } from './solvers/integration/index.js'
+import { TooNear, WithWholeTails } from './tails/index.js'
 import { type VariableSettings, Variables } from './variables/variable.js'
 
 // Thresholds
@@ -147,6 +149,15 @@ const COMPILED = {
   shareForReplay: 1 / 16
 }
 
+const TAILS = {
+  // How many values of each infinite draw are listed, in turn, until the rest all take one branch.
+  listed: [16, 128, 1024],
+  // It only sharpens an answer that has true bounds, so it may not take much longer than that did.
+  timesFirstWork: 4,
+  leastWork: 1_000_000,
+  share: 1 / 2
+}
+
 const INTEGRATION: Integrand['limits'] = {
   // Enough points to see every dimension, at a small share of the work.
   pilotPoints: 64,
@@ -227,6 +238,8 @@ export interface Strategy extends Pick<
   readonly eliminatesAll: boolean
   /** Present once a continuous draw has proved to be needed as a number. */
   readonly integrates: Extract<Need, { kind: 'integration' }> | undefined
+  /** Whether the job is of use only if it explores all of the mass. */
+  readonly leavesNothingOut: boolean
   /** Whether the result's law is known only through questions. */
   readonly asksQuestions: boolean
   /** Whether compiled generators are evaluated by their states, and not replayed. */
@@ -289,6 +302,7 @@ export const jobFor = (node: Node, request: Request, isAudited: boolean = true):
     eliminatesAll: false,
     integrates: undefined,
     asksQuestions: false,
+    leavesNothingOut: false,
     mergesGenerators: true
   }
   const budget = new Budget(BUDGETS_PER_JOB * request.budget)
@@ -409,7 +423,7 @@ const changeFor = ({ node, request, strategy }: Job, need: Need): Partial<Strate
       return { dropsRareStates: true, exact: false }
     // `explore` prunes for itself, so this comes from an integration.
     case 'pruning':
-      return { logFloor: RECURSION.integrationFloor }
+      return strategy.leavesNothingOut ? {} : { logFloor: RECURSION.integrationFloor }
     // What needed a plain number may have been the fold, so the listed vector is first tried without.
     case 'listedVectors':
       return need.length > strategy.listsUpTo ? { listsUpTo: need.length, integrates: undefined } : {}
@@ -486,6 +500,45 @@ const byTwins = <A>(first: Job, attempt: (job: Job) => Attempt<A>, mayIntegrate:
   }
 }
 
+/** The answer with the tail of each infinite draw as one range. Nothing unless that leaves no mass out. */
+const byWholeTails = <A>(first: Job, attempt: (job: Job) => Attempt<A>): A | undefined => {
+  const { request } = first
+  const share = Math.min(
+    TAILS.share,
+    (TAILS.leastWork + TAILS.timesFirstWork * first.budget.spent) / request.budget
+  )
+  for (const count of TAILS.listed) {
+    const report = new Report()
+    try {
+      const job = smaller(
+        { ...first, request: { ...request, report } },
+        new WithWholeTails(count).program(first.node),
+        share
+      )
+      const solved = withRetries(changed(job, { leavesNothingOut: true }), (current) =>
+        current.strategy.integrates || current.strategy.asksQuestions
+          ? { declined: new NotFollowed(NEEDS_INTEGRATION) }
+          : attempt(current)
+      )
+      request.report.techniques.delete(CUT_SUPPORTS)
+      request.report.techniques.add('infinite tails as ranges')
+      return solved
+    } catch (error) {
+      // A fault of the program has been met already, unless it lies beyond the tolerance.
+      if (!(error instanceof TooNear)) break
+    }
+  }
+  return undefined
+}
+
+/** An answer that left out the tails of draws, or a better one. */
+const orWholeTails = <A>(solved: A, first: Job, attempt: (job: Job) => Attempt<A>): A => {
+  const { compiled, techniques } = first.request.report
+  return (
+    (compiled.isUsed && techniques.has(CUT_SUPPORTS) ? byWholeTails(first, attempt) : undefined) ?? solved
+  )
+}
+
 /**
  * As `withRetries`, for a whole question. Where compiled code needs a continuous draw, its twins are tried before
  * integration. Where merging its states costs too much, it is replayed as any other code is.
@@ -494,12 +547,13 @@ export const withAllRetries = <A>(first: Job, attempt: (job: Job) => Attempt<A>)
   const { compiled } = first.request.report
   let hasTriedTwins = false
   try {
-    return withRetries(first, (job) => {
+    const found = withRetries(first, (job) => {
       if (!job.strategy.integrates || !compiled.isUsed || hasTriedTwins) return attempt(job)
       hasTriedTwins = true
       const solved = byTwins(first, attempt, false)
       return solved === undefined ? attempt(job) : { solved }
     })
+    return orWholeTails(found, first, attempt)
   } catch (error) {
     if (!isRefusal(error) || !compiled.isUsed) throw error
     const replayed = (): A =>
@@ -626,7 +680,9 @@ export const explore = <R extends Results>(job: Job, gather: (pass: Pass) => R):
       : attempt
   }
   let first = passWith(job.strategy, request.budget)
-  if ('needs' in first && first.needs.kind === 'pruning') {
+  if (job.strategy.leavesNothingOut && 'solved' in first && !first.solved.results.ledger.unexplored.isZero)
+    return { declined: new NotFollowed('some of its mass is left out all the same.') }
+  if ('needs' in first && first.needs.kind === 'pruning' && !job.strategy.leavesNothingOut) {
     request.report.techniques.add('pruned recursion')
     first = passWith({ ...job.strategy, logFloor: RECURSION.firstFloor, exact: false }, request.budget)
   }

@@ -23,8 +23,9 @@ const symbolic = (source: Node): Node => ({ kind: 'symbolic', source })
 
 /** One attempt to run a program on undecided values. It ends with `NotFollowed` where that cannot be done. */
 export class Lifting {
-  readonly operators: Operators = new Operators()
   private readonly lifted: WeakMap<Node, Node> = new WeakMap()
+
+  constructor(readonly operators: Operators = new Operators()) {}
 
   /** The whole program. Its outcome has the type that it had. */
   program(node: Node): Node {
@@ -91,7 +92,7 @@ export class Lifting {
     }
   }
 
-  private rewrite(node: Node): Node {
+  protected rewrite(node: Node): Node {
     switch (node.kind) {
       case 'pure':
       case 'fail':

@@ -69,6 +69,9 @@ export class Operators extends Arithmetic implements Caller {
   private readonly met: Set<Code | SourceFile> = new Set()
   private running: Code | undefined = undefined
 
+  /** Gives up if a function of the library could not be trusted with these arguments. */
+  protected checkForLibrary?(args: Args): void
+
   /** Makes an inner function of a twin. */
   close(code: Code, captured: Args): AnyFunction {
     return withMark(
@@ -108,6 +111,7 @@ export class Operators extends Arithmetic implements Caller {
     const twin = mark && this.twinOf(mark)
     if (twin) return (twin as (...values: Args) => unknown)(...args)
     if (!this.transparent.has(f as object)) return this.applyPlainly(f, receiver, args)
+    this.checkForLibrary?.(args)
     const result: unknown = Reflect.apply(
       f as AnyFunction,
       receiver,

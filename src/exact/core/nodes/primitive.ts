@@ -15,6 +15,9 @@ const FEW = 64
 /** A lower tail of up to this many values is listed whole. */
 const SHORT_TAIL = 1000
 
+/** The technique that a report names once the tails of a draw have been left out. */
+export const CUT_SUPPORTS = 'truncated infinite supports'
+
 const CUT_TAILS =
   'A draw has infinitely many outcomes, or too many to list, so its far tails are left out. Truncate it for a finite law.'
 
@@ -84,7 +87,7 @@ const bulkOf = (
         ]
   const from = first - lo < SHORT_TAIL ? lo : first
   pass.spend(200)
-  pass.report.techniques.add('truncated infinite supports')
+  pass.report.techniques.add(CUT_SUPPORTS)
   const rest = tailWeight(distribution, from - 1, false).add(tailWeight(distribution, to, true))
   return { ...listIntegers(pass, distribution, from, to), rest }
 }
