@@ -42,7 +42,7 @@ describe('compiling a file', () => {
     ['a.ts', 'export @b class A {}\nexport const f = () => { using c = d() }'],
     ['a.js', 'with (a) b\nconst f = () => 1\nreturn']
   ])('reads %s: %j', (path, code) => {
-    const { output, warnings } = compiled(path, `'use giry'\n${code}`)
+    const { output, warnings } = compiled(path, `'use giry'\nconst twice = (x) => 2 * x\n${code}`)
     expect(warnings).toEqual([])
     expect(output?.code).toContain('giry-ts/runtime')
   })
@@ -55,7 +55,7 @@ describe('compiling a file', () => {
 
   it("names the user's line after another tool has moved it", () => {
     const options = { loader: 'ts', minifyWhitespace: true, keepNames: true, sourcemap: 'inline' } as const
-    const { warnings } = compiled('a.ts', transformSync(MODEL, options).code)
-    expect(warnings).toEqual([expect.stringMatching(/^a\.ts:5: /)])
+    const { warnings } = compiled('/a.ts', transformSync(MODEL, options).code)
+    expect(warnings).toEqual([expect.stringMatching(/a\.ts:5: /)])
   })
 })
