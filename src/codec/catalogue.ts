@@ -54,11 +54,13 @@ export const numberReader = (): Reader<Numbers> => {
     callable(build, names, number, number)
   const functions: Record<NumberSpec[0], Callable<Numbers>> = {
     bernoulli: callable((p: M.Scalar) => M.map(Number)(M.bernoulli(p)), 'p', scalar),
+    bernoulliLogit: callable((x: number) => M.map(Number)(M.bernoulliLogit(x)), 'logOdds', number),
     beta: ofTwo(M.beta, 'a, b'),
     betaBinomial: callable(M.betaBinomial, 'n, a, b', number, number, number),
     binomial: callable(M.binomial, 'n, p', number, scalar),
     categorical: callable(M.categorical<number>, 'entries', weighted(number, 'value')),
     cauchy: ofTwo(M.cauchy, 'loc, scale'),
+    censor: callable(M.censor, 'distribution, lo, hi', measure, end(-Infinity), end(Infinity)),
     chiSquared: callable(M.chiSquared, 'df', number),
     dirac: callable(M.dirac<number>, 'x', number),
     exponential: callable(M.exponential, 'rate', number),
@@ -66,6 +68,8 @@ export const numberReader = (): Reader<Numbers> => {
     gamma: ofTwo(M.gamma, 'shape, rate'),
     geometric: callable(M.geometric, 'p', scalar),
     gumbel: ofTwo(M.gumbel, 'loc, scale'),
+    halfCauchy: callable(M.halfCauchy, 'scale', number),
+    halfNormal: callable(M.halfNormal, 'sd', number),
     hypergeometric: callable(M.hypergeometric, 'population, successes, draws', number, number, number),
     inverseGamma: ofTwo(M.inverseGamma, 'shape, scale'),
     laplace: ofTwo(M.laplace, 'loc, scale'),
@@ -74,8 +78,10 @@ export const numberReader = (): Reader<Numbers> => {
     mixture: callable(M.mixture<number>, 'entries', weighted(measure, 'distribution')),
     negativeBinomial: callable(M.negativeBinomial, 'r, p', number, scalar),
     normal: ofTwo(M.normal, 'mean, sd'),
+    orderedLogistic: callable(M.orderedLogistic, 'x, cuts', number, list(number, 'an array of numbers')),
     pareto: ofTwo(M.pareto, 'scale, shape'),
     poisson: callable(M.poisson, 'rate', number),
+    poissonLog: callable(M.poissonLog, 'logRate', number),
     studentT: callable(M.studentT, 'df, loc, scale', number, number, number),
     triangular: callable(M.triangular, 'lo, mode, hi', number, number, number),
     truncate: callable(M.truncate<number>, 'distribution, set', measure, setReader()),
@@ -99,6 +105,7 @@ const vectorFunctions = (): Record<VectorSpec[0], Callable<Vectors>> => {
       numbers,
       list(numbers, 'an array of rows')
     ),
+    ordered: callable(M.ordered, 'distributions', list(numberReader(), 'an array of distributions')),
     shuffle: callable(M.shuffle<number>, 'values', numbers)
   }
 }

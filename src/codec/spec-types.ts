@@ -36,6 +36,7 @@ type Scalars = ReadonlyArray<ScalarSpec>
 /** A distribution of numbers: its name, then its arguments. */
 export type NumberSpec =
   | readonly ['dirac' | 'bernoulli' | 'chiSquared' | 'exponential' | 'geometric' | 'poisson', ScalarSpec]
+  | readonly ['bernoulliLogit' | 'halfCauchy' | 'halfNormal' | 'poissonLog', ScalarSpec]
   | readonly [OfTwo, ScalarSpec, ScalarSpec]
   | readonly [
       'betaBinomial' | 'hypergeometric' | 'studentT' | 'triangular',
@@ -57,10 +58,13 @@ export type NumberSpec =
   | readonly ['uniformFrom', Scalars]
   | readonly ['categorical', ReadonlyArray<readonly [ScalarSpec, ScalarSpec]>]
   | readonly ['mixture', ReadonlyArray<readonly [NumberSpec, ScalarSpec]>]
+  | readonly ['orderedLogistic', ScalarSpec, Scalars]
+  | readonly ['censor', NumberSpec, EndSpec, EndSpec]
   | readonly ['truncate', NumberSpec, SetSpec]
 
 /** A distribution of arrays of numbers. */
 export type VectorSpec =
   | readonly ['dirichlet' | 'shuffle', Scalars]
   | readonly ['multinomial', ScalarSpec, Scalars]
+  | readonly ['ordered', ReadonlyArray<NumberSpec>]
   | readonly ['multivariateNormal', Scalars, ReadonlyArray<Scalars>]

@@ -1,15 +1,23 @@
 import { setField } from '../machine/scope.js'
-import { Variable } from './variables.js'
+import { Variable } from './graph/arithmetic.js'
 
 /** Larger or deeper outcomes are left to the program, which may share their parts between draws. */
-const MAX_PARTS = 200
+const MAX_PARTS = 200_000
 const MAX_NESTING = 8
 
-/** Makes an outcome from the values of a tape. */
+/** Makes an outcome from the values of a graph's nodes. */
 export type Builder = (values: Float64Array) => unknown
 
-/** A builder for outcomes shaped like this recorded one, if it holds only arrays, records and plain values. */
-export const builderOf = (outcome: unknown): Builder | undefined => {
+/**
+ * A builder for outcomes shaped like this recorded one, if it holds only arrays, records and plain values, and nothing
+ * that is `sealed`. The nodes that it reads are added to `needs`.
+ */
+export const builderOf = (
+  outcome: unknown,
+  sealed: ReadonlySet<unknown>,
+  needs: Set<number>
+): Builder | undefined => {
+  const seen = new Set<object>()
   let parts = 0
   let variables = 0
   const all = (members: ReadonlyArray<unknown>, depth: number): Builder[] | undefined => {
@@ -23,10 +31,15 @@ export const builderOf = (outcome: unknown): Builder | undefined => {
   const one = (value: unknown, depth: number): Builder | undefined => {
     if (value instanceof Variable) {
       variables++
-      return (values) => values[value.slot]
+      const { node, scale, shift } = value
+      needs.add(node)
+      return (values) => shift + scale * values[node]
     }
-    if (typeof value === 'function') return undefined
+    if (typeof value === 'function' || typeof value === 'symbol' || sealed.has(value)) return undefined
     if (typeof value !== 'object' || value === null) return () => value
+    // A part that occurs twice must stay one object.
+    if (seen.has(value)) return undefined
+    seen.add(value)
     const prototype: unknown = Object.getPrototypeOf(value)
     if (prototype === Array.prototype) {
       const items = all(value as unknown[], depth)

@@ -7,20 +7,47 @@ import type { NodeOf } from '../measure/node.js'
 export const needsMh = (reason: string): GiryError =>
   new GiryError('unsupported', `infer: ${reason}, which 'nuts' cannot handle. Use method 'mh'.`)
 
-export const changingDraws = (): GiryError => needsMh('the number of draws changes from run to run')
+export const changingDraws = (): GiryError =>
+  needsMh('the number of continuous draws changes from run to run')
 
-/** Refuses a distribution that has no density, or whose support a trajectory cannot cross. */
-export const smooth = (distribution: Distribution): ContinuousDistribution | VectorDistribution => {
-  if (distribution.kind === 'continuous' && (distribution.truncation?.set.intervals.length ?? 1) > 1)
-    throw needsMh(`the set in ${describe(distribution)} has a gap`)
-  if (distribution.kind === 'continuous' || distribution.kind === 'vector') return distribution
-  throw needsMh(`${describe(distribution)} is a discrete draw`)
+/** The most outcomes of one draw that are summed. */
+export const MAX_OPTIONS = 100_000
+
+/** Whether a law has a density. It refuses one that can be neither crossed by a trajectory nor summed out. */
+export const isSmooth = (law: Distribution): law is ContinuousDistribution | VectorDistribution => {
+  if (law.kind === 'continuous' && (law.truncation?.set.intervals.length ?? 1) > 1)
+    throw needsMh(`the set in ${describe(law)} has a gap`)
+  if (law.kind === 'continuous' || law.kind === 'vector') return true
+  const size = law.kind === 'finite' ? law.size : law.hi - law.lo + 1
+  if (size <= MAX_OPTIONS) return false
+  const count =
+    size < Infinity ? `over ${MAX_OPTIONS} outcomes` : 'no end to its outcomes (truncate would give it one)'
+  throw needsMh(`${describe(law)} is a discrete draw with ${count}`)
 }
 
-/** The error for a node that hides a choice, or a density, from `nuts`. */
-export const hiddenChoice = ({ kind }: NodeOf<'mixture' | 'normalize' | 'truncate'>): GiryError =>
-  needsMh(
-    kind === 'mixture'
-      ? 'a draw from a mixture is a discrete draw of its component'
-      : `the density of a draw from this ${kind} is not known`
-  )
+/** The error for a node that hides a density from `nuts`. */
+export const hiddenDensity = ({ kind }: NodeOf<'normalize' | 'truncate'>): GiryError =>
+  needsMh(`the density of a draw from this ${kind} is not known`)
+
+/** The error for a sum over finite draws that has too many terms. */
+export class TooLarge extends GiryError {
+  constructor(draw: string) {
+    super(
+      'unsupported',
+      `infer: 'nuts' sums out discrete draws, and the sum over ${draw} and those before it is too large. Runs merge ` +
+        "once they no longer hold a draw: start the file with 'use giry' or write the loop with iterate, and keep " +
+        "only what later steps need. Or observe a mixture, or use method 'mh'."
+    )
+  }
+}
+
+/** Thrown where a run cannot be recorded, so that its gradient must come from differences. */
+export class Opaque extends Error {
+  /** `isPlain` says that a draw was taken as a plain number, as ordinary code does. */
+  constructor(
+    reason: string,
+    readonly isPlain: boolean = false
+  ) {
+    super(reason)
+  }
+}

@@ -27,5 +27,9 @@ export const mixture = <A>(
     weights.push(weight)
   }
   if (components.length === 0) throw noWeight('mixture')
-  return new Measure({ kind: 'mixture', components, weights })
+  if (components.length === entries.length) return new Measure({ kind: 'mixture', components, weights })
+  const places = entries.flatMap(([, weight], i) =>
+    isUnknown(weight) || checkWeight('mixture', i, weight) ? [i] : []
+  )
+  return new Measure({ kind: 'mixture', components, weights, places })
 }

@@ -1,4 +1,5 @@
 import { wholeNumber } from '../errors/checks.js'
+import { Model } from '../density/model.js'
 import { GiryError } from '../errors/giry-error.js'
 import { audit } from '../machine/audit/index.js'
 import { type Measure, nodeOf } from '../measure/measure.js'
@@ -26,22 +27,31 @@ export interface AsyncInferOptions extends InferOptions {
 const partsOf = ({ method, n, chains }: Settings): number =>
   method === 'importance' ? Math.ceil(n / BLOCK) : chains
 
-const partTask = <A>(node: Node, settings: Settings, index: number): Task<Findings<A>> => {
+const modelOf = (node: Node, { budget, densities }: Settings): Model => new Model(node, budget, densities)
+
+const partTask = <A>(
+  node: Node,
+  settings: Settings,
+  index: number,
+  model: Model = modelOf(node, settings)
+): Task<Findings<A>> => {
   const { method, seed, n } = settings
   const newRng = (): Rng => createRng(splitSeed(seed, index))
   if (method === 'smc') return smc(node, settings, newRng)
   // An impure program is refused. One part is enough to find that out.
   if (index === 0) audit('infer', node)
+  if (method === 'nuts') return nuts(model, settings, newRng())
   return method === 'importance'
     ? importance(node, settings, newRng, Math.min(BLOCK, n - index * BLOCK))
-    : { mh, nuts }[method](node, settings, newRng())
+    : mh(node, settings, newRng())
 }
 
 function* wholeTask<A>(node: Node, settings: Settings): Task<Posterior<A>> {
   const count = partsOf(settings)
   const parts: Findings<A>[] = []
+  const model = modelOf(node, settings)
   while (parts.length < count) {
-    const task = partTask<A>(node, settings, parts.length)
+    const task = partTask<A>(node, settings, parts.length, model)
     let step = task.next()
     for (; step.done !== true; step = task.next()) yield (parts.length + step.value) / count
     parts.push(step.value)

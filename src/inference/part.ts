@@ -12,6 +12,9 @@ export interface ChainReport {
   readonly stepSize?: number
   /** How `nuts` got its gradients: in reverse mode from a program on `Real`, or by central differences. */
   readonly gradient?: 'reverse' | 'differences'
+  /** What the chain has to add to the posterior's lists of these names. */
+  readonly notes?: ReadonlyArray<string>
+  readonly warnings?: ReadonlyArray<string>
 }
 
 /** What one chain, one filter or one block of importance runs found. */

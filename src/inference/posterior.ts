@@ -38,6 +38,8 @@ export interface Posterior<A> {
   readonly chains: ReadonlyArray<PosteriorChain<A>>
   /** Why it should not be trusted, and what to try. */
   readonly warnings: ReadonlyArray<string>
+  /** How the same posterior could be had sooner. */
+  readonly notes: ReadonlyArray<string>
   /** From `importance` and `smc`: an estimate of the log of the program's mass. */
   readonly logEvidence?: number
   /** The effective size of the draws as a whole: of the weights, or of the chains' log density. */
@@ -138,6 +140,10 @@ export class Pooled<A> implements Posterior<A> {
         ])
   }
 
+  get notes(): ReadonlyArray<string> {
+    return this.chains.find(({ notes }) => notes)?.notes ?? []
+  }
+
   probability(event: Event<A>): Answer {
     return probabilityOf(this.draws, this.#design, guarded(event))
   }
@@ -164,7 +170,8 @@ export class Pooled<A> implements Posterior<A> {
       `Posterior (sampled) by ${method}: ${size}`,
       ...summaryTable(this.#summaries?.slice(0, shown.length) ?? this.#summarize(shown)),
       ...(shown.length < components.length ? ['… and more: see components and summary'] : []),
-      ...this.warnings.map((warning) => `Warning: ${warning}`)
+      ...this.warnings.map((warning) => `Warning: ${warning}`),
+      ...this.notes.map((note) => `Note: ${note}`)
     ].join('\n')
   }
 

@@ -41,8 +41,7 @@ export const chainWarnings = <A>(
   return [
     divergences > 0 &&
       `${divergences} of ${draws} trajectories diverged, so part of the posterior may have been missed. Raise ` +
-        'targetAcceptance towards 0.99, write a hierarchical draw as mean + scale × normal(0, 1), or use ' +
-        'truncate in place of a condition.',
+        'targetAcceptance towards 0.99, or write a hierarchical draw as mean + scale × normal(0, 1).',
     rhat > MAX_RHAT &&
       `The chains disagree: R-hat is ${rhat.toFixed(3)} for ${disputed}, and should be under ${MAX_RHAT}. ` +
         'Raise n and warmup. If it stays high, the posterior may have several modes.',
@@ -57,6 +56,7 @@ export const chainWarnings = <A>(
     outranked > 0 &&
       `${outranked} of the chains never found the runs that explain the data with an atom, and were left out. ` +
         "Raise warmup, or use 'importance'.",
+    ...(parts.find(({ report }) => report?.warnings)?.report?.warnings ?? []),
     hasUnevenObservations(parts.flatMap(({ ranks }) => ranks ?? [])) && UNEVEN_OBSERVATIONS
   ].filter((warning) => warning !== false)
 }

@@ -22,8 +22,9 @@ export const UNEVEN_OBSERVATIONS =
 
 /** How many densities an observation of this distribution multiplies in. */
 export const densitiesOf = (distribution: Distribution): number => {
-  if (distribution.kind === 'vector') return distribution.length - (distribution.domain === 'simplex' ? 1 : 0)
-  return distribution.kind === 'continuous' ? 1 : 0
+  if (distribution.kind !== 'vector') return distribution.kind === 'continuous' ? 1 : 0
+  const { domain, length } = distribution
+  return domain === 'correlation' ? (length * (length - 1)) / 2 : length - (domain === 'simplex' ? 1 : 0)
 }
 
 /** The log mass or density at any value, even one of another type. */
@@ -34,8 +35,8 @@ export const logDensityAt = (distribution: Distribution, value: unknown): number
     case 'vector':
       return Array.isArray(value) &&
         value.length === distribution.length &&
-        value.every((x) => typeof x === 'number')
-        ? distribution.logDensity(value)
+        (distribution.domain === 'correlation' || value.every((x) => typeof x === 'number'))
+        ? distribution.logDensity(value as number[])
         : -Infinity
     case 'integer':
     case 'continuous':

@@ -33,6 +33,8 @@ export abstract class Likelihood<W extends Real> {
   protected abstract logShares(node: NodeOf<'mixture'>): ReadonlyArray<W | number>
   protected abstract add(a: W | number, b: W | number): W | number
   protected abstract logAdd(a: W | number, b: W | number): W | number
+  /** The log of P(X ≥ x) if `upper`, and otherwise of P(X ≤ x). Nothing, if the measure has no known tails. */
+  protected abstract ofTail(node: Node, x: number, upper: boolean): W | number | undefined
   /** For a measure that is not a primitive, a mixture or an array. */
   protected abstract other(node: Node, value: unknown): W | number
 
@@ -71,8 +73,9 @@ export abstract class Likelihood<W extends Real> {
         return value instanceof ArrayVec && value.length === node.count
           ? this.ofAll(node.source, value.items, depth + 1)
           : -Infinity
-      case 'pure':
       case 'map':
+        return node.censors ? this.ofCensored(node, node.censors, value, depth + 1) : this.other(node, value)
+      case 'pure':
       case 'flatMap':
       case 'step':
       case 'gen':
@@ -86,6 +89,18 @@ export abstract class Likelihood<W extends Real> {
       case 'concrete':
         return this.other(node, value)
     }
+  }
+
+  private ofCensored(
+    node: NodeOf<'map'>,
+    [lo, hi]: readonly [number, number],
+    value: unknown,
+    depth: number
+  ): W | number {
+    if (typeof value !== 'number') return this.other(node, value)
+    if (value !== lo && value !== hi)
+      return value > lo && value < hi ? this.of(node.source, value, depth) : -Infinity
+    return this.ofTail(node.source, value, value === hi) ?? this.other(node, value)
   }
 
   private ofArray(node: NodeOf<'array'>, values: ReadonlyArray<unknown>, depth: number): W | number {
@@ -159,6 +174,14 @@ export class PlainLikelihood extends Likelihood<number> {
       this.mixture = node
     }
     return this.shares
+  }
+
+  protected ofTail(wrapped: Node, x: number, upper: boolean): number | undefined {
+    const inner = unwrapped(wrapped)
+    const node = inner.kind === 'truncate' ? asPrimitive(inner) : inner
+    const law = node?.kind === 'primitive' ? node.distribution : undefined
+    if (law?.kind !== 'continuous' && law?.kind !== 'integer') return undefined
+    return upper ? law.logSf(law.kind === 'integer' ? Math.ceil(x) - 1 : x) : law.logCdf(x)
   }
 
   protected add(a: number, b: number): number {

@@ -3,6 +3,7 @@ import type { Rng } from '../numeric/random.js'
 import type { Scalar } from '../numeric/rational.js'
 import type { Weight } from '../numeric/weight.js'
 import type { BorelSet } from '../sets/borel.js'
+import type { Formula } from './algebra.js'
 
 /** What interpreters know of a primitive. A new family implements one of these and changes no interpreter. */
 export type Distribution<A = unknown> =
@@ -52,6 +53,8 @@ export interface FiniteDistribution<A = unknown> extends Drawable<A> {
   readonly listed?: ReadonlyArray<unknown>
   /** Present where an outcome is an array of this many of `listed`, drawn without replacement. */
   readonly dealt?: number
+  /** Of a law given by a list: each entry with its probability, repeated and impossible ones included. */
+  entries?(): Support<A>
   /**
    * Makes one outcome from the choices of `choose`, which picks a place among probabilities above 0. Unlike
    * `support`, it keeps apart listed objects that are equal.
@@ -123,12 +126,22 @@ export interface Observations {
   readonly total: number
 }
 
+/** How a law was cut from another. */
+export interface Truncation {
+  readonly base: ContinuousDistribution
+  readonly set: BorelSet
+  /** That of `base`, if it has one. */
+  readonly family: Family | undefined
+  /** The log of the probability that `base` gives the set. */
+  logMass(): number
+}
+
 /** A law with a density on the line. */
 export interface ContinuousDistribution extends Univariate {
   readonly kind: 'continuous'
   readonly shape?: ClosedFamily
   /** Present when this is `base`, which is not itself truncated, restricted to `set`. */
-  readonly truncation?: { readonly base: ContinuousDistribution; readonly set: BorelSet }
+  readonly truncation?: Truncation
   /** Moments of this order and above diverge, on the side or sides where the support is unbounded. */
   readonly tailIndex?: number
   /** How its mass thins out towards one end, which decides whether functions of it have a mean. */
@@ -137,11 +150,16 @@ export interface ContinuousDistribution extends Univariate {
   posterior?(likelihood: LikelihoodForm): ContinuousDistribution | undefined
 }
 
-/** A law with a density on vectors: all of them, or those of the simplex. */
+/**
+ * A law with a density on vectors: all of them, those of the simplex, or those that rise. A correlation matrix
+ * counts as a vector too, although its members are rows.
+ */
 export interface VectorDistribution extends Drawable<ReadonlyArray<number>> {
   readonly kind: 'vector'
-  readonly domain: 'real' | 'simplex'
+  readonly domain: 'real' | 'simplex' | 'ordered' | 'correlation'
   readonly length: number
+  /** Of an ordered vector: the ends of each member's own support. */
+  readonly bounds?: ReadonlyArray<readonly [lo: number, hi: number]>
   /** A draw made of independent numbers, which `drawPart` supplies. Nothing if it cannot be made so. */
   drawFrom?(drawPart: (law: ContinuousDistribution) => number): ReadonlyArray<number> | undefined
 }
@@ -157,9 +175,6 @@ export interface Family<A = unknown> {
   readonly ends?: { readonly lo?: number; readonly hi?: number }
   /** The likelihood of the unknown parameter, where it has one of the forms. */
   likelihoodForm?(data: Observations): LikelihoodForm | undefined
-  /**
-   * Returns the log density at `x` (a boolean is 0 or 1), and writes its derivatives: by `x` to `out[0]`,
-   * and by parameter i to `out[i + 1]`. It allocates nothing, and returns NaN for invalid parameters.
-   */
-  gradient?(x: number, params: ArrayLike<number>, out: Float64Array): number
+  /** Without it, gradients of the log density come from differences. */
+  readonly formula?: Formula
 }

@@ -36,6 +36,8 @@ export type Node =
       readonly f: (a: unknown) => unknown
       /** What `f` is on numbers, where that is known although its text does not show it. */
       readonly polynomial?: Polynomial
+      /** Present if `f` only moves a number into this interval, so that the result has a known likelihood. */
+      readonly censors?: readonly [lo: number, hi: number]
     }
   | { readonly kind: 'flatMap'; readonly source: Node; readonly f: (a: unknown) => Program }
   | StepNode
@@ -67,6 +69,8 @@ export type Node =
       readonly kind: 'mixture'
       readonly components: ReadonlyArray<Node>
       readonly weights: ReadonlyArray<Real | Rational>
+      /** Where each component stood in the user's list, if some of weight 0 were left out. */
+      readonly places?: ReadonlyArray<number>
     }
   /** `source` given that it falls in `set`, with mass 1. */
   | { readonly kind: 'truncate'; readonly source: Node; readonly set: BorelSet }

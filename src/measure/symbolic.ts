@@ -13,8 +13,11 @@ export const concrete = (m: Measure<Real>): Measure<number> =>
   new Measure({ kind: 'concrete', source: nodeOf(m, 'concrete') })
 
 /**
- * As `symbolic`, for each number of a vector draw, such as `dirichlet`, `multivariateNormal` or a `replicate`
- * of a continuous law. It gives `nuts` exact gradients, and changes no answer.
+ * As `symbolic`, for each number of a vector draw, such as `dirichlet`, `multivariateNormal`, `lkj` or a
+ * `replicate` of a continuous law. It gives `nuts` exact gradients, and changes no answer.
  */
-export const symbolicArray = (m: Measure<ReadonlyArray<Real>>): Measure<ReadonlyArray<Real>> =>
+export const symbolicArray: {
+  (m: Measure<ReadonlyArray<ReadonlyArray<Real>>>): Measure<ReadonlyArray<ReadonlyArray<Real>>>
+  (m: Measure<ReadonlyArray<Real>>): Measure<ReadonlyArray<Real>>
+} = (m: Measure<unknown>): Measure<never> =>
   new Measure({ kind: 'symbolic', source: nodeOf(m, 'symbolicArray') })

@@ -3,15 +3,16 @@ import type { Measure } from '../../measure/measure.js'
 import type { Real } from '../../measure/unknown.js'
 import { type Decay, powerLaw } from '../../numeric/decay.js'
 import type { Rng } from '../../numeric/random.js'
-import { digamma, logBeta } from '../../numeric/special/gamma.js'
+import { logBeta } from '../../numeric/special/gamma.js'
 import { logBetaTail } from '../../numeric/special/incomplete-beta.js'
-import { over, timesLog } from '../../numeric/special/logs.js'
+import { timesLog } from '../../numeric/special/logs.js'
 import { inverseNormalTail } from '../../numeric/special/normal.js'
 import { logBetaTerm } from '../../numeric/special/terms.js'
-import { dependent, isUnknown, outsideSupport, primitive } from '../core/build.js'
+import { dependent, isUnknown, primitive } from '../core/build.js'
 import { keepPositive, Positive } from '../core/continuous.js'
 import { invertTail } from '../core/invert.js'
-import { isPositive, isProbability, positive } from '../core/parameters.js'
+import { positive } from '../core/parameters.js'
+import { betaTail, logBetaOf } from '../core/tails.js'
 import { drawBetaOdds } from '../draws/gamma.js'
 
 const BELOW_ONE = 0.9999999999999999
@@ -94,16 +95,11 @@ export class Beta extends Positive {
 const family: Family<number> = {
   name: 'beta',
   make: (params) => new Beta(params[0], params[1]),
-  gradient(x, params, out) {
-    const a = params[0]
-    const b = params[1]
-    if (!isPositive(a) || !isPositive(b)) return NaN
-    if (!isProbability(x)) return outsideSupport(out, 2)
-    const both = digamma(a + b)
-    out[0] = over(a - 1, x) - over(b - 1, 1 - x)
-    out[1] = Math.log(x) - digamma(a) + both
-    out[2] = Math.log1p(-x) - digamma(b) + both
-    return logDensityAt(x, a, b)
+  formula: {
+    margins: (_, params) => params,
+    logDensity: (f, x: Real, [a, b]) =>
+      f.sub(f.add(f.timesLog(f.sub(a, 1), x), f.timesLog(f.sub(b, 1), f.sub(1, x))), logBetaOf(f, a, b)),
+    logTail: (f, x, [a, b], upper) => betaTail(f, a, b, x, upper)
   }
 }
 

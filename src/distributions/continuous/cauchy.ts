@@ -3,12 +3,12 @@ import type { Measure } from '../../measure/measure.js'
 import type { Real } from '../../measure/unknown.js'
 import { type Decay, powerLaw } from '../../numeric/decay.js'
 import { dependent, isUnknown, primitive } from '../core/build.js'
-import { scaledGradient, standardise, Symmetric } from '../core/location-scale.js'
+import { scaledFormula, Symmetric } from '../core/location-scale.js'
 
 const logDensityAt = (z: number): number =>
   -Math.log(Math.PI) - (Math.abs(z) < 1e100 ? Math.log1p(z * z) : 2 * Math.log(Math.abs(z)))
 
-class Cauchy extends Symmetric {
+export class Cauchy extends Symmetric {
   get shape(): ClosedFamily {
     return { family: 'cauchy', location: this.loc, scale: this.scale }
   }
@@ -46,18 +46,18 @@ class Cauchy extends Symmetric {
   }
 }
 
-const family: Family<number> = {
+export const cauchyFamily: Family<number> = {
   name: 'cauchy',
   make: (params) => new Cauchy('cauchy', params[0], params[1]),
   location: 0,
-  gradient(x, params, out) {
-    const z = standardise(x, params[0], params[1])
-    return scaledGradient(z, params[1], logDensityAt(z), (-2 * z) / (1 + z * z), out)
-  }
+  formula: /* @__PURE__ */ scaledFormula(
+    (f, z) => f.sub(-Math.log(Math.PI), f.log1p(f.square(z))),
+    (f, z, upper) => f.log(f.add(0.5, f.div(f.atan(z), upper ? -Math.PI : Math.PI)))
+  )
 }
 
 /** The Cauchy law with median `loc` and quartiles at loc ± scale. It has no mean. */
 export const cauchy = (loc: Real, scale: Real): Measure<number> =>
   isUnknown(loc) || isUnknown(scale)
-    ? dependent(family, [loc, scale])
-    : primitive(new Cauchy('cauchy', loc, scale), family)
+    ? dependent(cauchyFamily, [loc, scale])
+    : primitive(new Cauchy('cauchy', loc, scale), cauchyFamily)

@@ -1,11 +1,9 @@
 import type { Family } from '../../measure/distribution.js'
 import type { Measure } from '../../measure/measure.js'
 import type { Real } from '../../measure/unknown.js'
-import { digamma } from '../../numeric/special/gamma.js'
-import { over } from '../../numeric/special/logs.js'
-import { logGammaDensity } from '../../numeric/special/terms.js'
-import { dependent, isUnknown, outsideSupport, primitive } from '../core/build.js'
-import { isPositive, positive } from '../core/parameters.js'
+import { dependent, isUnknown, primitive } from '../core/build.js'
+import { positive } from '../core/parameters.js'
+import { gammaTail } from '../core/tails.js'
 import { Gamma } from './gamma.js'
 
 class ChiSquared extends Gamma {
@@ -25,13 +23,16 @@ class ChiSquared extends Gamma {
 const family: Family<number> = {
   name: 'chiSquared',
   make: (params) => new ChiSquared(params[0]),
-  gradient(x, params, out) {
-    const shape = params[0] / 2
-    if (!isPositive(shape)) return NaN
-    if (!(x >= 0)) return outsideSupport(out, 1)
-    out[0] = over(shape - 1, x) - 0.5
-    out[1] = (Math.log(x / 2) - digamma(shape)) / 2
-    return logGammaDensity(shape, x / 2) - Math.LN2
+  formula: {
+    margins: (_, params) => params,
+    logDensity(f, x: Real, [df]) {
+      const shape = f.mul(df, 0.5)
+      return f.sub(
+        f.timesLog(f.sub(shape, 1), x),
+        f.sum(f.mul(x, 0.5), f.mul(shape, Math.LN2), f.logGamma(shape))
+      )
+    },
+    logTail: (f, x, [df], upper) => gammaTail(f, f.mul(df, 0.5), x / 2, upper)
   }
 }
 

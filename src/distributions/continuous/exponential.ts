@@ -4,9 +4,9 @@ import type { Real } from '../../measure/unknown.js'
 import { type Decay, exponentialDecay, powerLaw } from '../../numeric/decay.js'
 import type { Rng } from '../../numeric/random.js'
 import { logComplement, TINY } from '../../numeric/special/logs.js'
-import { dependent, isUnknown, outsideSupport, primitive } from '../core/build.js'
+import { dependent, isUnknown, primitive } from '../core/build.js'
 import { Positive } from '../core/continuous.js'
-import { isPositive, positive } from '../core/parameters.js'
+import { positive } from '../core/parameters.js'
 import { Gamma } from './gamma.js'
 
 class Exponential extends Positive {
@@ -71,13 +71,10 @@ const family: Family<number> = {
   name: 'exponential',
   make: (params) => new Exponential(params[0]),
   likelihoodForm: ({ count, total }) => ({ kind: 'arrivals', events: count, exposure: total }),
-  gradient(x, params, out) {
-    const rate = params[0]
-    if (!isPositive(rate)) return NaN
-    if (!(x >= 0)) return outsideSupport(out, 1)
-    out[0] = -rate
-    out[1] = 1 / rate - x
-    return Math.log(rate) - rate * x
+  formula: {
+    margins: (_, params) => params,
+    logDensity: (f, x: Real, [rate]) => f.sub(f.log(rate), f.mul(rate, x)),
+    logTail: (f, x, [rate], upper) => (upper ? f.mul(rate, -x) : f.logComplement(f.mul(rate, -x)))
   }
 }
 

@@ -3,15 +3,16 @@ import type { Measure } from '../../measure/measure.js'
 import type { Real } from '../../measure/unknown.js'
 import { type Decay, exponentialDecay, powerLaw } from '../../numeric/decay.js'
 import type { Rng } from '../../numeric/random.js'
-import { digamma, logGamma, logGammaRatio } from '../../numeric/special/gamma.js'
+import { logGamma, logGammaRatio } from '../../numeric/special/gamma.js'
 import { logGammaTail } from '../../numeric/special/incomplete-gamma.js'
-import { over, timesLog, TINY } from '../../numeric/special/logs.js'
+import { timesLog, TINY } from '../../numeric/special/logs.js'
 import { inverseNormalTail } from '../../numeric/special/normal.js'
 import { logGammaDensity } from '../../numeric/special/terms.js'
-import { dependent, isUnknown, outsideSupport, primitive } from '../core/build.js'
+import { dependent, isUnknown, primitive } from '../core/build.js'
 import { keepPositive, Positive } from '../core/continuous.js'
 import { invertTail } from '../core/invert.js'
-import { isPositive, positive } from '../core/parameters.js'
+import { positive } from '../core/parameters.js'
+import { gammaTail } from '../core/tails.js'
 import { drawGamma, drawLogGamma } from '../draws/gamma.js'
 
 /** Roughly where a tail of the gamma law of rate 1 has mass `p`: Wilson and Hilferty's cube, or the power law at 0. */
@@ -93,15 +94,14 @@ const make = (shape: number, rate: number): Gamma =>
 const family: Family<number> = {
   name: 'gamma',
   make: (params) => make(params[0], params[1]),
-  gradient(x, params, out) {
-    const shape = params[0]
-    const rate = params[1]
-    if (!isPositive(shape) || !isPositive(rate)) return NaN
-    if (!(x >= 0)) return outsideSupport(out, 2)
-    out[0] = over(shape - 1, x) - rate
-    out[1] = Math.log(rate) + Math.log(x) - digamma(shape)
-    out[2] = shape / rate - x
-    return logDensityAt(x, shape, rate)
+  formula: {
+    margins: (_, params) => params,
+    logDensity: (f, x: Real, [shape, rate]) =>
+      f.sub(
+        f.add(f.timesLog(shape, rate), f.timesLog(f.sub(shape, 1), x)),
+        f.add(f.mul(rate, x), f.logGamma(shape))
+      ),
+    logTail: (f, x, [shape, rate], upper) => gammaTail(f, shape, f.mul(rate, x), upper)
   }
 }
 

@@ -4,7 +4,7 @@ import type { Real } from '../../measure/unknown.js'
 import { type Decay, exponentialDecay, logged } from '../../numeric/decay.js'
 import { logComplement, TINY } from '../../numeric/special/logs.js'
 import { dependent, isUnknown, primitive } from '../core/build.js'
-import { LocationScale, scaledGradient, standardise } from '../core/location-scale.js'
+import { LocationScale, scaledFormula } from '../core/location-scale.js'
 
 const EULER_GAMMA = 0.5772156649015329
 
@@ -41,10 +41,13 @@ const family: Family<number> = {
   name: 'gumbel',
   make: (params) => new Gumbel('gumbel', params[0], params[1]),
   location: 0,
-  gradient(x, params, out) {
-    const z = standardise(x, params[0], params[1])
-    return scaledGradient(z, params[1], logDensityAt(z), Math.expm1(-z), out)
-  }
+  formula: /* @__PURE__ */ scaledFormula(
+    (f, z) => f.neg(f.add(z, f.exp(f.neg(z)))),
+    (f, z, upper) => {
+      const logCdf = f.neg(f.exp(f.neg(z)))
+      return upper ? f.logComplement(logCdf) : logCdf
+    }
+  )
 }
 
 /** The law of a maximum of many draws, with cdf exp(−exp(−(x − loc) / scale)). */

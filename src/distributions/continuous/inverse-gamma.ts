@@ -3,14 +3,15 @@ import type { Measure } from '../../measure/measure.js'
 import type { Real } from '../../measure/unknown.js'
 import { type Decay, exponentialDecay, powerLaw } from '../../numeric/decay.js'
 import type { Rng } from '../../numeric/random.js'
-import { digamma, logGamma } from '../../numeric/special/gamma.js'
+import { logGamma } from '../../numeric/special/gamma.js'
 import { logGammaTail } from '../../numeric/special/incomplete-gamma.js'
 import { logRatio, TINY } from '../../numeric/special/logs.js'
 import { logPoissonTerm } from '../../numeric/special/terms.js'
-import { dependent, isUnknown, outsideSupport, primitive } from '../core/build.js'
+import { dependent, isUnknown, primitive } from '../core/build.js'
 import { keepPositive, Positive } from '../core/continuous.js'
 import { invertTail } from '../core/invert.js'
 import { isPositive, positive } from '../core/parameters.js'
+import { gammaTail } from '../core/tails.js'
 import { drawGamma, drawLogGamma } from '../draws/gamma.js'
 import { gammaGuess } from './gamma.js'
 
@@ -77,15 +78,16 @@ class InverseGamma extends Positive {
 const family: Family<number> = {
   name: 'inverseGamma',
   make: (params) => new InverseGamma(params[0], params[1]),
-  gradient(x, params, out) {
-    const shape = params[0]
-    const scale = params[1]
-    if (!isPositive(shape) || !isPositive(scale)) return NaN
-    if (!isPositive(x)) return outsideSupport(out, 2)
-    out[0] = (scale / x - shape - 1) / x
-    out[1] = logRatio(scale, x) - digamma(shape)
-    out[2] = shape / scale - 1 / x
-    return logDensityAt(x, shape, scale)
+  formula: {
+    margins: (_, params) => params,
+    logDensity: (f, x: Real, [shape, scale]) =>
+      x === 0
+        ? -Infinity
+        : f.sub(
+            f.timesLog(shape, scale),
+            f.sum(f.timesLog(f.add(shape, 1), x), f.div(scale, x), f.logGamma(shape))
+          ),
+    logTail: (f, x, [shape, scale], upper) => gammaTail(f, shape, f.div(scale, x), !upper)
   }
 }
 

@@ -3,7 +3,7 @@ import type { Measure } from '../../measure/measure.js'
 import type { Real } from '../../measure/unknown.js'
 import { type Decay, exponentialDecay } from '../../numeric/decay.js'
 import { dependent, isUnknown, primitive } from '../core/build.js'
-import { scaledGradient, standardise, Symmetric } from '../core/location-scale.js'
+import { scaledFormula, Symmetric } from '../core/location-scale.js'
 
 const logDensityAt = (z: number): number => -Math.abs(z) - Math.LN2
 
@@ -37,10 +37,13 @@ const family: Family<number> = {
   name: 'laplace',
   make: (params) => new Laplace('laplace', params[0], params[1]),
   location: 0,
-  gradient(x, params, out) {
-    const z = standardise(x, params[0], params[1])
-    return scaledGradient(z, params[1], logDensityAt(z), -Math.sign(z), out)
-  }
+  formula: /* @__PURE__ */ scaledFormula(
+    (f, z) => f.sub(-Math.LN2, f.abs(z)),
+    (f, z, upper) => {
+      const out = upper ? z : f.neg(z)
+      return f.sub(f.log1p(f.mul(-0.5, f.exp(f.min(out, 0)))), f.max(out, 0))
+    }
+  )
 }
 
 /** The double exponential law, with density proportional to exp(−|x − loc| / scale). */

@@ -5,9 +5,9 @@ import { type Decay, exponentialDecay, exponentiated } from '../../numeric/decay
 import type { Rng } from '../../numeric/random.js'
 import { LOG_ROOT_TWO_PI } from '../../numeric/special/logs.js'
 import { inverseNormalTail, logNormalTail, normalTail } from '../../numeric/special/normal.js'
-import { dependent, isUnknown, outsideSupport, primitive } from '../core/build.js'
+import { dependent, isUnknown, primitive } from '../core/build.js'
 import { keepPositive, Positive } from '../core/continuous.js'
-import { finite, isPositive, width } from '../core/parameters.js'
+import { finite, width } from '../core/parameters.js'
 import { drawNormal } from '../draws/normal.js'
 
 class LogNormal extends Positive {
@@ -67,16 +67,15 @@ class LogNormal extends Positive {
 const family: Family<number> = {
   name: 'logNormal',
   make: (params) => new LogNormal(params[0], params[1]),
-  gradient(x, params, out) {
-    const sigma = params[1]
-    if (!isPositive(sigma) || !Number.isFinite(params[0])) return NaN
-    if (!(x > 0)) return outsideSupport(out, 2)
-    const logX = Math.log(x)
-    const z = (logX - params[0]) / sigma
-    out[0] = -(1 + z / sigma) / x
-    out[1] = z / sigma
-    out[2] = (z * z - 1) / sigma
-    return -0.5 * z * z - logX - Math.log(sigma) - LOG_ROOT_TWO_PI
+  formula: {
+    margins: (_, [, sigma]) => [sigma],
+    logDensity(f, x: Real, [mu, sigma]) {
+      if (x === 0) return -Infinity
+      const z = f.div(f.sub(f.log(x), mu), sigma)
+      return f.sub(f.mul(-0.5, f.square(z)), f.sum(f.log(x), f.log(sigma), LOG_ROOT_TWO_PI))
+    },
+    logTail: (f, x, [mu, sigma], upper) =>
+      f.logNormalTail(f.mul(f.div(f.sub(f.log(x), mu), sigma), upper ? 1 : -1))
   }
 }
 

@@ -4,7 +4,7 @@ import type { Real } from '../../measure/unknown.js'
 import { type Decay, exponentialDecay } from '../../numeric/decay.js'
 import { softplus } from '../../numeric/special/logs.js'
 import { dependent, isUnknown, primitive } from '../core/build.js'
-import { scaledGradient, standardise, Symmetric } from '../core/location-scale.js'
+import { scaledFormula, Symmetric } from '../core/location-scale.js'
 
 const logDensityAt = (z: number): number => -Math.abs(z) - 2 * softplus(-Math.abs(z))
 
@@ -38,10 +38,10 @@ const family: Family<number> = {
   name: 'logistic',
   make: (params) => new Logistic('logistic', params[0], params[1]),
   location: 0,
-  gradient(x, params, out) {
-    const z = standardise(x, params[0], params[1])
-    return scaledGradient(z, params[1], logDensityAt(z), -Math.tanh(z / 2), out)
-  }
+  formula: /* @__PURE__ */ scaledFormula(
+    (f, z) => f.sub(z, f.mul(2, f.softplus(z))),
+    (f, z, upper) => f.neg(f.softplus(upper ? z : f.neg(z)))
+  )
 }
 
 /** The law whose cdf is 1 / (1 + exp(−(x − loc) / scale)). */

@@ -7,7 +7,7 @@ import { LOG_ROOT_TWO_PI } from '../../numeric/special/logs.js'
 import { inverseNormalTail, logNormalTail, normalTail } from '../../numeric/special/normal.js'
 import { dependent, isUnknown, primitive } from '../core/build.js'
 import { Continuous } from '../core/continuous.js'
-import { finite, isPositive, width } from '../core/parameters.js'
+import { finite, width } from '../core/parameters.js'
 import { drawNormal } from '../draws/normal.js'
 
 export class Normal extends Continuous {
@@ -76,21 +76,17 @@ export class Normal extends Continuous {
   }
 }
 
-const family: Family<number> = {
+export const normalFamily: Family<number> = {
   name: 'normal',
   make: (params) => new Normal(params[0], params[1]),
   location: 0,
   likelihoodForm: ({ place, params: [, sd], count, total }) =>
     place === 0 ? { kind: 'reading', centre: total / count, noise: sd / Math.sqrt(count) } : undefined,
-  gradient(x, params, out) {
-    const sd = params[1]
-    if (!isPositive(sd) || !Number.isFinite(params[0])) return NaN
-    const precision = 1 / sd
-    const z = (x - params[0]) * precision
-    out[0] = -z * precision
-    out[1] = z * precision
-    out[2] = (z * z - 1) * precision
-    return -0.5 * z * z - Math.log(sd) - LOG_ROOT_TWO_PI
+  formula: {
+    margins: (_, [, sd]) => [sd],
+    logDensity: (f, x: Real, [mean, sd]) =>
+      f.sub(f.mul(-0.5, f.square(f.div(f.sub(x, mean), sd))), f.add(f.log(sd), LOG_ROOT_TWO_PI)),
+    logTail: (f, x, [mean, sd], upper) => f.logNormalTail(f.div(upper ? f.sub(x, mean) : f.sub(mean, x), sd))
   }
 }
 
@@ -100,4 +96,6 @@ const family: Family<number> = {
  * assert.equal(M.law(M.normal(100, 15)).quantile(0.975).toFixed(1), '129.4')
  */
 export const normal = (mean: Real, sd: Real): Measure<number> =>
-  isUnknown(mean) || isUnknown(sd) ? dependent(family, [mean, sd]) : primitive(new Normal(mean, sd), family)
+  isUnknown(mean) || isUnknown(sd)
+    ? dependent(normalFamily, [mean, sd])
+    : primitive(new Normal(mean, sd), normalFamily)

@@ -4,9 +4,9 @@ import type { Real } from '../../measure/unknown.js'
 import { type Decay, powerLaw } from '../../numeric/decay.js'
 import type { Rng } from '../../numeric/random.js'
 import { logComplement, logRatio } from '../../numeric/special/logs.js'
-import { dependent, isUnknown, outsideSupport, primitive } from '../core/build.js'
+import { dependent, isUnknown, primitive } from '../core/build.js'
 import { Continuous, keepPositive } from '../core/continuous.js'
-import { isPositive, positive } from '../core/parameters.js'
+import { positive } from '../core/parameters.js'
 
 class Pareto extends Continuous {
   private readonly scale: number
@@ -68,16 +68,14 @@ const family: Family<number> = {
   name: 'pareto',
   make: (params) => new Pareto(params[0], params[1]),
   ends: { lo: 0 },
-  gradient(x, params, out) {
-    const scale = params[0]
-    const shape = params[1]
-    if (!isPositive(scale) || !isPositive(shape)) return NaN
-    if (!(x >= scale)) return outsideSupport(out, 2)
-    const logZ = logRatio(x, scale)
-    out[0] = -(shape + 1) / x
-    out[1] = shape / scale
-    out[2] = 1 / shape - logZ
-    return logRatio(shape, x) - shape * logZ
+  formula: {
+    margins: (_, params) => params,
+    logDensity: (f, x: Real, [scale, shape]) =>
+      f.sub(f.add(f.log(shape), f.timesLog(shape, scale)), f.timesLog(f.add(shape, 1), x)),
+    logTail(f, x, [scale, shape], upper) {
+      const logSf = x > 0 ? f.mul(shape, f.min(f.sub(f.log(scale), Math.log(x)), 0)) : 0
+      return upper ? logSf : f.logComplement(logSf)
+    }
   }
 }
 

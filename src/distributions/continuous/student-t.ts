@@ -1,3 +1,4 @@
+import type { Special } from '../../measure/algebra.js'
 import type { Family } from '../../measure/distribution.js'
 import type { Measure } from '../../measure/measure.js'
 import type { Real } from '../../measure/unknown.js'
@@ -9,7 +10,7 @@ import { inverseNormalTail } from '../../numeric/special/normal.js'
 import { dependent, isUnknown, primitive } from '../core/build.js'
 import { keepPositive } from '../core/continuous.js'
 import { invertTail } from '../core/invert.js'
-import { scaledGradient, standardise, Symmetric } from '../core/location-scale.js'
+import { Symmetric } from '../core/location-scale.js'
 import { isPositive, positive } from '../core/parameters.js'
 import { drawGamma, drawLogGamma } from '../draws/gamma.js'
 import { drawNormal } from '../draws/normal.js'
@@ -88,18 +89,29 @@ class StudentT extends Symmetric {
   }
 }
 
+const PEAK: Special = {
+  value: ([df]) => (isPositive(df) ? logPeak(df) : NaN),
+  slope: ([df]) => (df > 1e4 ? 0.25 / (df * df) : (digamma((df + 1) / 2) - digamma(df / 2) - 1 / df) / 2)
+}
+
+const UPPER_TAIL: Special = {
+  value: ([df, z]) => (isPositive(df) && !Number.isNaN(z) ? new StudentT(df, 0, 1).logSf(z) : NaN),
+  slope: ([df, z], log, place) =>
+    place === 1 ? -Math.exp(logPeak(df) - ((df + 1) / 2) * logSpread(z, df) - log) : undefined
+}
+
 const family: Family<number> = {
   name: 'studentT',
   make: (params) => new StudentT(params[0], params[1], params[2]),
   location: 1,
-  gradient(x, params, out) {
-    const df = params[0]
-    if (!isPositive(df)) return NaN
-    const z = standardise(x, params[1], params[2])
-    const spread = logSpread(z, df)
-    const slope = (-(df + 1) * z) / (df + z * z)
-    out[1] = (digamma((df + 1) / 2) - digamma(df / 2) - spread - (1 + slope * z) / df) / 2
-    return scaledGradient(z, params[2], logPeak(df) - ((df + 1) / 2) * spread, slope, out, 1)
+  formula: {
+    margins: (_, [df, , scale]) => [df, scale],
+    logDensity(f, x: Real, [df, loc, scale]) {
+      const spread = f.log1p(f.div(f.square(f.div(f.sub(x, loc), scale)), df))
+      return f.sub(f.special(PEAK, [df]), f.add(f.mul(f.mul(f.add(df, 1), 0.5), spread), f.log(scale)))
+    },
+    logTail: (f, x, [df, loc, scale], upper) =>
+      f.special(UPPER_TAIL, [df, f.div(upper ? f.sub(x, loc) : f.sub(loc, x), scale)])
   }
 }
 

@@ -5,7 +5,7 @@ import type { Real } from '../../measure/unknown.js'
 import { type Decay, powerLaw } from '../../numeric/decay.js'
 import type { Rational, Scalar } from '../../numeric/rational.js'
 import { logOf, logRatio, TINY } from '../../numeric/special/logs.js'
-import { dependent, isUnknown, outsideSupport, primitive } from '../core/build.js'
+import { dependent, isUnknown, primitive } from '../core/build.js'
 import { Continuous } from '../core/continuous.js'
 import { end, isPositive } from '../core/parameters.js'
 
@@ -97,20 +97,22 @@ const family: Family<number> = {
   name: 'triangular',
   make: (params) => new Triangular(params[0], params[1], params[2]),
   ends: { lo: 0, hi: 2 },
-  gradient(x, params, out) {
-    const lo = params[0]
-    const mode = params[1]
-    const hi = params[2]
-    if (!isPositive(hi - lo) || !(mode >= lo && mode <= hi)) return NaN
-    if (!(x >= lo && x <= hi)) return outsideSupport(out, 3)
-    const isRising = x < mode || mode === hi
-    const foot = isRising ? lo : hi
-    out[0] = 1 / (x - foot)
-    out[1] = 1 / (hi - lo)
-    out[2] = 1 / (foot - mode)
-    out[3] = -out[1]
-    out[isRising ? 1 : 3] -= out[0] + out[2]
-    return logDensityAt(x, lo, mode, hi)
+  formula: {
+    margins: (f, [lo, mode, hi]) => [f.sub(mode, lo), f.sub(hi, mode)],
+    logDensity(f, x: Real, [lo, mode, hi]) {
+      const rising = mode === lo ? Infinity : f.div(f.sub(x, lo), f.sub(mode, lo))
+      const falling = mode === hi ? Infinity : f.div(f.sub(hi, x), f.sub(hi, mode))
+      return f.sub(f.add(f.log(f.min(rising, falling)), Math.LN2), f.log(f.sub(hi, lo)))
+    },
+    logTail(f, x, [lo, mode, hi], upper) {
+      // Areas under a triangle of height 2, on the side of the mode where the tail starts and on the other.
+      const [near, far] = upper ? [hi, lo] : [lo, hi]
+      const reach = (foot: Real): Real =>
+        foot === mode ? 0 : f.max(f.min(f.div(f.sub(x, foot), f.sub(mode, foot)), 1), 0)
+      const first = f.mul(f.sub(mode, near), f.square(reach(near)))
+      const second = f.mul(f.sub(far, mode), f.sub(1, f.square(reach(far))))
+      return f.log(f.div(f.add(first, second), f.sub(far, near)))
+    }
   }
 }
 

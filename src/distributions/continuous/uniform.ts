@@ -6,7 +6,7 @@ import { type Decay, powerLaw } from '../../numeric/decay.js'
 import type { Rng } from '../../numeric/random.js'
 import type { Rational, Scalar } from '../../numeric/rational.js'
 import { logOf } from '../../numeric/special/logs.js'
-import { dependent, isUnknown, outsideSupport, primitive } from '../core/build.js'
+import { dependent, isUnknown, primitive } from '../core/build.js'
 import { Continuous } from '../core/continuous.js'
 import { end, isPositive } from '../core/parameters.js'
 import { Beta } from './beta.js'
@@ -97,14 +97,11 @@ const family: Family<number> = {
   name: 'uniform',
   make: (params) => new Uniform(params[0], params[1]),
   ends: { lo: 0, hi: 1 },
-  gradient(x, params, out) {
-    const width = params[1] - params[0]
-    if (!isPositive(width)) return NaN
-    if (!(x >= params[0] && x <= params[1])) return outsideSupport(out, 2)
-    out[0] = 0
-    out[1] = 1 / width
-    out[2] = -1 / width
-    return -Math.log(width)
+  formula: {
+    margins: (f, [lo, hi]) => [f.sub(hi, lo)],
+    logDensity: (f, _, [lo, hi]) => f.neg(f.log(f.sub(hi, lo))),
+    logTail: (f, x, [lo, hi], upper) =>
+      f.log(f.max(f.min(f.div(upper ? f.sub(hi, x) : f.sub(x, lo), f.sub(hi, lo)), 1), 0))
   }
 }
 

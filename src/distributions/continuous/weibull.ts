@@ -4,8 +4,8 @@ import type { Real } from '../../measure/unknown.js'
 import { type Decay, exponentialDecay, powerLaw } from '../../numeric/decay.js'
 import type { Rng } from '../../numeric/random.js'
 import { logGamma, logGammaRatio } from '../../numeric/special/gamma.js'
-import { logComplement, logRatio, over, timesLog, TINY } from '../../numeric/special/logs.js'
-import { dependent, isUnknown, outsideSupport, primitive } from '../core/build.js'
+import { logComplement, logRatio, timesLog, TINY } from '../../numeric/special/logs.js'
+import { dependent, isUnknown, primitive } from '../core/build.js'
 import { keepPositive, Positive } from '../core/continuous.js'
 import { isPositive, positive } from '../core/parameters.js'
 
@@ -78,17 +78,17 @@ class Weibull extends Positive {
 const family: Family<number> = {
   name: 'weibull',
   make: (params) => new Weibull(params[0], params[1]),
-  gradient(x, params, out) {
-    const shape = params[0]
-    const scale = params[1]
-    if (!isPositive(shape) || !isPositive(scale)) return NaN
-    if (!(x >= 0)) return outsideSupport(out, 2)
-    const logZ = logRatio(x, scale)
-    const rest = -Math.expm1(shape * logZ)
-    out[0] = over(shape * rest - 1, x)
-    out[1] = 1 / shape + logZ * rest
-    out[2] = (-shape * rest) / scale
-    return logDensityAt(x, shape, scale)
+  formula: {
+    margins: (_, params) => params,
+    logDensity(f, x: Real, [shape, scale]) {
+      const logZ = f.sub(f.log(x), f.log(scale))
+      const power = shape === 1 ? 0 : f.mul(f.sub(shape, 1), logZ)
+      return f.sub(f.add(f.log(shape), power), f.add(f.log(scale), f.exp(f.mul(shape, logZ))))
+    },
+    logTail(f, x, [shape, scale], upper) {
+      const logSf = f.neg(f.exp(f.mul(shape, f.sub(Math.log(x), f.log(scale)))))
+      return upper ? logSf : f.logComplement(logSf)
+    }
   }
 }
 

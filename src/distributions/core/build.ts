@@ -23,9 +23,3 @@ export const dependent = <A>(
   if (standIn) family.make(params.map((param, index) => (isUnknown(param) ? standIn(index) : param)))
   return new Measure({ kind: 'dependent', family, params })
 }
-
-/** What a `gradient` returns where the density is 0, and so has no slope. */
-export const outsideSupport = (out: Float64Array, params: number): number => {
-  for (let i = 0; i <= params; i++) out[i] = 0
-  return -Infinity
-}

@@ -1,5 +1,7 @@
+import type { Algebra, Formula } from '../../measure/algebra.js'
+import type { Real } from '../../measure/unknown.js'
 import { Continuous } from './continuous.js'
-import { finite, isPositive, width } from './parameters.js'
+import { finite, width } from './parameters.js'
 
 /** The law of loc + scale · Z. A family describes Z. */
 export abstract class LocationScale extends Continuous {
@@ -56,21 +58,12 @@ export abstract class Symmetric extends LocationScale {
   }
 }
 
-/** The standardised point, or NaN if the parameters are invalid. */
-export const standardise = (x: number, loc: number, scale: number): number =>
-  isPositive(scale) && Number.isFinite(loc) ? (x - loc) / scale : NaN
-
-/** Finishes a `gradient` from Z's log density and its slope at z. The location is parameter `at`. */
-export const scaledGradient = (
-  z: number,
-  scale: number,
-  logDensity: number,
-  slope: number,
-  out: Float64Array,
-  at: number = 0
-): number => {
-  out[0] = slope / scale
-  out[at + 1] = -slope / scale
-  out[at + 2] = -(slope * z + 1) / scale
-  return Math.abs(z) === Infinity ? -Infinity : logDensity - Math.log(scale)
-}
+/** The formula of loc + scale · Z, from that of Z. */
+export const scaledFormula = (
+  logDensity: (f: Algebra, z: Real) => Real,
+  logTail: (f: Algebra, z: Real, upper: boolean) => Real
+): Formula => ({
+  margins: (_, [, scale]) => [scale],
+  logDensity: (f, x: Real, [loc, scale]) => f.sub(logDensity(f, f.div(f.sub(x, loc), scale)), f.log(scale)),
+  logTail: (f, x, [loc, scale], upper) => logTail(f, f.div(f.sub(x, loc), scale), upper)
+})

@@ -4,8 +4,8 @@ import type { Real } from '../../measure/unknown.js'
 import type { Rng } from '../../numeric/random.js'
 import type { Rational, Scalar } from '../../numeric/rational.js'
 import { Weight } from '../../numeric/weight.js'
-import { dependent, isUnknown, outsideSupport, primitive } from '../core/build.js'
-import { isProbability, probability } from '../core/parameters.js'
+import { dependent, isUnknown, primitive } from '../core/build.js'
+import { probability } from '../core/parameters.js'
 
 const BOTH: ReadonlyArray<boolean> = [false, true]
 
@@ -67,13 +67,10 @@ const family: Family<boolean> = {
   name: 'bernoulli',
   make: (params) => new Bernoulli(params[0]),
   likelihoodForm: ({ count, total }) => ({ kind: 'trials', successes: total, failures: count - total }),
-  gradient(x, params, out) {
-    const p = params[0]
-    if (!isProbability(p)) return NaN
-    if (x !== 0 && x !== 1) return outsideSupport(out, 1)
-    out[0] = 0
-    out[1] = x === 1 ? 1 / p : -1 / (1 - p)
-    return x === 1 ? Math.log(p) : Math.log1p(-p)
+  formula: {
+    margins: (f, [p]) => [p, f.sub(1, p)],
+    logDensity: (f, x, [p]) => (typeof x === 'boolean' ? f.log(x ? p : f.sub(1, p)) : -Infinity),
+    options: (f, [p]) => BOTH.map((x) => [x, f.log(x ? p : f.sub(1, p))])
   }
 }
 

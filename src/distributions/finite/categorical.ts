@@ -1,3 +1,4 @@
+import type { Algebra, Formula } from '../../measure/algebra.js'
 import type { Family, Picker, Support } from '../../measure/distribution.js'
 import type { Measure } from '../../measure/measure.js'
 import { sameOutcome } from '../../measure/outcome.js'
@@ -5,8 +6,8 @@ import type { Real } from '../../measure/unknown.js'
 import type { Rng } from '../../numeric/random.js'
 import type { Rational, Scalar } from '../../numeric/rational.js'
 import { Weight } from '../../numeric/weight.js'
-import { dependent, isUnknown, outsideSupport, primitive } from '../core/build.js'
-import { checkList, isPositive } from '../core/parameters.js'
+import { dependent, isUnknown, primitive } from '../core/build.js'
+import { checkList } from '../core/parameters.js'
 import { checkPair, checkWeight, floatShares, noWeight, sharesOf } from '../core/weights.js'
 import { GuideTable, scan } from '../draws/weighted.js'
 import { type Cache, FEW, Listed } from './listed.js'
@@ -139,24 +140,21 @@ class CategoricalFamily<A> implements Family<A> {
     return new Categorical(this.values, weights.slice())
   }
 
-  gradient(x: number, weights: ArrayLike<number>, out: Float64Array): number {
-    const count = this.values.length
-    let total = 0
-    let matched = 0
-    for (let i = 0; i < count; i++) {
-      total += weights[i] >= 0 ? weights[i] : NaN
-      if (this.isAt(i, x)) matched += weights[i]
+  get formula(): Formula {
+    const { values } = this
+    const logShare = (f: Algebra, weights: ReadonlyArray<Real>): ((part: Real) => Real) => {
+      const logTotal = f.log(weights.reduce((sum, weight) => f.add(sum, weight)))
+      return (part) => f.sub(f.log(part), logTotal)
     }
-    if (!isPositive(total)) return NaN
-    if (matched === 0) return outsideSupport(out, count)
-    out[0] = 0
-    for (let i = 0; i < count; i++) out[i + 1] = (this.isAt(i, x) ? 1 / matched : 0) - 1 / total
-    return Math.log(matched / total)
-  }
-
-  private isAt(index: number, x: unknown): boolean {
-    const value = this.values[index]
-    return sameOutcome(value, x) || (typeof value === 'boolean' && Number(value) === x)
+    return {
+      margins: (_, weights) => weights,
+      logDensity: (f, x, weights) =>
+        logShare(
+          f,
+          weights
+        )(weights.reduce((sum, weight, i) => (sameOutcome(values[i], x) ? f.add(sum, weight) : sum), 0)),
+      options: (f, weights) => weights.map(logShare(f, weights)).map((log, i) => [values[i], log])
+    }
   }
 }
 

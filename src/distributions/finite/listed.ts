@@ -78,6 +78,10 @@ export abstract class Listed<A> implements FiniteDistribution<A> {
     return this.values
   }
 
+  entries(): Support<A> {
+    return { values: this.values, weights: this.cache(false).shares }
+  }
+
   drawBy(choose: Chooser, exact: boolean): A {
     const cache = this.cache(exact)
     const isPossible = (_: unknown, place: number): boolean => !cache.shares[place].isZero

@@ -7,13 +7,20 @@ import { compareScalars, type Rational, type Scalar, toNumber } from '../../nume
 import { logBinomialTerm } from '../../numeric/special/terms.js'
 import { Weight } from '../../numeric/weight.js'
 import { dependent, isUnknown, primitive } from '../core/build.js'
+import { checkListable } from '../core/listing.js'
 import { checkList, isCount } from '../core/parameters.js'
 import { choose } from '../core/products.js'
 import { checkWeight, floatShares, isWorkable, noWeight, sharesOf } from '../core/weights.js'
 import { drawBinomial } from '../draws/binomial.js'
-import { checkListable } from '../core/listing.js'
 
 type Counts = ReadonlyArray<number>
+
+/** Whether `x` is so many counts, with this total. */
+const isSplit = (x: unknown, parts: number, total: number): x is Counts =>
+  Array.isArray(x) &&
+  x.length === parts &&
+  (x as Counts).every(isCount) &&
+  (x as Counts).reduce((sum, count) => sum + count) === total
 
 class Multinomial implements FiniteDistribution<Counts> {
   private readonly n: number
@@ -61,7 +68,7 @@ class Multinomial implements FiniteDistribution<Counts> {
   }
 
   logDensity(x: Counts): number {
-    if (!this.isCounts(x)) return -Infinity
+    if (!isSplit(x, this.weights.length, this.n)) return -Infinity
     const [shares, rests] = this.splits()
     let sum = 0
     for (let i = 0, left = this.n; left > 0 && sum > -Infinity; left -= x[i++])
@@ -73,7 +80,8 @@ class Multinomial implements FiniteDistribution<Counts> {
     const shares = exact ? (this.fractions ??= sharesOf(this.weights, true)) : undefined
     if (!shares?.[0].exact || !isWorkable(shares[0].bits * this.n, 1))
       return Weight.fromLog(this.logDensity(x))
-    if (!this.isCounts(x) || x.some((count, i) => count > 0 && shares[i].isZero)) return Weight.ZERO
+    if (!isSplit(x, this.weights.length, this.n) || x.some((count, i) => count > 0 && shares[i].isZero))
+      return Weight.ZERO
     let top = 1n
     for (let i = 0, left = this.n; left > 0; left -= x[i++])
       top *= choose(left, x[i]) * shares[i].numerator ** BigInt(x[i])
@@ -103,12 +111,6 @@ class Multinomial implements FiniteDistribution<Counts> {
     return this.weights.flatMap((weight, i) => (compareScalars(weight, 0) > 0 ? [i] : []))
   }
 
-  private isCounts(x: unknown): boolean {
-    if (!Array.isArray(x) || x.length !== this.weights.length) return false
-    const counts = x as Counts
-    return counts.every(isCount) && counts.reduce((sum, count) => sum + count) === this.n
-  }
-
   /** The probability of each category, and of each with all that follow it. */
   private splits(): readonly [ReadonlyArray<number>, Float64Array] {
     const shares = (this.shares ??= floatShares(this.weights).map((share) => share.toNumber()))
@@ -122,7 +124,19 @@ class Multinomial implements FiniteDistribution<Counts> {
 
 const family: Family<Counts> = {
   name: 'multinomial',
-  make: (params) => new Multinomial(params[0], params.slice(1))
+  make: (params) => new Multinomial(params[0], params.slice(1)),
+  formula: {
+    margins: (_, params) => params,
+    logDensity(f, x, [n, ...weights]) {
+      if (!isSplit(x, weights.length, n as number)) return -Infinity
+      const total = weights.reduce((sum, weight) => f.add(sum, weight))
+      const start = f.sub(f.logGamma(f.add(n, 1)), f.timesLog(n, total))
+      return x.reduce(
+        (sum, count, i) => f.add(sum, f.sub(f.timesLog(count, weights[i]), f.logGamma(count + 1))),
+        start
+      )
+    }
+  }
 }
 
 /**

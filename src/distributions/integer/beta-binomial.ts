@@ -4,14 +4,14 @@ import type { Measure } from '../../measure/measure.js'
 import type { Real } from '../../measure/unknown.js'
 import { bitLength } from '../../numeric/bigint.js'
 import type { Rng } from '../../numeric/random.js'
-import { digamma } from '../../numeric/special/gamma.js'
 import { logBetaTerm, logBinomialTerm } from '../../numeric/special/terms.js'
-import { dependent, isUnknown, outsideSupport, primitive } from '../core/build.js'
+import { dependent, isUnknown, primitive } from '../core/build.js'
 import { keepPositive } from '../core/continuous.js'
 import { type Fractions, Integer, recur } from '../core/integer.js'
-import { isCount, isPositive, positive } from '../core/parameters.js'
+import { positive } from '../core/parameters.js'
 import { choose, rising } from '../core/products.js'
 import { logTailBySum, stepsOfWalks, type Terms } from '../core/sums.js'
+import { logChoose, logRising } from '../core/tails.js'
 import { isWorkable, wholeProportions } from '../core/weights.js'
 import { drawBinomial } from '../draws/binomial.js'
 import { drawBetaOdds } from '../draws/gamma.js'
@@ -93,17 +93,16 @@ class BetaBinomial extends Integer implements Terms {
 const family: Family<number> = {
   name: 'betaBinomial',
   make: (params) => new BetaBinomial(params[0], params[1], params[2]),
-  gradient(x, params, out) {
-    const n = params[0]
-    const a = params[1]
-    const b = params[2]
-    if (!isCount(n) || !isPositive(a) || !isPositive(b)) return NaN
-    if (!isCount(x) || x > n) return outsideSupport(out, 3)
-    const both = digamma(a + b) - digamma(n + a + b)
-    out[0] = out[1] = 0
-    out[2] = digamma(x + a) - digamma(a) + both
-    out[3] = digamma(n - x + b) - digamma(b) + both
-    return logMassAt(x, n, a, b)
+  formula: {
+    margins: (_, params) => params,
+    logDensity(f, x: number, [size, a, b]) {
+      const n = size as number
+      if (x > n) return -Infinity
+      return f.sub(
+        f.sum(logChoose(n, x), logRising(f, a, x), logRising(f, b, n - x)),
+        logRising(f, f.add(a, b), n)
+      )
+    }
   }
 }
 

@@ -1,17 +1,18 @@
 import { wholeNumber } from '../../errors/checks.js'
+import type { Algebra } from '../../measure/algebra.js'
 import type { Family } from '../../measure/distribution.js'
 import type { Measure } from '../../measure/measure.js'
 import type { Real } from '../../measure/unknown.js'
 import type { Rng } from '../../numeric/random.js'
 import { compareScalars, type Rational, type Scalar } from '../../numeric/rational.js'
 import { logBetaTail } from '../../numeric/special/incomplete-beta.js'
-import { over } from '../../numeric/special/logs.js'
 import { logBinomialTerm } from '../../numeric/special/terms.js'
 import { Weight } from '../../numeric/weight.js'
-import { dependent, isUnknown, outsideSupport, primitive } from '../core/build.js'
+import { dependent, isUnknown, primitive } from '../core/build.js'
 import { type Fractions, Integer, recur } from '../core/integer.js'
-import { complement, isCount, isProbability, probability } from '../core/parameters.js'
+import { complement, probability } from '../core/parameters.js'
 import { choose } from '../core/products.js'
+import { betaTail, logChoose, upTo } from '../core/tails.js'
 import { isWorkable } from '../core/weights.js'
 import { drawBinomial } from '../draws/binomial.js'
 
@@ -79,19 +80,22 @@ class Binomial extends Integer {
   }
 }
 
+const logMassOf = (f: Algebra, x: number, [n, p]: ReadonlyArray<Real>): Real =>
+  x > (n as number)
+    ? -Infinity
+    : f.sum(logChoose(n as number, x), f.timesLog(x, p), f.timesLog(f.sub(n, x), f.sub(1, p)))
+
 const family: Family<number> = {
   name: 'binomial',
   make: (params) => new Binomial(params[0], params[1]),
   likelihoodForm: ({ place, params: [n], count, total }) =>
     place === 1 ? { kind: 'trials', successes: total, failures: count * n - total } : undefined,
-  gradient(x, params, out) {
-    const n = params[0]
-    const p = params[1]
-    if (!isCount(n) || !isProbability(p)) return NaN
-    if (!isCount(x) || x > n) return outsideSupport(out, 2)
-    out[0] = out[1] = 0
-    out[2] = over(x, p) - over(n - x, 1 - p)
-    return logBinomialTerm(x, n - x, p, 1 - p)
+  formula: {
+    margins: (f, [, p]) => [p, f.sub(1, p)],
+    logDensity: logMassOf,
+    logTail: (f, x, [n, p], upper) =>
+      x < (n as number) ? betaTail(f, x + 1, f.sub(n, x), p, !upper) : upper ? -Infinity : 0,
+    options: (f, params) => upTo(params[0] as number, (x) => logMassOf(f, x, params))
   }
 }
 

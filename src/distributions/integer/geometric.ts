@@ -3,10 +3,9 @@ import type { Measure } from '../../measure/measure.js'
 import type { Real } from '../../measure/unknown.js'
 import type { Rng } from '../../numeric/random.js'
 import type { Rational, Scalar } from '../../numeric/rational.js'
-import { logComplement, logOf, over } from '../../numeric/special/logs.js'
+import { logComplement, logOf } from '../../numeric/special/logs.js'
 import { Weight } from '../../numeric/weight.js'
-import { dependent, isUnknown, outsideSupport, primitive } from '../core/build.js'
-import { isCount } from '../core/parameters.js'
+import { dependent, isUnknown, primitive } from '../core/build.js'
 import { NegativeBinomial } from './negative-binomial.js'
 
 class Geometric extends NegativeBinomial {
@@ -44,13 +43,13 @@ const family: Family<number> = {
   name: 'geometric',
   make: (params) => new Geometric(params[0]),
   likelihoodForm: ({ count, total }) => ({ kind: 'trials', successes: count, failures: total }),
-  gradient(x, params, out) {
-    const p = params[0]
-    if (!(p > 0 && p <= 1)) return NaN
-    if (!isCount(x)) return outsideSupport(out, 1)
-    out[0] = 0
-    out[1] = 1 / p - over(x, 1 - p)
-    return Math.log(p) + (x === 0 ? 0 : x * Math.log1p(-p))
+  formula: {
+    margins: (f, [p]) => [p, f.sub(1, p)],
+    logDensity: (f, x: number, [p]) => f.add(f.log(p), f.timesLog(x, f.sub(1, p))),
+    logTail(f, x, [p], upper) {
+      const logSf = f.timesLog(x + 1, f.sub(1, p))
+      return upper ? logSf : f.logComplement(logSf)
+    }
   }
 }
 

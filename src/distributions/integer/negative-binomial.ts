@@ -4,15 +4,15 @@ import type { Measure } from '../../measure/measure.js'
 import type { Real } from '../../measure/unknown.js'
 import type { Rng } from '../../numeric/random.js'
 import { compareScalars, type Rational, type Scalar } from '../../numeric/rational.js'
-import { digamma } from '../../numeric/special/gamma.js'
 import { logBetaTail } from '../../numeric/special/incomplete-beta.js'
-import { logOf, over } from '../../numeric/special/logs.js'
+import { logOf } from '../../numeric/special/logs.js'
 import { logBetaTerm } from '../../numeric/special/terms.js'
 import { Weight } from '../../numeric/weight.js'
-import { dependent, isUnknown, outsideSupport, primitive } from '../core/build.js'
+import { dependent, isUnknown, primitive } from '../core/build.js'
 import { type Fractions, Integer, recur } from '../core/integer.js'
-import { complement, isCount, isPositive, positive, probability } from '../core/parameters.js'
+import { complement, isCount, positive, probability } from '../core/parameters.js'
 import { choose } from '../core/products.js'
+import { betaTail, logRising } from '../core/tails.js'
 import { isWorkable } from '../core/weights.js'
 import { drawGamma } from '../draws/gamma.js'
 import { drawPoisson } from '../draws/poisson.js'
@@ -88,15 +88,11 @@ const family: Family<number> = {
   make: (params) => new NegativeBinomial('negativeBinomial', params[0], params[1]),
   likelihoodForm: ({ place, params: [r], count, total }) =>
     place === 1 ? { kind: 'trials', successes: count * r, failures: total } : undefined,
-  gradient(x, params, out) {
-    const r = params[0]
-    const p = params[1]
-    if (!isPositive(r) || !(p > 0 && p <= 1)) return NaN
-    if (!isCount(x)) return outsideSupport(out, 2)
-    out[0] = 0
-    out[1] = digamma(x + r) - digamma(r) + Math.log(p)
-    out[2] = r / p - over(x, 1 - p)
-    return logMassAt(x, r, p, 1 - p)
+  formula: {
+    margins: (f, [r, p]) => [r, p, f.sub(1, p)],
+    logDensity: (f, x: number, [r, p]) =>
+      f.sub(f.sum(logRising(f, r, x), f.timesLog(r, p), f.timesLog(x, f.sub(1, p))), f.logGamma(x + 1)),
+    logTail: (f, x, [r, p], upper) => betaTail(f, r, x + 1, p, upper)
   }
 }
 

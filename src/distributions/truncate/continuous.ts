@@ -1,4 +1,4 @@
-import type { ContinuousDistribution, Numerics } from '../../measure/distribution.js'
+import type { ContinuousDistribution, Family, Numerics, Truncation } from '../../measure/distribution.js'
 import { type Decay, powerLaw } from '../../numeric/decay.js'
 import { integrate } from '../../numeric/quadrature.js'
 import type { Rng } from '../../numeric/random.js'
@@ -76,7 +76,8 @@ export class TruncatedContinuous extends Continuous {
   constructor(
     private readonly base: ContinuousDistribution,
     private readonly set: BorelSet,
-    private readonly pieces: ReadonlyArray<Piece>
+    private readonly pieces: ReadonlyArray<Piece>,
+    private readonly baseFamily?: Family
   ) {
     super()
   }
@@ -97,8 +98,8 @@ export class TruncatedContinuous extends Continuous {
     return this.pieces[this.pieces.length - 1].to
   }
 
-  get truncation(): { readonly base: ContinuousDistribution; readonly set: BorelSet } {
-    return { base: this.base, set: this.set }
+  get truncation(): Truncation {
+    return { base: this.base, set: this.set, family: this.baseFamily, logMass: () => this.masses.logTotal }
   }
 
   get numerics(): Numerics | undefined {

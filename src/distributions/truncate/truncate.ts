@@ -1,7 +1,7 @@
 import { invalid } from '../../errors/checks.js'
 import { GiryError } from '../../errors/giry-error.js'
 import { show } from '../../errors/show.js'
-import type { Distribution } from '../../measure/distribution.js'
+import type { Distribution, Family } from '../../measure/distribution.js'
 import { describe, Measure, nodeOf } from '../../measure/measure.js'
 import type { Real } from '../../measure/unknown.js'
 import { Rational } from '../../numeric/rational.js'
@@ -23,13 +23,14 @@ const isIn = (set: BorelSet, outcome: unknown): boolean => {
 }
 
 /** The restriction of a primitive, or nothing if the set has mass 0. */
-const restrict = (law: Distribution, set: BorelSet): Distribution | undefined => {
+const restrict = (law: Distribution, set: BorelSet, family?: Family): Distribution | undefined => {
   switch (law.kind) {
     case 'continuous': {
-      if (law.truncation) return restrict(law.truncation.base, intersection(law.truncation.set, set))
+      const { truncation } = law
+      if (truncation) return restrict(truncation.base, intersection(truncation.set, set), truncation.family)
       const pieces = continuousPieces(law, set)
       if (pieces.length === 0) return undefined
-      return new TruncatedContinuous(law, set, pieces)
+      return new TruncatedContinuous(law, set, pieces, family)
     }
     case 'integer': {
       if (law instanceof TruncatedInteger) return restrict(law.base, intersection(law.set, set))
@@ -45,6 +46,13 @@ const restrict = (law: Distribution, set: BorelSet): Distribution | undefined =>
     case 'vector':
       throw invalid('truncate', 'the measure', describe(law), 'a law of numbers; for vectors, use filter')
   }
+}
+
+/** The truncation of a law of this family. */
+export const restricted = (law: Distribution, set: BorelSet, family?: Family): Distribution => {
+  const distribution = restrict(law, set, family)
+  if (!distribution) throw impossible(describe(law), set)
+  return distribution
 }
 
 const holdsUnknown = (law: Distribution): boolean =>
@@ -69,7 +77,6 @@ export const truncate = <A extends Real>(m: Measure<A>, set: BorelSet): Measure<
     return truncate(new Measure<A>(source.source), intersection(source.set, set))
   if (source.kind !== 'primitive' || holdsUnknown(source.distribution))
     return new Measure({ kind: 'truncate', source, set })
-  const distribution = restrict(source.distribution, set)
-  if (!distribution) throw impossible(describe(source.distribution), set)
+  const distribution = restricted(source.distribution, set, source.family)
   return new Measure({ kind: 'primitive', distribution, family: undefined })
 }

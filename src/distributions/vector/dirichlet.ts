@@ -86,7 +86,19 @@ class Dirichlet implements VectorDistribution {
 
 const family: Family<ReadonlyArray<number>> = {
   name: 'dirichlet',
-  make: (params) => new Dirichlet(params.slice())
+  make: (params) => new Dirichlet(params.slice()),
+  formula: {
+    margins: (_, alphas) => alphas,
+    support: (f, x: ReadonlyArray<Real>) => [
+      ...x,
+      f.sub(SUM_TOLERANCE, f.abs(x.reduce((rest, part) => f.sub(rest, part), 1)))
+    ],
+    logDensity: (f, x: ReadonlyArray<Real>, alphas) =>
+      alphas.reduce(
+        (sum, alpha, i) => f.add(sum, f.sub(f.timesLog(f.sub(alpha, 1), x[i]), f.logGamma(alpha))),
+        f.logGamma(alphas.reduce((sum, alpha) => f.add(sum, alpha)))
+      )
+  }
 }
 
 /** Probabilities that sum to 1, with means in the proportions of `alphas`. There are at least two. */

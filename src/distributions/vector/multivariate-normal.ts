@@ -117,7 +117,25 @@ class MultivariateNormal implements VectorDistribution {
 
 const family: Family<ReadonlyArray<number>> = {
   name: NAME,
-  make: (params) => new MultivariateNormal(params.slice())
+  make: (params) => new MultivariateNormal(params.slice()),
+  formula: {
+    margins: () => [],
+    logDensity(f, x: ReadonlyArray<Real>, params) {
+      const size = x.length
+      const factor = f.cholesky(x.flatMap((_, i) => params.slice(size * (i + 1), size * (i + 1) + i + 1)))
+      const z: Real[] = []
+      let log: Real = -size * LOG_ROOT_TWO_PI
+      for (let i = 0, row = 0; i < size; row += ++i) {
+        const rest = z.reduce(
+          (left, earlier, k) => f.sub(left, f.mul(factor[row + k], earlier)),
+          f.sub(x[i], params[i])
+        )
+        z.push(f.div(rest, factor[row + i]))
+        log = f.sub(log, f.add(f.mul(0.5, f.square(z[i])), f.log(factor[row + i])))
+      }
+      return log
+    }
+  }
 }
 
 /**

@@ -42,16 +42,16 @@ const finite = (coordinate: number): number =>
 const coordinatesOf = ({ choice, value }: Site): ReadonlyArray<number> => {
   if (choice.kind === 'continuous') return [finite(toLine(value as number, choice.lo, choice.hi))]
   if (choice.kind === 'integer') return [value as number]
-  if (choice.kind !== 'vector') return []
+  if (choice.kind !== 'vector' || choice.domain === 'correlation') return []
   const vector = value as ReadonlyArray<number>
-  return choice.domain === 'real' ? vector : vector.map((x) => finite(Math.log(x)))
+  return choice.domain !== 'simplex' ? vector : vector.map((x) => finite(Math.log(x)))
 }
 
 /** The inverse of `coordinatesOf`. */
 const valueAt = (choice: Choice, coordinates: ReadonlyArray<number>): unknown => {
   if (choice.kind === 'continuous') return onInterval(coordinates[0], choice.lo, choice.hi).value
   if (choice.kind !== 'vector') return Math.round(coordinates[0])
-  if (choice.domain === 'real') return coordinates
+  if (choice.domain !== 'simplex') return coordinates
   const total = coordinates.reduce((sum, q) => sum + Math.exp(q), 0)
   return coordinates.map((q) => Math.exp(q) / total)
 }

@@ -34,7 +34,13 @@ export const walk = ({ choice, value }: Site, rng: Rng, scale: number): Walk => 
   }
   const vector = value as ReadonlyArray<number>
   const moved = Math.floor(rng.unit() * vector.length)
-  if (choice.kind === 'vector' && choice.domain === 'real')
+  if (choice.kind === 'vector' && choice.domain === 'correlation') {
+    const other = (moved + 1 + Math.floor(rng.unit() * (vector.length - 1))) % vector.length
+    const rows = (value as ReadonlyArray<ReadonlyArray<number>>).map((row) => [...row])
+    rows[moved][other] = rows[other][moved] += step
+    return { value: rows, logCorrection: 0 }
+  }
+  if (choice.kind === 'vector' && choice.domain !== 'simplex')
     return { value: vector.map((x, i) => (i === moved ? x + step : x)), logCorrection: 0 }
   const scaled = vector.map((x, i) => (i === moved ? x * Math.exp(step) : x))
   const total = scaled.reduce((sum, x) => sum + x)

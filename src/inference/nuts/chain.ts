@@ -1,6 +1,7 @@
-import type { Node } from '../../measure/node.js'
+import type { Model } from '../../density/model.js'
+import { UNEVEN_OBSERVATIONS } from '../../laws/likelihood.js'
 import type { Rng } from '../../numeric/random.js'
-import type { Findings, Task } from '../part.js'
+import type { ChainReport, Findings, Task } from '../part.js'
 import { Particles } from '../particles.js'
 import type { Settings } from '../settings.js'
 import { Tolerance } from '../tolerance.js'
@@ -96,10 +97,24 @@ function* scout(target: Target, settings: Settings, rng: Rng): Task<Trajectory> 
   return chosen
 }
 
+/** A program on plain numbers is told how to do better. One that was written for more is warned. */
+const remarksOn = ({ obstacle, isUneven }: Target): Pick<ChainReport, 'notes' | 'warnings'> => {
+  const slow = `The gradient comes from differences, which is far slower, because ${obstacle?.message ?? ''}.`
+  const advice =
+    "Start the model's file with 'use giry' and compile it, or draw with symbolic and compute with R."
+  const warnings = [obstacle?.isPlain === false && slow, isUneven && UNEVEN_OBSERVATIONS].filter(
+    (text) => text !== false
+  )
+  return {
+    ...(obstacle?.isPlain && { notes: [`${slow} ${advice}`] }),
+    ...(warnings.length > 0 && { warnings })
+  }
+}
+
 /** One chain of the No-U-Turn sampler. */
-export function* nuts<A>(node: Node, settings: Settings, rng: Rng): Task<Findings<A>> {
-  const { n, warmup, chains, budget } = settings
-  const target = new Target(node, rng, budget, settings.densities)
+export function* nuts<A>(model: Model, settings: Settings, rng: Rng): Task<Findings<A>> {
+  const { n, warmup, chains } = settings
+  const target = new Target(model, rng)
   const moves = target.starts[0].length > 0
   const trajectory = moves
     ? yield* scout(target, settings, rng)
@@ -114,9 +129,16 @@ export function* nuts<A>(node: Node, settings: Settings, rng: Rng): Task<Finding
     acceptance += trajectory.acceptance / n
     if (trajectory.ending === 'diverged') divergences++
     if (trajectory.ending === 'saturated') saturations++
-    kept.add(target.outcomeAt(point) as A, logDensity, target.densities)
+    kept.add(target.outcomeAt(point, rng) as A, logDensity, target.densities)
     yield (warmup + done) / (warmup + n)
   }
-  const report = { acceptance, divergences, saturations, stepSize, gradient: target.gradient }
+  const report = {
+    acceptance,
+    divergences,
+    saturations,
+    stepSize,
+    gradient: target.gradient,
+    ...remarksOn(target)
+  }
   return { draws: kept.draws, logWeights: kept.logWeights, densities: target.densities, runs: n, report }
 }

@@ -1,7 +1,6 @@
-import { LogDensity } from '../../density/log-density.js'
+import type { Model } from '../../density/model.js'
 import type { Start } from '../../density/plain-density.js'
-import type { DensityRule } from '../../laws/likelihood.js'
-import type { Node } from '../../measure/node.js'
+import { ProgramDensity } from '../../density/program-density.js'
 import type { Rng } from '../../numeric/random.js'
 import { NEGLIGIBLE, type Tolerance } from '../tolerance.js'
 import { findStarts } from './starts.js'
@@ -21,14 +20,14 @@ const chooseStarts = (found: ReadonlyArray<Start>): Float64Array[] => {
 }
 
 /** The log density that a chain explores, with where it may start and what its errors mean. */
-export class Target extends LogDensity {
+export class Target extends ProgramDensity {
   /** Places to start from, in order of preference. */
   readonly starts: ReadonlyArray<Float64Array>
   private investigations: number = 0
 
-  constructor(node: Node, rng: Rng, budget: number, densityRule?: DensityRule) {
-    super(node, budget, densityRule)
-    const found = findStarts(this.plain, rng, budget)
+  constructor(model: Model, rng: Rng) {
+    super(model)
+    const found = findStarts(this.plain, rng, model.budget)
     this.starts = chooseStarts(found)
     this.prepare(found, this.starts[0])
   }
@@ -50,7 +49,7 @@ export class Target extends LogDensity {
       else inside = middle
     }
     try {
-      this.plain.logDensityAt(outside)
+      this.plainValueAt(outside)
     } catch (fault) {
       tolerance.charge(fault, this.valueAt(inside) - height, interval)
     }

@@ -42,7 +42,7 @@ export class Trajectory {
   tolerance: Tolerance | undefined = undefined
   /** Of the last transition. */
   acceptance: number = 0
-  ending: 'turned' | 'diverged' | 'saturated' = 'turned'
+  ending: 'turned' | 'diverged' | 'walled' | 'saturated' = 'turned'
   private candidate: State
   private readonly earliest: State
   private readonly latest: State
@@ -119,7 +119,7 @@ export class Trajectory {
       // A smaller step would not keep a trajectory from a failed condition, so that is not held against it.
       if (end.logDensity !== -Infinity || this.leaps === 0) this.leaps++
       if (logWeight < -DIVERGENT) {
-        this.ending = 'diverged'
+        this.ending = end.logDensity === -Infinity && this.target.isWalled ? 'walled' : 'diverged'
         return -1
       }
       const weight = Math.exp(Math.min(logWeight, 600))

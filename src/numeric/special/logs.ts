@@ -22,9 +22,6 @@ export const logAdd = (a: number, b: number): number =>
 /** a · log x, which is 0 when a is. */
 export const timesLog = (a: number, x: number): number => (a === 0 ? 0 : a * Math.log(x))
 
-/** a / x, which is 0 when a is: the derivative of `timesLog`. */
-export const over = (a: number, x: number): number => (a === 0 ? 0 : a / x)
-
 /** log x, given y = 1 − x as well, from whichever holds more digits. */
 export const logOf = (x: number, y: number): number => (x > 0.5 ? Math.log1p(-y) : Math.log(x))
 
