@@ -1,7 +1,7 @@
 import { cumulative, pick } from '../machine/choice.js'
 import type { Real } from '../measure/unknown.js'
 import type { Rng } from '../numeric/random.js'
-import type { Variable } from './graph/arithmetic.js'
+import { Variable } from './graph/arithmetic.js'
 import { Slice } from './graph/interpreter.js'
 import { type Builder, builderOf } from './outcome.js'
 import type { PlainDensity } from './plain-density.js'
@@ -24,8 +24,7 @@ export class Draws {
     )
     this.needs = [...needs]
     const branches = this.builders.includes(undefined) ? branchesBefore(this.last) : this.endings
-    for (const { logWeight } of branches)
-      if (typeof logWeight !== 'number') needs.add((logWeight as Variable).node)
+    for (const { logWeight } of branches) if (logWeight instanceof Variable) needs.add(logWeight.node)
     this.slice = new Slice(effects.reals.nodes.graph, needs)
   }
 
@@ -37,7 +36,7 @@ export class Draws {
   at(point: Float64Array, rng: Rng, plain: PlainDensity): unknown {
     const values = this.slice.forward(point)
     const numberOf = (x: Real): number =>
-      typeof x === 'number' ? x : (x as Variable).shift + (x as Variable).scale * values[(x as Variable).node]
+      x instanceof Variable ? x.shift + x.scale * values[x.node] : (x as number)
     const choose = (branches: ReadonlyArray<Branch>): number => {
       const logs = branches.map(({ logWeight }) => numberOf(logWeight))
       const largest = logs.reduce((a, b) => Math.max(a, b))

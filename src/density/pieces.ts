@@ -1,7 +1,7 @@
 // A comparison on a parameter cuts space into pieces, in each of which one recording holds.
 import type { Real } from '../measure/unknown.js'
 import { Draws } from './draws.js'
-import type { Variable } from './graph/arithmetic.js'
+import { Variable } from './graph/arithmetic.js'
 import type { Sum } from './graph/graph.js'
 import { Interpreter, Slice } from './graph/interpreter.js'
 import type { Guard } from './graph/reals.js'
@@ -25,10 +25,10 @@ export const sumOf = ({ effects, whole }: Runs): Sum => {
   for (let link: Link | undefined = whole?.link; link !== undefined; link = link.parent) parts.push(link.term)
   let offset = whole === undefined ? -Infinity : 0
   for (const part of parts.reverse()) {
-    offset += typeof part === 'number' ? part : (part as Variable).shift
-    if (typeof part === 'number' || (part as Variable).scale === 0) continue
-    terms.push((part as Variable).node)
-    weights.push((part as Variable).scale)
+    offset += part instanceof Variable ? part.shift : (part as number)
+    if (!(part instanceof Variable) || part.scale === 0) continue
+    terms.push(part.node)
+    weights.push(part.scale)
   }
   return { graph: effects.reals.nodes.graph, terms, weights, offset }
 }

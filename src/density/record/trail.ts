@@ -32,13 +32,13 @@ export class Link {
 
   /** The link for a run that went any of these ways. */
   static merge(f: Algebra, links: ReadonlyArray<Link>): Link {
-    const ancestor = links.reduce(Link.ancestorOf, links[0])
+    const ancestor = links.reduce<Link | undefined>((a, b) => Link.ancestorOf(a, b), links[0])
     const branches = links.map((link) => ({ link, logWeight: Link.sumSince(f, link, ancestor) }))
     const total = branches.reduce<Real>((sum, { logWeight }) => f.logAdd(sum, logWeight), -Infinity)
     return new Link(ancestor, total, undefined, branches)
   }
 
-  private static ancestorOf(this: void, first: Link | undefined, second: Link | undefined): Link | undefined {
+  private static ancestorOf(first: Link | undefined, second: Link | undefined): Link | undefined {
     let [a, b] = [first, second]
     while (a !== b)
       if ((a?.depth ?? 0) > (b?.depth ?? 0)) a = a?.parent
@@ -81,8 +81,8 @@ export const branchesBefore = (last: Link): Branch[] => {
   const found: Branch[] = []
   const seen = new Set<Link>()
   const waiting = [last]
-  for (let link: Link | undefined = last; waiting.length > 0;)
-    for (link = waiting.pop(); link !== undefined && !seen.has(link); link = link.parent) {
+  while (waiting.length > 0)
+    for (let link = waiting.pop(); link !== undefined && !seen.has(link); link = link.parent) {
       seen.add(link)
       for (const branch of link.branches ?? []) {
         found.push(branch)
