@@ -22,6 +22,8 @@ const ARGUMENTS = {
   gamma: [2, 3],
   geometric: [0.3],
   gumbel: [1, 2],
+  halfCauchy: [2],
+  halfNormal: [2],
   hypergeometric: [20, 7, 5],
   inverseGamma: [2, 3],
   laplace: [1, 2],
@@ -29,8 +31,10 @@ const ARGUMENTS = {
   logNormal: [1, 2],
   negativeBinomial: [3, 0.4],
   normal: [1, 2],
+  orderedLogistic: [1, [0, 2]],
   pareto: [1, 2],
   poisson: [3],
+  poissonLog: [1],
   studentT: [3, 1, 2],
   triangular: [0, 1, 3],
   uniform: [1, 2],
@@ -53,11 +57,32 @@ const VECTORS = {
 const draws = (m) => M.sample(m, { n: 20, seed: 1 })
 
 describe('MeasureSpec', () => {
+  it('reads the families that take distributions, and log odds as 0 or 1', () => {
+    const [unit, spec] = [M.normal(0, 1), ['normal', 0, 1]]
+    expect(draws(right(decodeMeasure(['censor', spec, null, 0.5])))).toEqual(
+      draws(M.censor(unit, -Infinity, 0.5))
+    )
+    expect(draws(right(decodeVectorMeasure(['ordered', [spec, spec]])))).toEqual(
+      draws(M.ordered([unit, unit]))
+    )
+    expect(draws(right(decodeMeasure(['bernoulliLogit', 1])))).toEqual(draws(M.bernoulliLogit(1)).map(Number))
+  })
+
   it('has every distribution of the library', () =>
-    expect([...Object.keys({ ...ARGUMENTS, ...VECTORS }), 'bernoulli', 'mixture', 'truncate'].sort()).toEqual(
-      // A user's own family is made of functions, which cannot be stored.
+    expect(
+      [
+        ...Object.keys({ ...ARGUMENTS, ...VECTORS }),
+        'bernoulli',
+        'bernoulliLogit',
+        'censor',
+        'mixture',
+        'ordered',
+        'truncate'
+      ].sort()
+    ).toEqual(
+      // A user's own family is made of functions, which cannot be stored, and a matrix is no vector.
       Object.keys(distributions)
-        .filter((name) => name !== 'distribution')
+        .filter((name) => name !== 'distribution' && name !== 'lkj')
         .sort()
     ))
 
