@@ -11,7 +11,7 @@ import { Unknown } from '../measure/unknown.js'
 import type { Rng } from '../numeric/random.js'
 import { optionsOfLaw } from './record/options.js'
 import type { Choice } from './record/trail.js'
-import { changingDraws, hiddenDensity, isSmooth, needsMh } from './refusals.js'
+import { ChangingDraws, hiddenDensity, isSmooth, needsMh } from './refusals.js'
 import { type Coordinates, onSupport, PLAIN, toLine } from './transforms.js'
 
 const MAX_DIMENSION = 100_000
@@ -54,7 +54,7 @@ export class PlainDensity extends Machine {
   private starting: Starting | undefined = undefined
   private readonly likelihood: PlainLikelihood
   private readonly coordinate: () => number = () => {
-    if (this.cursor === this.point.length) throw changingDraws()
+    if (this.cursor === this.point.length) throw new ChangingDraws()
     return this.point[this.cursor++]
   }
 
@@ -152,7 +152,7 @@ export class PlainDensity extends Machine {
     this.cursor = this.logDensity = this.densities = 0
     this.hasFailed = false
     if (!this.execute(this.node)) return -Infinity
-    if (this.cursor < point.length) throw changingDraws()
+    if (this.cursor < point.length) throw new ChangingDraws()
     return this.logDensity
   }
 

@@ -7,7 +7,7 @@ import type { Model } from './model.js'
 import { Pieces, type Recording, sumOf } from './pieces.js'
 import { PlainDensity, type Start } from './plain-density.js'
 import type { Runs } from './record/recorder.js'
-import { changingDraws, needsMh, Opaque } from './refusals.js'
+import { ChangingDraws, needsMh, Opaque } from './refusals.js'
 
 /** NaN for a fault of the values that a run drew. Any other error is thrown on. */
 const asNaN = (error: unknown): number => {
@@ -41,7 +41,7 @@ export class ProgramDensity implements LogDensity {
     this.dimension = point.length
     this.spacings = point.map((x) => 1e-6 * Math.max(1, 1e-3 * Math.abs(x)))
     for (const run of runs) {
-      if (run.point.length !== point.length) throw changingDraws()
+      if (run.point.length !== point.length) throw new ChangingDraws()
       if (!this.plain.hasChosen) this.checkDensities(run.densities)
     }
     const gradient = new Float64Array(point.length)
@@ -91,7 +91,7 @@ export class ProgramDensity implements LogDensity {
     const { pieces, plain } = this
     if (pieces !== undefined) return pieces.recordingAt(point).draws.at(point, rng, plain)
     if (!plain.hasChosen) return plain.outcomeAt(point, [])
-    return new Draws(this.model.plainSums.runsAt(point)).at(point, rng, plain)
+    return new Draws(this.model.plainRuns(point)).at(point, rng, plain)
   }
 
   /** The log density from runs on plain numbers, which throw the program's own errors. */
@@ -103,7 +103,7 @@ export class ProgramDensity implements LogDensity {
       if (logDensity !== undefined && logDensity > -Infinity) this.checkDensities(plain.densities)
       if (logDensity !== undefined) return logDensity
     }
-    const runs = this.noted(this.model.plainSums.runsAt(point))
+    const runs = this.noted(this.model.plainRuns(point))
     this.isWalled = runs.whole === undefined
     return sumOf(runs).offset
   }

@@ -3,12 +3,16 @@ import type { ContinuousDistribution, Distribution, VectorDistribution } from '.
 import { describe } from '../measure/measure.js'
 import type { NodeOf } from '../measure/node.js'
 
-/** The error for a program that `nuts` cannot run. */
-export const needsMh = (reason: string): GiryError =>
-  new GiryError('unsupported', `infer: ${reason}, which 'nuts' cannot handle. Use method 'mh'.`)
+const refusal = (reason: string): string => `infer: ${reason}, which 'nuts' cannot handle. Use method 'mh'.`
 
-export const changingDraws = (): GiryError =>
-  needsMh('the number of continuous draws changes from run to run')
+/** The error for a program that `nuts` cannot run. */
+export const needsMh = (reason: string): GiryError => new GiryError('unsupported', refusal(reason))
+
+export class ChangingDraws extends GiryError {
+  constructor() {
+    super('unsupported', refusal('the number of continuous draws changes from run to run'))
+  }
+}
 
 /** The most outcomes of one draw that are summed. */
 export const MAX_OPTIONS = 100_000

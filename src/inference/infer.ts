@@ -27,20 +27,22 @@ export interface AsyncInferOptions extends InferOptions {
 const partsOf = ({ method, n, chains }: Settings): number =>
   method === 'importance' ? Math.ceil(n / BLOCK) : chains
 
-const modelOf = (node: Node, { budget, densities }: Settings): Model => new Model(node, budget, densities)
+/** What the parts of one run share: for `nuts`, the program as a compiled density. */
+const modelOf = (node: Node, { method, budget, densities }: Settings): Model | undefined =>
+  method === 'nuts' ? new Model(node, budget, densities) : undefined
 
 const partTask = <A>(
   node: Node,
   settings: Settings,
   index: number,
-  model: Model = modelOf(node, settings)
+  model: Model | undefined = modelOf(node, settings)
 ): Task<Findings<A>> => {
   const { method, seed, n } = settings
   const newRng = (): Rng => createRng(splitSeed(seed, index))
   if (method === 'smc') return smc(node, settings, newRng)
+  if (model !== undefined) return nuts(model, settings, newRng())
   // An impure program is refused. One part is enough to find that out.
   if (index === 0) audit('infer', node)
-  if (method === 'nuts') return nuts(model, settings, newRng())
   return method === 'importance'
     ? importance(node, settings, newRng, Math.min(BLOCK, n - index * BLOCK))
     : mh(node, settings, newRng())

@@ -13,6 +13,8 @@ export interface RealHandler {
   isIn(x: Unknown, set: BorelSet): boolean
   unary(operation: UnaryOperation, x: Unknown): Real
   binary(operation: BinaryOperation, a: Real, b: Real): Real
+  /** Told when compiled code takes a value to be a number, and not a boolean or a text. It may throw. */
+  classify?(): void
   /** `R.logSumExp` of two, for an interpreter that has a way of its own. */
   logAdd?(a: Real, b: Real): Real
   /** `R.cholesky` likewise. Both triangles are given row after row. */

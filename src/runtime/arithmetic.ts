@@ -52,7 +52,9 @@ export abstract class Arithmetic {
   /** `===`. */
   same(a: unknown, b: unknown): boolean {
     if (!(a instanceof Unknown) && !(b instanceof Unknown)) return a === b
-    return isReal(a) && isReal(b) && R.eq(a, b)
+    if (isReal(a) && isReal(b)) return R.eq(a, b)
+    for (const value of [a, b]) if (value instanceof Unknown) value.handler.classify?.()
+    return false
   }
 
   /** `==`. */
@@ -78,7 +80,9 @@ export abstract class Arithmetic {
   }
 
   typeOf(value: unknown): string {
-    return value instanceof Unknown ? 'number' : typeof value
+    if (!(value instanceof Unknown)) return typeof value
+    value.handler.classify?.()
+    return 'number'
   }
 
   /** A value that is true just when the number would be. */

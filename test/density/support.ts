@@ -22,8 +22,8 @@ export const pointOf = (m: M.Measure<unknown>, seed: number, radius = 1): Float6
 
 /** The log density from runs on plain numbers, with no graph. */
 export const plainDensity = (m: M.Measure<unknown>) => {
-  const [plain, { plainSums }] = [new PlainDensity(m.node, BUDGET, 'fewest'), modelOf(m)]
-  return (point: Float64Array) => plain.logDensityAt(point) ?? sumOf(plainSums.runsAt(point)).offset
+  const [plain, model] = [new PlainDensity(m.node, BUDGET, 'fewest'), modelOf(m)]
+  return (point: Float64Array) => plain.logDensityAt(point) ?? sumOf(model.plainRuns(point)).offset
 }
 
 /** The recording at a point: as it is, simplified, and compiled. */

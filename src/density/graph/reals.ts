@@ -2,6 +2,7 @@ import { GiryError } from '../../errors/giry-error.js'
 import type { BinaryOperation, Real, RealHandler, UnaryOperation, Unknown } from '../../measure/unknown.js'
 import { toNumber } from '../../numeric/rational.js'
 import { type BorelSet, has } from '../../sets/borel.js'
+import { Variable } from './arithmetic.js'
 import { Expressions } from './expressions.js'
 import { Op } from './ops.js'
 
@@ -17,7 +18,7 @@ export class GraphReals extends Expressions implements RealHandler {
   protected readonly handler: RealHandler = this
 
   compare(a: Real, b: Real): number {
-    if (a === b) return 0
+    if (a === b && a instanceof Variable) return 0
     const difference = this.sub(a, b)
     const sign = Math.sign(this.current(difference)) + 0
     if (Number.isNaN(sign)) throw new GiryError('invalid-parameter', 'infer: a comparison met NaN.')

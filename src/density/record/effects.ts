@@ -8,7 +8,7 @@ import { describe, Measure, nodeOf } from '../../measure/measure.js'
 import type { Node, NodeOf } from '../../measure/node.js'
 import type { Real } from '../../measure/unknown.js'
 import { GraphReals } from '../graph/reals.js'
-import { changingDraws, hiddenDensity, isSmooth, Opaque, TooLarge } from '../refusals.js'
+import { ChangingDraws, hiddenDensity, isSmooth, Opaque, TooLarge } from '../refusals.js'
 import { onSupport } from '../transforms.js'
 import { GraphLikelihood, logDensityInside, logSharesOf, validity } from './likelihood.js'
 import { optionsOf } from './options.js'
@@ -96,7 +96,7 @@ export class Effects {
   merge(paths: ReadonlyArray<Path>): Path {
     const best = paths.reduce((a, b) => (b.densities < a.densities ? b : a))
     const kept = paths.filter(({ densities }) => densities === best.densities)
-    if (paths.some(({ cursor }) => cursor !== best.cursor)) throw changingDraws()
+    if (paths.some(({ cursor }) => cursor !== best.cursor)) throw new ChangingDraws()
     this.isUneven ||= paths.some((path) => path.densities > best.densities && path.observed > best.observed)
     return kept.length === 1
       ? best
@@ -145,7 +145,7 @@ export class Effects {
     const { reals, point, isPlain } = this
     let { cursor } = path
     const coordinate = (): Real => {
-      if (cursor === point.length) throw changingDraws()
+      if (cursor === point.length) throw new ChangingDraws()
       return isPlain ? point[cursor++] : reals.at(cursor++)
     }
     const { value, logJacobian } = onSupport(reals, law, coordinate, movingEnds(reals, member))

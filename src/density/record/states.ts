@@ -1,4 +1,5 @@
 import { isRecord } from '../../measure/outcome.js'
+import { Unknown } from '../../measure/unknown.js'
 import { ArrayVec } from '../../measure/vector.js'
 import { Variable } from '../graph/arithmetic.js'
 import type { Effects } from './effects.js'
@@ -9,13 +10,19 @@ const MAX_DEPTH = 12
 /** How many parts of a state go into its hash. */
 const HASHED_PARTS = 200
 
+const hashOfText = (text: string): number => {
+  let hash = 3
+  for (let i = 0; i < text.length; i++) hash = (Math.imul(hash, 31) + text.charCodeAt(i)) | 0
+  return hash
+}
+
 /** Merges runs whose values are equal. */
 export class States {
   /** Arrays whose members may not be read. */
   readonly sealed: Set<unknown> = new Set()
   private partsLeft: number = 0
 
-  /** Without `byStructure`, only the outermost array or record is looked into. */
+  /** Without `byStructure`, arrays and records are equal only to themselves. */
   constructor(
     private readonly effects: Effects,
     private readonly byStructure: boolean
@@ -49,12 +56,13 @@ export class States {
 
   private partsOf(value: unknown): ArrayLike<unknown> | undefined {
     if (typeof value !== 'object' || value === null || this.sealed.has(value)) return undefined
+    if (value instanceof Unknown) return undefined
     if (Array.isArray(value)) return value as unknown[]
     if (value instanceof ArrayVec) return value.items
     return isRecord(value) ? Object.entries(value).flat() : undefined
   }
 
-  private equal(a: unknown, b: unknown, depth: number): boolean {
+  equal(a: unknown, b: unknown, depth: number): boolean {
     if (Object.is(a, b)) return true
     if (a instanceof Variable && b instanceof Variable) {
       const { nodes } = this.effects.reals
@@ -73,8 +81,7 @@ export class States {
     this.partsLeft--
     if (typeof value === 'number') return (value * 1e6) ^ (value * 1e-3)
     if (typeof value === 'boolean') return value ? 1 : 2
-    if (typeof value === 'string')
-      return Array.from(value.slice(-64)).reduce((h, c) => Math.imul(h, 31) + c.charCodeAt(0), 3)
+    if (typeof value === 'string') return hashOfText(value)
     if (value instanceof Variable) return this.hash(this.effects.reals.current(value), 0)
     const parts = depth > 0 ? this.partsOf(value) : undefined
     let hash = 0

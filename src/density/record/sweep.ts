@@ -1,13 +1,18 @@
 import { invalid } from '../../errors/checks.js'
+import { compiledBody } from '../../machine/compiled/run.js'
+import { Surroundings } from '../../machine/compiled/surroundings.js'
 import { MAX_GENERATOR_DEPTH } from '../../machine/limits.js'
 import { copyOf, setField } from '../../machine/scope.js'
 import { nodeOf } from '../../measure/measure.js'
 import { asEither } from '../../measure/monad.js'
 import { chainOf, type Node, type NodeOf } from '../../measure/node.js'
+import type { Unknown } from '../../measure/unknown.js'
 import { ArrayVec } from '../../measure/vector.js'
+import { CompiledGen, type SweepHost } from './compiled-gen.js'
 import type { Effects, Next } from './effects.js'
+import { canHide, hiddenValue } from './hidden.js'
 import { States } from './states.js'
-import type { Outcome, Path } from './trail.js'
+import type { Outcome, Path, Request, Run } from './trail.js'
 
 export interface SweepSettings {
   /** The nodes that may be run, and the outcomes that may be alive at one place. */
@@ -15,13 +20,12 @@ export interface SweepSettings {
   readonly states: number
   /** Whether equal objects may be taken for one another. */
   readonly byStructure: boolean
-  /** Whether to sum each member of an array out by itself, in the hope that the program will not read it. */
-  readonly seals: boolean
+  /** Whether to sum out the members of lists that the program holds, in the hope that it will not look at them. */
+  readonly hides: boolean
+  /** Whether all code that may be given an undecided value is compiled. */
+  readonly isLifted: boolean
+  readonly copiesGenerators: boolean
 }
-
-/** A program to run on a path, and whether anything will look at its value. */
-type Request = readonly [node: Node, path: Path, isWanted: boolean]
-type Run = Generator<Request, Outcome[], Outcome[]>
 
 /** Values so far, latest first. */
 type History = { readonly value: unknown; readonly before: History } | undefined
@@ -38,21 +42,35 @@ const REPLAY_COST = 4
 const LEAST_SEALED = 4
 
 /** Follows all the ways that finite draws can fall at once, and merges runs that reach equal states. */
-export class Sweep {
+export class Sweep implements SweepHost {
   readonly states: States
+  readonly surroundings: Surroundings = new Surroundings()
+  readonly hidden: Unknown | undefined
+  /** Whether any value has been hidden, so that an error may come from that. */
+  hasHidden: boolean = false
   private work: number = 0
-  private hasReadSealed: boolean = false
+  private hasLooked: boolean = false
 
   constructor(
-    private readonly effects: Effects,
+    readonly effects: Effects,
     private readonly settings: SweepSettings
   ) {
     this.states = new States(effects, settings.byStructure)
+    this.hidden = settings.hides && settings.isLifted ? hiddenValue(() => this.look()) : undefined
   }
 
   outcomes(node: Node, isWanted: boolean): Outcome[] {
     const stack: Array<readonly [run: Run, isWanted: boolean]> = []
-    let request: Request | undefined = [node, this.effects.start, isWanted]
+    try {
+      return this.drive(stack, [node, this.effects.start, isWanted])
+    } finally {
+      // A generator that is left waiting still has to put back what it changed.
+      for (const [run] of stack.reverse()) run.return([])
+    }
+  }
+
+  private drive(stack: Array<readonly [run: Run, isWanted: boolean]>, first: Request): Outcome[] {
+    let request: Request | undefined = first
     for (let result: Outcome[] = []; ;) {
       if (request !== undefined) {
         const entered = this.enter(request)
@@ -62,8 +80,8 @@ export class Sweep {
       const top = stack.at(-1)
       if (top === undefined) return result
       const step = top[0].next(result)
-      // The program may have caught what the seal threw.
-      if (this.hasReadSealed) throw this.effects.tooLarge()
+      // The program may have caught what a look threw.
+      if (this.hasLooked) throw this.effects.tooLarge()
       request = step.done === true ? undefined : step.value
       if (step.done !== true) continue
       result = this.merged(step.value, top[1])
@@ -71,11 +89,11 @@ export class Sweep {
     }
   }
 
-  private spend(steps: number): void {
+  spend(steps: number): void {
     if ((this.work += steps) > this.settings.steps) throw this.effects.tooLarge()
   }
 
-  private checked(outcomes: Outcome[]): Outcome[] {
+  checked<A>(outcomes: A[]): A[] {
     if (outcomes.length > this.settings.states) throw this.effects.tooLarge()
     return outcomes
   }
@@ -98,8 +116,10 @@ export class Sweep {
         return this.flatMap(node, path, isWanted)
       case 'step':
         return this.chain(node, path, isWanted)
-      case 'gen':
-        return this.gen(node, path)
+      case 'gen': {
+        const body = this.settings.copiesGenerators ? compiledBody(node) : undefined
+        return body ? new CompiledGen(this, body).run(path) : this.gen(node, path)
+      }
       case 'array':
       case 'iid':
         return this.array(node, path, isWanted)
@@ -222,13 +242,18 @@ export class Sweep {
   }
 
   private *array(node: NodeOf<'array' | 'iid'>, start: Path, isWanted: boolean): Run {
-    const seals = this.settings.seals && node.count >= LEAST_SEALED
+    const seals = this.settings.hides && node.count >= LEAST_SEALED
     const hidden: number[] = []
     let lists: Outcome[] = [{ value: undefined, path: start }]
     for (let index = 0; index < node.count && lists.length > 0; index++) {
       const item = (): Node => (node.kind === 'iid' ? node.source : nodeOf(node.item(index), 'traverseArray'))
       lists = this.checked(yield* this.each(lists, item, isWanted, (value, before) => ({ value, before })))
       if (!seals || lists.length < 2) continue
+      // Compiled code is given a stand-in, which could not pass for an object.
+      if (this.hidden && !lists.every(({ value }) => canHide((value as History)?.value))) continue
+      if (lists.some(({ value }) => (value as History)?.before !== (lists[0].value as History)?.before))
+        continue
+      this.hasHidden = true
       hidden.push(index)
       lists = [{ value: lists[0].value, path: this.effects.merge(lists.map(({ path }) => path)) }]
     }
@@ -236,18 +261,21 @@ export class Sweep {
     return lists.map(({ value, path }) => {
       const items = this.sealed(inOrder(value as History), hidden)
       const vector = node.kind === 'iid' ? new ArrayVec(items) : items
-      if (hidden.length > 0) this.states.sealed.add(items).add(vector)
+      if (hidden.length > 0 && !this.hidden) this.states.sealed.add(items).add(vector)
       return { value: vector, path }
     })
   }
 
   /** Makes it an error to read these members, whose values were summed out. */
   private sealed(items: unknown[], places: ReadonlyArray<number>): unknown[] {
-    const get = (): never => {
-      this.hasReadSealed = true
-      throw this.effects.tooLarge()
-    }
-    for (const place of places) Object.defineProperty(items, place, { get, enumerable: true })
+    for (const place of places)
+      if (this.hidden) items[place] = this.hidden
+      else Object.defineProperty(items, place, { get: () => this.look(), enumerable: true })
     return items
+  }
+
+  private look(): never {
+    this.hasLooked = true
+    throw this.effects.tooLarge()
   }
 }

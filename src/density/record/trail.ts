@@ -1,5 +1,6 @@
 // The weights of runs that branch and merge. What two runs have in common stays outside the sum of their weights.
 import type { Algebra } from '../../measure/algebra.js'
+import type { Node } from '../../measure/node.js'
 import type { Real } from '../../measure/unknown.js'
 
 /** How a finite draw fell. */
@@ -75,6 +76,12 @@ export interface Outcome {
   readonly value: unknown
   readonly path: Path
 }
+
+/** A program to run on a path, and whether anything will look at its value. */
+export type Request = readonly [node: Node, path: Path, isWanted: boolean]
+
+/** A part of a sweep. It is sent the outcomes of each program that it asks for. */
+export type Run<Result = Outcome[]> = Generator<Request, Result, Outcome[]>
 
 /** Every branch that a run ending in `last` may have taken. */
 export const branchesBefore = (last: Link): Branch[] => {

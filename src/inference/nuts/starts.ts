@@ -1,4 +1,7 @@
+import type { Model } from '../../density/model.js'
 import type { PlainDensity, Start, Starter } from '../../density/plain-density.js'
+import type { Runs } from '../../density/record/recorder.js'
+import { ChangingDraws, Opaque } from '../../density/refusals.js'
 import { GiryError } from '../../errors/giry-error.js'
 import { isFault } from '../../machine/faults.js'
 import type { Rng } from '../../numeric/random.js'
@@ -6,6 +9,8 @@ import { Scatter, SCATTERED_ATTEMPTS } from '../scatter.js'
 
 const LEAST_ATTEMPTS = 16
 const MAX_NEAR_ATTEMPTS = 2000
+/** How many points of weight 0 are tried again with their finite draws summed out. */
+const MAX_SUMS = 50
 const RADII: ReadonlyArray<number> = [2, 2, 2, 2, 0.5, 0.1, 0.01, 0.001]
 /** After the first scattered start is found, this many more attempts look for a better one. */
 const FURTHER_ATTEMPTS = 500
@@ -18,14 +23,41 @@ const near = (rng: Rng, attempt: number): Starter => ({
   }
 })
 
+/** The point as a start, if other finite draws than those that were tried give it weight. */
+const summedStart = (model: Model, point: Float64Array): Start[] => {
+  const runsAt = (): Runs => {
+    try {
+      return model.record(point).runs
+    } catch (error) {
+      if (error instanceof Opaque) return model.plainRuns(point)
+      throw error
+    }
+  }
+  try {
+    const { effects, whole } = runsAt()
+    let logDensity = whole === undefined ? -Infinity : 0
+    for (let link = whole?.link; link !== undefined; link = link.parent)
+      logDensity += effects.reals.current(link.term)
+    return whole && logDensity > -Infinity ? [{ point, logDensity, densities: whole.densities }] : []
+  } catch (error) {
+    // A run that failed early has left the point short.
+    if (error instanceof ChangingDraws) return []
+    throw error
+  }
+}
+
 /** At least one point to start from. */
-export const findStarts = (program: PlainDensity, rng: Rng, budget: number): Start[] => {
+export const findStarts = (model: Model, program: PlainDensity, rng: Rng): Start[] => {
+  const { budget } = model
   const found: Start[] = []
+  let sums = 0
   /** Returns the fault of the run, if it has one. */
   const attempt = (starter: Starter): Error | undefined => {
     try {
       const start = program.start(rng, starter)
       if (start.logDensity > -Infinity) found.push({ ...start, densities: program.densities })
+      else if (program.hasChosen && found.length === 0 && ++sums <= MAX_SUMS)
+        found.push(...summedStart(model, start.point))
       return undefined
     } catch (error) {
       if (isFault(error)) return error

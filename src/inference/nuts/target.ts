@@ -27,7 +27,7 @@ export class Target extends ProgramDensity {
 
   constructor(model: Model, rng: Rng) {
     super(model)
-    const found = findStarts(this.plain, rng, model.budget)
+    const found = findStarts(model, this.plain, rng)
     this.starts = chooseStarts(found)
     this.prepare(found, this.starts[0])
   }

@@ -115,6 +115,13 @@ export class Stepper<Host extends StepHost = StepHost> {
     return this.reader.read(stack)
   }
 
+  /** Runs on to the next draw with no copy, which uses `waiting` up. The surroundings must not be open. */
+  goOn(waiting: Waiting, outcome: unknown): Waiting | Finished {
+    this.run.stack = waiting.stack
+    this.run.value = outcome
+    return this.toNextDraw()
+  }
+
   /** A later step could undo a change to the surroundings, once another has seen it. */
   private advance(): Stop {
     const { surroundings } = this
@@ -147,6 +154,11 @@ export class Stepper<Host extends StepHost = StepHost> {
       state.opaque.forEach((value, i) => copier.replace(value, opaque[i]))
       run.stack = copier.stack(state.stack)
     }
+    return this.toNextDraw()
+  }
+
+  private toNextDraw(): Waiting | Finished {
+    const { run, surroundings } = this
     run.merges = run.pausesAtTurns = false
     while (this.advance() === 'draw') {
       const node = run.waiting as Node
