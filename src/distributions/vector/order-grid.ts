@@ -10,6 +10,9 @@ type Laws = ReadonlyArray<ContinuousDistribution>
 /** Each law marks this many quantiles on each side of its median, closer in the middle than in the tails. */
 const MARKS = 24
 const FURTHEST_LOG_ODDS = 300
+const MAX_HALVINGS = 6
+/** Two estimates that are this close leave the later one far closer. */
+const SETTLED = 1e-4
 const MAX_TRIES = 10_000
 
 /** Edges of cells in none of which any law has much mass, from -Infinity to Infinity. */
@@ -50,12 +53,18 @@ const neverRising = (): GiryError =>
     'ordered: draws from these measures are never in rising order, or too rarely to find. List them from low to high.'
   )
 
-/** The log chance of a rising order, extrapolated from two grids. */
+/** The log chance of a rising order, by Romberg's extrapolation from finer and finer grids. */
 export const logChanceOfOrder = (laws: Laws): number => {
-  const edges = halved(edgesOf(laws))
-  const [coarse, fine] = [logChanceOn(laws, edges), logChanceOn(laws, halved(edges))]
-  if (fine === -Infinity) throw neverRising()
-  return fine + (fine - coarse) / 3
+  let edges = edgesOf(laws)
+  let estimates = [logChanceOn(laws, edges)]
+  if (estimates[0] === -Infinity) throw neverRising()
+  for (let level = 1; ; level++) {
+    const finer = [logChanceOn(laws, (edges = halved(edges)))]
+    estimates.forEach((coarse, k) => finer.push(finer[k] + (finer[k] - coarse) / (4 ** (k + 1) - 1)))
+    if (level === MAX_HALVINGS || (level > 1 && Math.abs(finer[level] - estimates[level - 1]) < SETTLED))
+      return finer[level]
+    estimates = finer
+  }
 }
 
 export const isRising = (x: ReadonlyArray<number>): boolean =>
