@@ -40,6 +40,7 @@ const totalling = (initial: unknown, step: (state: unknown) => Measure<unknown>)
  * The sum of the amounts that the steps of a loop give, the last one included. With finitely many states its mean
  * and variance are exact. The mean is `Infinity` if the loop may never stop.
  * @example
+ * import { left, right } from 'fp-ts/lib/Either.js'
  * const untilSix = M.loopTotal(0, () =>
  *   M.map((face: number) => [face, face === 6 ? right(0) : left(0)] as const)(M.uniformInt(1, 6))
  * )
@@ -56,6 +57,7 @@ const once = (next: unknown): readonly [number, unknown] => [1, next]
  * How many times `loop(initial, step)` calls `step`. With finitely many states its mean and variance are exact. The
  * mean is `Infinity` if the loop may never stop.
  * @example
+ * import { left, right } from 'fp-ts/lib/Either.js'
  * const rolls = M.loopSteps(0, () => M.map((face: number) => (face === 6 ? right(0) : left(0)))(M.uniformInt(1, 6)))
  * assert.equal(M.law(rolls).variance(), 30)
  */

@@ -158,6 +158,26 @@ describe('endless chains', () => {
     )
   })
 
+  it('keep the order of their questions about an outer value', () => {
+    // It stops at the first length n with x < n / 20, whichever letters came before.
+    const letter = M.categorical([
+      ['a', 0.98],
+      ['b', 0.01],
+      ['c', 0.01]
+    ])
+    const length = M.flatMap((x: M.Real) =>
+      M.loop('', (s) =>
+        s.length > 0 && M.R.lt(x, s.length / 20)
+          ? M.of(right(s.length))
+          : s.endsWith('c')
+            ? M.of(right(0))
+            : M.map((c: string) => left(s + c))(letter)
+      )
+    )(M.symbolic(M.uniform(0, 0.6)))
+    const answer = M.probability(length, (n) => n === 11, EXACT)
+    expect(answer.value).toBeCloseTo(0.99 ** 10 / 12, 12)
+  })
+
   it('give no results so far out that they overflow', () => {
     const tails = M.loop(0, (n) => either(0.5, right(2 ** n), left(n + 1)))
     expect(M.enumerate(tails).entries.every(({ value }) => Number.isFinite(value))).toBe(true)

@@ -3,6 +3,7 @@ import type { Pass } from '../../core/pass.js'
 import type { Chain } from './chain.js'
 import { type Exploration, type Reached, statesOf } from './exploration.js'
 import { Probe } from './probe.js'
+import { mayBeReplayed } from './replays.js'
 import { Sweep } from './sweep.js'
 
 /** How far the states of a chain are explored. `plan.ts` gives them, each with its reason. */
@@ -84,7 +85,7 @@ class Search<S> {
     const { sweep, limits } = this
     const wide = sweep.hasStopped ? limits.wideFrontier : limits.wideFrontierWithoutResults
     const isSettled = this.isEnough || this.isOutOfReach || this.pass.settings.dropsRareStates
-    return !isSettled && sweep.waiting > Math.max(wide, 1.1 * widestBefore)
+    return !isSettled && !mayBeReplayed(this.pass) && sweep.waiting > Math.max(wide, 1.1 * widestBefore)
   }
 
   private estimate(exploration: Exploration<S>): void {

@@ -65,7 +65,8 @@ export class Sweep<S> extends Exploration<S> {
     const { graph, chain } = this
     if (this.isDropping && this.window === WINDOW_BYTES) return this.cursor >= this.firstNew
     const isLayered = !graph.leadsBack && this.window === WINDOW_BYTES
-    if (graph.bytes < (isLayered ? LAYERS_BYTES + 2 * this.keptBytes : this.window + 3 * this.keptBytes)) return false
+    if (graph.bytes < (isLayered ? LAYERS_BYTES + 2 * this.keptBytes : this.window + 3 * this.keptBytes))
+      return false
     const mayBeWasted = this.hasStopped && this.pass.exact && !chain.isFinite && !chain.isEndless
     return !mayBeWasted || graph.bytes > PUT_OFF_BYTES
   }

@@ -5,9 +5,11 @@ import type { Pass } from '../../core/pass.js'
 import type { Chain, Successors } from './chain.js'
 import { componentsOf } from './components.js'
 import { EXIT, FIRST_FREE_SLOT, Graph, TRAPPED, UNEXPLORED, WAITING } from './graph.js'
+import { mayBeReplayed } from './replays.js'
 
 /** The steps of at most this many states are kept. */
 const MAX_KEPT = 2 ** 16
+const MAX_KEPT_IN_REPLAYS = 2000
 
 /** A state with its total so far. It is named by its slot in the kept graph, or else held as it is. */
 interface Running<S> {
@@ -67,12 +69,10 @@ export const withRunningTotal = <S>(
   work: number
 ): Chain<Running<S>> | undefined => {
   const graph = new Graph(chain, pass)
-  const end = pass.budget.spent + work
-  for (
-    let slot = FIRST_FREE_SLOT;
-    slot < graph.size && graph.size < MAX_KEPT && pass.budget.spent < end;
-    slot++
-  )
+  const [end, most] = mayBeReplayed(pass)
+    ? [Infinity, MAX_KEPT_IN_REPLAYS]
+    : [pass.budget.spent + work, MAX_KEPT]
+  for (let slot = FIRST_FREE_SLOT; slot < graph.size && graph.size < most && pass.budget.spent < end; slot++)
     if (graph.firstMove[slot] === WAITING && !graph.expand(slot)) return undefined
   const isHopeful = graph.waiting === 0 ? hopefulIn(graph) : undefined
   const extent: Extent = isHopeful ? extentOf(graph, isHopeful) : { isFinite: chain.isFinite }
