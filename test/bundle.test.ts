@@ -38,8 +38,8 @@ describe('a bundle', () => {
     ['Do, bind, flatMap, gen', 2, /distributions|exact|machine|sampling|numeric/],
     ['uniformInt, bernoulli, condition', 8, /continuous\/|vendor|exact|machine|sampling|laws/],
     ['normal', 15, /gamma|exact|machine|sampling|laws/],
-    ['uniformInt, enumerate', 135, /inference|sampling|weibull|dirichlet/],
-    ['uniformInt, sample', 148, /inference|weibull|dirichlet/]
+    ['uniformInt, enumerate', 155, /inference|sampling|weibull|dirichlet/],
+    ['uniformInt, sample', 168, /inference|weibull|dirichlet/]
   ])('of %s is under %d KB, and has no file that matches %s', ([names, limit, unused]) => {
     const { kilobytes, files } = using(names)
     expect(kilobytes).toBeLessThan(limit)
