@@ -55,12 +55,23 @@ export interface Obstacle {
 
 /** The error for an `Obstacle`. */
 export class Refusal extends GiryError {
+  readonly #operation: string
   readonly #obstacle: Obstacle
 
   constructor(operation: string, obstacle: Obstacle) {
     const { code, reason, rewrite, otherwise } = obstacle
     super(code, [`${operation}: ${reason}`, rewrite, otherwise].filter(Boolean).join(' '))
+    this.#operation = operation
     this.#obstacle = obstacle
+  }
+
+  /** The same refusal, with more sentences of reason. */
+  static adding(error: GiryError, reasons: ReadonlyArray<string>): GiryError {
+    if (reasons.length === 0 || !(#obstacle in error)) return error
+    return new Refusal(error.#operation, {
+      ...error.#obstacle,
+      reason: [error.#obstacle.reason, ...reasons].join(' ')
+    })
   }
 
   /** Why an answer is not exact, given the error with which exact evaluation ended. */

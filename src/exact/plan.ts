@@ -4,6 +4,7 @@
 import { type GiryError, isRefusal, Refusal, unlessRefused } from '../errors/giry-error.js'
 import { audit, type AuditAllowance, type AuditReport } from '../machine/audit/index.js'
 import { interferes } from '../machine/audit/interference.js'
+import { compiledBody } from '../machine/compiled/run.js'
 import { PathByPath } from '../machine/path-by-path.js'
 import { TooRough } from '../laws/continuous/tabulated.js'
 import type { Node } from '../measure/node.js'
@@ -244,6 +245,8 @@ export interface Strategy extends Pick<
   readonly asksQuestions: boolean
   /** Whether compiled generators are evaluated by their states, and not replayed. */
   readonly mergesGenerators: boolean
+  /** An audit that forbids sharing, while the program is tried as compiled generators, which need no sharing. */
+  readonly overruled: AuditReport | undefined
 }
 
 /** The work towards one answer about a program. */
@@ -283,11 +286,19 @@ const sharingFor = (operation: string, node: Node, found: AuditReport): Sharing 
   })
 }
 
+/** Whether a program is one compiled generator, with at most some maps of its result. */
+const isCompiledGenerator = (node: Node): boolean => {
+  let inner = node
+  while (inner.kind === 'map' || inner.kind === 'normalize') inner = inner.source
+  return compiledBody(inner) !== undefined
+}
+
 const logTailFor = (tolerance: number): number => Math.log(tolerance) - DEEPENING.margin
 
 /** A job with the first strategy to try. A program is audited unless it is part of one that was. */
 export const jobFor = (node: Node, request: Request, isAudited: boolean = true): Job => {
   const found = isAudited ? audit(request.operation, node) : undefined
+  const overruled = found?.isEntangled === true && isCompiledGenerator(node) ? found : undefined
   const strategy: Strategy = {
     exact: request.weights !== 'float',
     insistsOnFractions: request.weights === 'rational',
@@ -295,7 +306,7 @@ export const jobFor = (node: Node, request: Request, isAudited: boolean = true):
     maxDepth: RECURSION.firstDepth,
     logFloor: undefined,
     dropsRareStates: false,
-    sharing: found ? sharingFor(request.operation, node, found) : SHARED,
+    sharing: found && !overruled ? sharingFor(request.operation, node, found) : SHARED,
     listsUpTo: 0,
     hasWholeMatches: false,
     combines: true,
@@ -303,7 +314,8 @@ export const jobFor = (node: Node, request: Request, isAudited: boolean = true):
     integrates: undefined,
     asksQuestions: false,
     leavesNothingOut: false,
-    mergesGenerators: true
+    mergesGenerators: true,
+    overruled
   }
   const budget = new Budget(BUDGETS_PER_JOB * request.budget)
   const { compiled } = request.report
@@ -356,6 +368,7 @@ const forCompiledCode = (job: Job, pass: Pass, isIntegrand: boolean): Domain[] =
       chains: CHAIN_SOLVER,
       independence,
       isIntegrand,
+      isEntangled: job.strategy.overruled !== undefined,
       limits: COMPILED.generators
     }),
     new RepeatedPrograms(pass, independence)
@@ -416,6 +429,8 @@ const runPass = <R extends Results>(job: Job, gather: (pass: Pass) => R, fixing?
 
 /** The change of strategy that meets a need. */
 const changeFor = ({ node, request, strategy }: Job, need: Need): Partial<Strategy> => {
+  if (strategy.overruled && (need.kind === 'lessSharing' || need.kind === 'replayedGenerators'))
+    return { sharing: sharingFor(request.operation, node, strategy.overruled), overruled: undefined }
   switch (need.kind) {
     case 'floats':
       return { exact: false }
@@ -561,8 +576,14 @@ export const withAllRetries = <A>(first: Job, attempt: (job: Job) => Attempt<A>)
         changed(smaller(first, first.node, COMPILED.shareForReplay), { mergesGenerators: false }),
         attempt
       )
-    const solved = error.code === 'unsupported' ? byTwins(first, attempt, true) : unlessRefused(replayed)
-    if (solved === undefined) throw error
+    const mayReplay = first.strategy.overruled === undefined
+    const solved =
+      error.code === 'unsupported'
+        ? byTwins(first, attempt, true)
+        : mayReplay
+          ? unlessRefused(replayed)
+          : undefined
+    if (solved === undefined) throw Refusal.adding(error, [...compiled.obstacles].map(notFollowed))
     return solved
   }
 }

@@ -29,6 +29,10 @@ const isIterator = (value: object): boolean =>
 export class Boundary {
   private readonly seen: WeakSet<object> = new WeakSet()
 
+  hasSeen(value: object): boolean {
+    return this.seen.has(value)
+  }
+
   /** Whether a value that is stored in this object could be read by plain code. */
   isExposed(target: object): boolean {
     if (target instanceof Box) return this.seen.has(target)

@@ -18,4 +18,10 @@ export class OuterVariable {
   set value(value: unknown) {
     this.write?.(value)
   }
+
+  /** A record whose one field is the variable, for code that saves and restores records. */
+  asField(): object {
+    const set = (value: unknown): void => this.write?.(value)
+    return Object.defineProperty({}, 'value', { enumerable: true, configurable: true, get: this.read, set })
+  }
 }

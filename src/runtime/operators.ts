@@ -161,6 +161,11 @@ export class Operators extends Arithmetic implements Caller {
     return value
   }
 
+  /** Whether plain code has seen an object. */
+  isShared(value: object): boolean {
+    return this.boundary.hasSeen(value)
+  }
+
   storing(target: unknown, value: unknown): void {
     if ((isObject(value) || typeof value === 'function') && this.boundary.isExposed(Object(target) as object))
       this.release(value)

@@ -215,10 +215,9 @@ export class Level {
     const log = depth < 2 ? Infinity : ledger.logWeightBefore + weight.log()
     if (log >= logFloor) return false
     const { constructs, compiled } = this.pass.report
-    const mayCompile = constructs.has('gen') && !compiled.isUsed
     ledger.leaveOut(
       weight,
-      mayCompile ? PRUNED_UNCOMPILED : constructs.has('loop') ? PRUNED : PRUNED_WITHOUT_LOOP
+      compiled.wouldGain ? PRUNED_UNCOMPILED : constructs.has('loop') ? PRUNED : PRUNED_WITHOUT_LOOP
     )
     ledger.heaviestPruned = Math.max(ledger.heaviestPruned, log)
     return true

@@ -18,6 +18,8 @@ const countOf = (entries: number): string =>
 export interface CompiledReport {
   /** Whether any was met. */
   isUsed: boolean
+  /** Whether a generator was met that has none, and so had to be replayed. */
+  wouldGain: boolean
   /** What could not be followed, each as a sentence that starts in lower case. */
   readonly obstacles: Set<string>
   /** Says which locals make the most states. */
@@ -37,7 +39,7 @@ export class Report {
   readonly constructs: Set<Node['kind']> = new Set()
   /** Whether a total was met, whose moments may be known where its table is cut short. */
   hasTotals: boolean = false
-  readonly compiled: CompiledReport = { isUsed: false, obstacles: new Set() }
+  readonly compiled: CompiledReport = { isUsed: false, wouldGain: false, obstacles: new Set() }
   /** Whether `explain` will read it, so that slower details are worth gathering. */
   isExplaining: boolean = false
   largestTable: number = 0
@@ -66,7 +68,7 @@ export class Report {
       ? ` Its largest table is ${costlyStep}, of about ${countOf(largestTable)} entries.`
       : ''
     const unused = REWRITES.filter(([kind]) => !this.constructs.has(kind)).map(([, advice]) => advice)
-    const compiling = this.constructs.has('gen') && !this.compiled.isUsed ? COMPILE : ''
+    const compiling = this.compiled.wouldGain ? COMPILE : ''
     return {
       code: 'budget-exceeded',
       reason: `the program ${what}.${hint}`,

@@ -6,7 +6,7 @@ import { Trial, type TrialLimits } from './trial.js'
 
 const LIMITS: TrialLimits = { steps: 2000, repeats: 8 }
 const SHORT: TrialLimits = { steps: 40, repeats: 8 }
-const PATHS = 6
+const PATHS = 16
 const INTERRUPTIONS = 12
 
 /** A trial whose generators are interrupted by other runs of the whole program. */

@@ -2,6 +2,7 @@
 // and what it captured identify it. Two measures with one key have one table.
 import { markOf } from '../../measure/compiled.js'
 import type { Distribution } from '../../measure/distribution.js'
+import { EMPTY_SCOPE } from '../../measure/do.js'
 import { Measure } from '../../measure/measure.js'
 import type { Node, NodeOf } from '../../measure/node.js'
 import { Rational } from '../../numeric/rational.js'
@@ -37,6 +38,7 @@ class KeyWriter {
 
   value(value: unknown): string | undefined {
     if (!isReference(value)) return keyOfPrimitive(value, this.surroundings)
+    if (value instanceof OuterVariable) return value.write ? undefined : this.value(value.value)
     const id = this.surroundings.idOf(value)
     if (id !== undefined) return `#${id}`
     if (++this.parts > MAX_PARTS) return undefined
@@ -44,7 +46,7 @@ class KeyWriter {
     if (value instanceof Rational) return `q${String(value)}`
     if (value instanceof BorelSet)
       return `b${value.intervals.map((interval) => Object.values(interval).join()).join(';')}`
-    if (value instanceof OuterVariable) return value.write ? undefined : this.value(value.value)
+    if (value === EMPTY_SCOPE) return 'Do'
     return this.closure(value)
   }
 

@@ -7,6 +7,11 @@ import { isReference, type Surroundings } from './surroundings.js'
 import { type Code, type Mark, whereIs } from '../../measure/compiled.js'
 import { Measure } from '../../measure/measure.js'
 import type { Node } from '../../measure/node.js'
+import { isPlainData, sameOutcome } from '../../measure/outcome.js'
+import { TwinMark } from '../../runtime/operators.js'
+
+/** Where code that is not compiled is within reach, so many steps are made twice even if they leave no object. */
+const REPEATED_STEPS = 5000
 
 /** A run that has returned. */
 export class Finished {
@@ -27,9 +32,14 @@ export interface Waiting extends Paused {
 /** Says whether the table of a sub-program with this key can be worked out apart. */
 export type MaySolveApart = (key: string) => boolean
 
+/** Shown each draw that a run waits for, and each result. It throws if it will not have one. */
+export type Inspector = (stop: Waiting | Finished) => void
+
 /** The interpreter that steps a generator. */
 export interface StepHost {
   readonly settings: { readonly operation: string }
+  /** Above 0 once it has made undecided values. A step that uses those must not be run twice. */
+  readonly nextBirth?: number
   spend(units: number): void
 }
 
@@ -64,12 +74,14 @@ export class Stepper<Host extends StepHost = StepHost> {
   private readonly reader: StateReader
   /** The last run that was found fit to copy. Its outcomes come in a row. */
   private vetted: Paused | undefined = undefined
+  private repeats: number = 0
 
   constructor(
     readonly host: Host,
     readonly body: Mark,
     readonly surroundings: Surroundings,
-    private readonly maySolveApart: MaySolveApart
+    private readonly maySolveApart: MaySolveApart,
+    readonly inspect?: Inspector
   ) {
     this.name = `the generator at ${whereIs(body.code, body.code.line)}`
     this.run = new SteppedRun(body, host, surroundings)
@@ -87,8 +99,12 @@ export class Stepper<Host extends StepHost = StepHost> {
   toDraw(state: State, opaque: ReadonlyArray<unknown> = state.opaque): Waiting | Finished {
     if (state.owned.length > 0) this.reader.vet(state)
     const stop = this.runToDraw(state, opaque)
+    this.inspect?.(stop)
     if (stop instanceof Finished) return stop
-    return this.surroundings.isOpen ? this.learnFrom(stop, state, opaque) : stop
+    if (!this.surroundings.isOpen) return stop
+    if (this.mayRepeat) return this.learnFrom(stop, state, opaque)
+    if (stop.hasObjects) this.checkOwnership(this.reader.read(stop.stack))
+    return stop
   }
 
   /** Makes the same run again, to find the objects in it that belong to code that is not compiled. */
@@ -108,11 +124,44 @@ export class Stepper<Host extends StepHost = StepHost> {
     if (waiting.hasObjects && waiting !== this.vetted)
       this.reader.vet(this.reader.read((this.vetted = waiting).stack))
     run.pausesAtTurns = pausesAtTurns
-    if (!this.resume(waiting, outcome)) return new Finished(run.value)
-    const { stack } = run
-    if (surroundings.isOpen && holdsUnlisted(stack, surroundings) && this.resume(waiting, outcome))
-      surroundings.learn(valuesIn(stack), valuesIn(run.stack), [outcome, ...valuesIn(waiting.stack)])
-    return this.reader.read(stack)
+    const next = this.resume(waiting, outcome)
+    if (surroundings.isOpen && this.mayRepeat) this.repeat(waiting, outcome, next)
+    if (next instanceof Finished) this.inspect?.(next)
+    if (next instanceof Finished) return next
+    const state = this.reader.read(next)
+    if (surroundings.isOpen && !this.mayRepeat) this.checkOwnership(state)
+    return state
+  }
+
+  private get mayRepeat(): boolean {
+    return !(this.body instanceof TwinMark) && !this.host.nextBirth
+  }
+
+  /** Makes a step again, to find the objects in it that belong to code that is not compiled, and any state there. */
+  private repeat(waiting: Paused, outcome: unknown, first: Stack | Finished): void {
+    const { surroundings, reader } = this
+    const hasObjects = !(first instanceof Finished) && holdsUnlisted(first, surroundings)
+    if (!hasObjects && ++this.repeats > REPEATED_STEPS) return
+    const second = this.resume(waiting, outcome)
+    if (hasObjects && !(second instanceof Finished))
+      surroundings.learn(valuesIn(first), valuesIn(second), [outcome, ...valuesIn(waiting.stack)])
+    const isSame =
+      first instanceof Finished || second instanceof Finished
+        ? first instanceof Finished &&
+          second instanceof Finished &&
+          (!isPlainData(first.result) || sameOutcome(first.result, second.result))
+        : reader.read(first).key === reader.read(second).key
+    if (!isSame)
+      throw new Uncopyable(surroundings.forbid('code that is not compiled keeps state between calls.'))
+  }
+
+  /** Without a repeat, an object that such code has seen may be its own. */
+  private checkOwnership({ owned }: State): void {
+    const { body } = this
+    if (owned.some((value) => !(body instanceof TwinMark) || body.operators.isShared(value)))
+      throw new Uncopyable(
+        'it holds an undecided value, and an object that code which is not compiled may have made.'
+      )
   }
 
   /** Runs on to the next draw with no copy, which uses `waiting` up. The surroundings must not be open. */
@@ -130,8 +179,7 @@ export class Stepper<Host extends StepHost = StepHost> {
     return stop
   }
 
-  /** Returns whether the run has paused, and not returned. */
-  private resume({ stack, hasObjects }: Paused, outcome: unknown): boolean {
+  private resume({ stack, hasObjects }: Paused, outcome: unknown): Stack | Finished {
     const { run } = this
     if (hasObjects || isReference(outcome)) {
       const copier = new Copier(this.surroundings)
@@ -143,7 +191,7 @@ export class Stepper<Host extends StepHost = StepHost> {
     }
     run.merges = true
     // Only an iterator draws with no pause before it, and a state that holds one cannot be read.
-    return this.advance() !== 'done'
+    return this.advance() === 'done' ? new Finished(run.value) : run.stack
   }
 
   private runToDraw(state: State, opaque: ReadonlyArray<unknown>): Waiting | Finished {

@@ -79,6 +79,11 @@ export class Surroundings {
     return this.size <= FEW_PARTS
   }
 
+  /** Makes this an `obstacle` to every generator, and returns it. */
+  forbid(why: string): string {
+    return (this.root.ownObstacle ??= why)
+  }
+
   /** A number for an object that is part of the surroundings. */
   idOf(value: object): number | undefined {
     return this.ids.get(value) ?? this.outer?.idOf(value)
@@ -133,8 +138,9 @@ export class Surroundings {
     }
   }
 
-  /** Adds the top-level values that the functions within some constants use. */
+  /** Adds what a generator with a key needs of its captured values: the top-level values, and its outer variables. */
   addConstants(values: ReadonlyArray<unknown>): void {
+    this.add(values.filter((value) => value instanceof OuterVariable))
     for (const value of this.unlisted(values)) {
       const code = markOf(value)?.code
       if (code) this.meet(code)

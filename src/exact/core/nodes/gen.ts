@@ -1,6 +1,10 @@
 import type { Body } from '../../../machine/unfold.js'
+import { markOf } from '../../../measure/compiled.js'
+import { isObject } from '../../../measure/containers.js'
 import { nodeOf } from '../../../measure/measure.js'
 import type { NodeOf } from '../../../measure/node.js'
+import { Snapshot } from '../../../measure/snapshot.js'
+import { OuterVariable } from '../../../runtime/boxes.js'
 import type { Answers } from '../call.js'
 import type { Evaluator } from '../evaluate.js'
 import { atDepth, type Path } from '../path.js'
@@ -21,10 +25,20 @@ interface Paused {
 const deeperIf = (path: Path, hasBranched: boolean): Path =>
   hasBranched ? atDepth(path, path.depth + 1) : path
 
+const MAX_WATCHED_PARTS = 200
+
+/** The mark of a compiled generator shows what it captured. If it changes that, its branches would see each other. */
+const snapshotOfCaptured = ({ body }: NodeOf<'gen'>): Snapshot | undefined => {
+  const mark = markOf(body)
+  if (!mark?.isReady || !mark.captured.some(isObject)) return undefined
+  const values = mark.captured.map((value) => (value instanceof OuterVariable ? value.asField() : value))
+  return new Snapshot().record(values, MAX_WATCHED_PARTS)
+}
+
 export const evaluateGen: Evaluator<NodeOf<'gen'>> = (level, node, start, sink) => {
   const { pass } = level
   const { ledger } = sink
-  pass.report.constructs.add('gen')
+  pass.report.compiled.wouldGain ||= !markOf(node.body) && pass.settings.sharing.kind !== 'nothing'
   const { waitingGenerators, yieldsOnOnePath } = pass.settings.limits
   if (level.tasks.waiting > waitingGenerators)
     throw pass.tooCostly(`nests generators over ${waitingGenerators} deep`)
@@ -46,7 +60,10 @@ export const evaluateGen: Evaluator<NodeOf<'gen'>> = (level, node, start, sink) 
       const outcome = level.handOut(input)
       body = paused.body ?? rebuild(paused.history)
       paused.body = undefined
-      return body.next(outcome)
+      const before = snapshotOfCaptured(node)
+      const next = body.next(outcome)
+      if (before?.restore() === true) throw pass.need({ kind: 'lessSharing' })
+      return next
     }
     const take = (result: unknown, called: Path): void => {
       const { done, value } = result as IteratorResult<unknown, unknown>

@@ -67,12 +67,17 @@ const supportByPlace = (pass: Pass, distribution: FiniteDistribution): Support<u
 }
 
 /** The outcomes of a draw that needs no evaluation. */
-export const simpleDraw = ({ host: pass, surroundings }: Stepper<Pass>, node: Node): Drawn | undefined => {
+export const simpleDraw = (
+  { host: pass, surroundings, inspect }: Stepper<Pass>,
+  node: Node
+): Drawn | undefined => {
   if (node.kind === 'pure') return { values: [node.value], weights: CERTAIN }
   if (node.kind === 'primitive') {
     const support = plainSupport(pass, node)
     const { distribution } = node
-    const isOwn = (value: unknown): boolean => isReference(value) && surroundings.idOf(value) === undefined
+    // Of the user's own objects, an audit has said whether equal ones may merge.
+    const isOwn = (value: unknown): boolean =>
+      isReference(value) && (inspect !== undefined || surroundings.idOf(value) === undefined)
     const listsOwnObjects =
       support && distribution.kind === 'finite' && distribution.drawBy && distribution.listed?.some(isOwn)
     return listsOwnObjects ? supportByPlace(pass, distribution) : support

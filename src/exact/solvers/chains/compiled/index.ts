@@ -15,10 +15,11 @@ import type { Sink } from '../../../core/sink.js'
 import type { Chain } from '../chain.js'
 import { Census } from './census.js'
 import { KeptTables } from './draws.js'
+import { EntangledProgram } from './entangled.js'
 import { GeneratorChain } from './generator-chain.js'
 import type { Independence } from './independence.js'
 import { sweep, type SweepHost } from './layers.js'
-import { Stepper } from '../../../../machine/compiled/stepper.js'
+import { Finished, type Inspector, Stepper } from '../../../../machine/compiled/stepper.js'
 
 export { Independence } from './independence.js'
 export { RepeatedPrograms } from './repeats.js'
@@ -28,6 +29,8 @@ export interface GeneratorSettings {
   readonly independence: Independence
   /** Whether each pass is one point of an integral. Only a generator that loops is then worth its setting up. */
   readonly isIntegrand: boolean
+  /** Whether an audit found that the program's parts reach each other through objects or locals. */
+  readonly isEntangled: boolean
   readonly limits: {
     /** How many inner generators may be in the middle of being solved apart. */
     readonly nestedTables: number
@@ -48,6 +51,7 @@ export class CompiledGenerators implements Domain {
   private surroundings: Surroundings
   private readonly unsolved: Array<string | undefined> = []
   private readonly census: Census | undefined
+  private readonly entangled: EntangledProgram | undefined
   private solved: number = 0
 
   constructor(
@@ -55,15 +59,19 @@ export class CompiledGenerators implements Domain {
     private readonly settings: GeneratorSettings
   ) {
     this.surroundings = settings.independence.topLevel
+    this.entangled = settings.isEntangled ? new EntangledProgram(pass) : undefined
     this.census = pass.report.isExplaining ? new Census() : undefined
   }
 
   takes(node: Node): boolean {
     if (node.kind !== 'gen') return false
     const body = compiledBody(node)
-    if (!body) return this.noteUnfollowed(node)
+    if (!body) this.noteUnfollowed(node)
+    const isFollowed = body !== undefined && this.ways.get(body.code) !== 'replay'
+    if (this.entangled && !isFollowed) throw this.entangled.giveUp()
     return (
-      this.ways.get(body.code) !== 'replay' && (!this.settings.isIntegrand || machineOf(body)?.loops === true)
+      isFollowed &&
+      (!this.settings.isIntegrand || this.entangled !== undefined || machineOf(body)?.loops === true)
     )
   }
 
@@ -88,13 +96,12 @@ export class CompiledGenerators implements Domain {
     )
   }
 
-  private noteUnfollowed({ body }: NodeOf<'gen'>): false {
+  private noteUnfollowed({ body }: NodeOf<'gen'>): void {
     const { compiled } = this.pass.report
     const code = markOf(body)?.code
     const obstacle = code?.noMachine ?? code?.noTwin
     if (code && obstacle) compiled.obstacles.add(`${whereIs(code, obstacle.line)} has ${obstacle.what}.`)
     compiled.isUsed ||= code !== undefined
-    return false
   }
 
   private giveUp({ code }: Mark, why: string | undefined): void {
@@ -114,7 +121,14 @@ export class CompiledGenerators implements Domain {
     const maySolveApart = (key: string): boolean =>
       this.tables.get(key) !== undefined ||
       (unsolved.length < settings.limits.nestedTables && !unsolved.includes(key))
-    return new Stepper(this.pass, body, surroundings, maySolveApart)
+    const { entangled } = this
+    const inspect: Inspector | undefined =
+      entangled &&
+      ((stop) =>
+        stop instanceof Finished
+          ? entangled.checkOutcome(stop.result, surroundings)
+          : entangled.checkDraw(stop.node, surroundings))
+    return new Stepper(this.pass, body, surroundings, maySolveApart, inspect)
   }
 
   private watcher(stepper: Stepper<Pass>): (state: State) => void {
