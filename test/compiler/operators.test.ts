@@ -56,8 +56,8 @@ describe('plain arithmetic has a closed form', () => {
 
 describe('an undecided value is never seen for what it is', () => {
   const plain = asWritten(`
-    exports.kind = (x) => typeof x
-    exports.call = (f) => typeof f()
+    exports.kind = function kind(x) { return typeof x }
+    exports.call = function call(f) { return typeof f() }
     exports.keep = (items) => () => typeof items[0]
     exports.second = function* (m) { return typeof (yield* m) }`)
 
