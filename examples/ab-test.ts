@@ -1,22 +1,22 @@
 // Two versions of a page, with 100,000 visitors each. Nothing here is sampled.
-import { pipe } from 'fp-ts/lib/function.js'
+'use giry'
 import * as M from 'giry-ts'
 
 const rate = (conversions: number) =>
-  pipe(
-    M.symbolic(M.beta(1, 1)),
-    M.tap((p) => M.observe(M.binomial(100_000, p), conversions))
-  )
+  M.gen(function* () {
+    const p = yield* M.beta(1, 1)
+    yield* M.observe(M.binomial(100_000, p), conversions)
+    return p
+  })
 
 const [a, b] = [rate(5000), rate(5150)]
-const lift = pipe(
-  M.product(a, b),
-  M.map(([pa, pb]) => M.R.sub(pb, pa))
-)
+const lift = M.gen(function* () {
+  return (yield* b) - (yield* a)
+})
 const options = { sampling: false }
 
-const better = M.probability(lift, (gain) => M.R.gt(gain, 0), options)
-const loss = M.expectation(lift, (gain) => M.R.max(M.R.neg(gain), 0), options)
+const better = M.probability(lift, (gain) => gain > 0, options)
+const loss = M.expectation(lift, (gain) => Math.max(-gain, 0), options)
 console.log(`P(B > A) = ${better.value.toFixed(6)} (${better.kind})`)
 console.log(`Expected loss of choosing B = ${loss.value.toExponential(4)} (${loss.kind})`)
 

@@ -1,6 +1,5 @@
 // Grades run to 4 in the USA and to 10 in India, and 1% of students have a perfect one. Where is a student
 // with a 4 from? An atom explains it in the USA, and only a density does in India.
-import { pipe } from 'fp-ts/lib/function.js'
 import * as M from 'giry-ts'
 
 const grades = (top: number) =>
@@ -10,10 +9,11 @@ const grades = (top: number) =>
   ])
 
 const origin = (grade: number) =>
-  pipe(
-    M.uniformFrom(['USA', 'India']),
-    M.tap((country) => M.observe(grades(country === 'USA' ? 4 : 10), grade))
-  )
+  M.gen(function* () {
+    const country = yield* M.uniformFrom(['USA', 'India'])
+    yield* M.observe(grades(country === 'USA' ? 4 : 10), grade)
+    return country
+  })
 
 for (const grade of [3, 4, 5]) {
   const { rational, kind } = M.probability(origin(grade), (country) => country === 'USA')

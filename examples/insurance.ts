@@ -1,16 +1,11 @@
 // A policy pays a loss above a deductible of 500, up to a cap of 5,000. The payout has two atoms and a density.
-import { pipe } from 'fp-ts/lib/function.js'
+'use giry'
 import * as M from 'giry-ts'
 
-const { R } = M
-const loss = M.mixture([
-  [M.dirac(0), 0.8],
-  [M.exponential(1 / 2000), 0.2]
-])
-const payout = pipe(
-  M.symbolic(loss),
-  M.map((x) => R.min(R.max(R.sub(x, 500), 0), 5000))
-)
+const payout = M.gen(function* () {
+  const loss = (yield* M.bernoulli(0.2)) ? yield* M.exponential(1 / 2000) : 0
+  return Math.min(Math.max(loss - 500, 0), 5000)
+})
 
 const law = M.law(payout)
 console.log(`P(nothing is paid) = ${law.mass(0).toFixed(6)} (${law.method})`)
