@@ -12,6 +12,7 @@ import type { Attempt } from './core/attempt.js'
 import { tableFor } from './enumerate.js'
 import { integrating, type Job, renewed, withRetries } from './plan.js'
 import { Cloud, integratedMean, type Integration } from './solvers/integration/index.js'
+import { Derived, twoPointStandIn } from './variables/derived.js'
 
 /** A law known only through questions, each of which evaluates the program again. */
 export class NumericLaw extends LawBase {
@@ -72,15 +73,25 @@ export class NumericLaw extends LawBase {
     return this.chance((y) => R.gt(y, x)).value
   }
 
-  /** Runs `use` on the program whose result is `f` of the outcome as a plain number. */
-  private integrated<T>(f: (x: unknown) => number, use: (integration: Integration) => Attempt<T>): T {
-    const node: Node = { kind: 'map', source: { kind: 'concrete', source: this.job.node }, f }
+  /** Runs `use` on a program whose result is `f` of the outcome as a plain number. */
+  private integrated<T>(
+    source: Node,
+    f: (x: unknown) => number,
+    use: (integration: Integration) => Attempt<T>
+  ): T {
+    const node: Node = { kind: 'map', source: { kind: 'concrete', source }, f }
     return withRetries(renewed(this.job, node), (job) => integrating(job, use))
   }
 
+  /** The mean of `f`, which is of degree 1 or 2. */
   private meanOf(f: (x: number) => number, range?: readonly [number, number]): Answer {
     const checked = (x: unknown): number => finiteResult(f(finiteResult(x, undefined)), undefined)
-    return this.integrated(checked, (integration) => integratedMean(integration, range))
+    const source: Node = {
+      kind: 'map',
+      source: { kind: 'symbolic', source: this.job.node },
+      f: (x) => (x instanceof Derived ? twoPointStandIn(x) : x)
+    }
+    return this.integrated(source, checked, (integration) => integratedMean(integration, range))
   }
 
   meanAnswer(range?: readonly [number, number]): Answer {
@@ -95,6 +106,7 @@ export class NumericLaw extends LawBase {
   private sketch(): Cloud | undefined {
     return (this.cloud ??= unlessRefused(() =>
       this.integrated(
+        this.job.node,
         (x) => x as number,
         (integration) => Cloud.of(integration)
       )

@@ -20,6 +20,7 @@ import { CUT_SUPPORTS } from './core/nodes/primitive.js'
 import { notFollowed, Report } from './core/report.js'
 import { evaluateProgram, type Results, TableResults } from './core/results.js'
 import type { CoreLimits, Settings } from './core/settings.js'
+import { Gaussians } from './domains/gaussians/index.js'
 import { ExactReals, Reals } from './domains/reals/index.js'
 import { orderByPivot, Vectors, type VectorSettings } from './domains/vectors/index.js'
 import type { Request } from './options.js'
@@ -235,6 +236,8 @@ export interface Strategy extends Pick<
   readonly hasWholeMatches: boolean
   /** As in `VariableSettings`. */
   readonly combines: boolean
+  /** Whether normal draws keep their joint law. That is tried once, if laws of single values have failed. */
+  readonly jointNormals: 'untried' | 'on' | 'off'
   /** Whether even a short `Do` chain is eliminated, in case its continuous draws are never read. */
   readonly eliminatesAll: boolean
   /** Present once a continuous draw has proved to be needed as a number. */
@@ -310,6 +313,7 @@ export const jobFor = (node: Node, request: Request, isAudited: boolean = true):
     listsUpTo: 0,
     hasWholeMatches: false,
     combines: true,
+    jointNormals: 'untried',
     eliminatesAll: false,
     integrates: undefined,
     asksQuestions: false,
@@ -376,7 +380,7 @@ const forCompiledCode = (job: Job, pass: Pass, isIntegrand: boolean): Domain[] =
 }
 
 const pluginsFor = (job: Job, pass: Pass, fixing: Fixing | undefined): Plugins => {
-  const { combines, listsUpTo, hasWholeMatches, eliminatesAll } = job.strategy
+  const { combines, listsUpTo, hasWholeMatches, jointNormals, eliminatesAll } = job.strategy
   const variables = new Variables(
     pass,
     { combines, site: fixing?.site, limits: VARIABLES },
@@ -387,6 +391,7 @@ const pluginsFor = (job: Job, pass: Pass, fixing: Fixing | undefined): Plugins =
   const leastDraws = eliminatesAll && !fixing ? 0 : LEAST_DRAWS_TO_ELIMINATE
   return {
     domains: [
+      new Gaussians(variables, jointNormals === 'on'),
       new Reals(variables, evaluateAt),
       new Vectors(variables, { listsUpTo, hasWholeMatches, limits: VECTORS }),
       ...(job.strategy.mergesGenerators && (!fixing || job.request.report.compiled.isUsed)
@@ -470,12 +475,29 @@ const unmet = (operation: string, need: Need): GiryError =>
     otherwise: 'Use sample, or a query that may sample.'
   })
 
+/** Whether a failure may only show that the continuous values depend on each other. */
+const mayLackJointLaw = (failure: Failure): boolean =>
+  'declined' in failure
+    ? failure.declined.code === 'unsupported'
+    : failure.needs.kind === 'separateValues' || failure.needs.kind === 'integration'
+
+/** The answer with the normal draws kept in one joint law. Nothing if that does not help. */
+const withJointNormals = <A>(job: Job, attempt: (job: Job) => Attempt<A>): { solved: A } | undefined => {
+  const joint = changed(job, { jointNormals: 'on', combines: true, integrates: undefined })
+  return unlessRefused(() => ({ solved: withRetries(joint, attempt) }))
+}
+
 /** Repeats `attempt` with the strategy that each failure asks for. It throws the refusal if there is none. */
 export const withRetries = <A>(first: Job, attempt: (job: Job) => Attempt<A>): A => {
   for (let job = first; ;) {
     const result = attempt(job)
     if ('solved' in result) return result.solved
     const { strategy, request } = job
+    if (strategy.jointNormals === 'untried' && request.report.hasNormals && mayLackJointLaw(result)) {
+      const joint = withJointNormals(job, attempt)
+      if (joint) return joint.solved
+      job = changed(job, { jointNormals: 'off' })
+    }
     // Integrating over one of two values may succeed where their convolution is too sharp.
     const isRough = 'declined' in result && result.declined instanceof TooRough && strategy.combines
     const failure: Failure = isRough ? { needs: { kind: 'separateValues' } } : result

@@ -162,6 +162,8 @@ export interface VectorDistribution extends Drawable<ReadonlyArray<number>> {
   readonly bounds?: ReadonlyArray<readonly [lo: number, hi: number]>
   /** A draw made of independent numbers, which `drawPart` supplies. Nothing if it cannot be made so. */
   drawFrom?(drawPart: (law: ContinuousDistribution) => number): ReadonlyArray<number> | undefined
+  /** Present for a normal law: each coordinate is its mean, plus its row of `noise` times independent standard normals. */
+  asNormal?(): { readonly means: ReadonlyArray<number>; readonly noise: ReadonlyArray<ReadonlyArray<number>> }
 }
 
 /** A distribution as a function of its real parameters, for programs whose parameters are `Real`. */
@@ -171,6 +173,8 @@ export interface Family<A = unknown> {
   make(params: ReadonlyArray<number>): Distribution<A>
   /** The parameter that only shifts the law, if there is one. */
   readonly location?: number
+  /** Present for a family of normal laws: how many of this many parameters are its means, which come first. */
+  normalMeans?(parameters: number): number
   /** The parameters that are the ends of the support, where it moves with them. */
   readonly ends?: { readonly lo?: number; readonly hi?: number }
   /** The likelihood of the unknown parameter, where it has one of the forms. */

@@ -80,6 +80,7 @@ export const normalFamily: Family<number> = {
   name: 'normal',
   make: (params) => new Normal(params[0], params[1]),
   location: 0,
+  normalMeans: () => 1,
   likelihoodForm: ({ place, params: [, sd], count, total }) =>
     place === 0 ? { kind: 'reading', centre: total / count, noise: sd / Math.sqrt(count) } : undefined,
   formula: {

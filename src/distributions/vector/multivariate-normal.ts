@@ -68,6 +68,14 @@ class MultivariateNormal implements VectorDistribution {
     )
   }
 
+  asNormal(): { means: number[]; noise: number[][] } {
+    const { factor, columns } = this
+    const means = this.params.slice(0, this.length)
+    const rowOf = (i: number): number[] =>
+      factor ? factor.slice((i * (i + 1)) / 2, ((i + 1) * (i + 2)) / 2) : columns.map((column) => column[i])
+    return { means, noise: means.map((_, i) => rowOf(i)) }
+  }
+
   /** Turns standard normal numbers into a draw, in place. */
   private correlate(x: number[], factor: ArrayLike<number>): ReadonlyArray<number> {
     const { length, params } = this
@@ -117,6 +125,7 @@ class MultivariateNormal implements VectorDistribution {
 
 const family: Family<ReadonlyArray<number>> = {
   name: NAME,
+  normalMeans: (parameters) => Math.floor(Math.sqrt(parameters)),
   make: (params) => new MultivariateNormal(params.slice()),
   formula: {
     margins: () => [],

@@ -42,6 +42,8 @@ export class Report {
   readonly compiled: CompiledReport = { isUsed: false, wouldGain: false, obstacles: new Set() }
   /** Whether `explain` will read it, so that slower details are worth gathering. */
   isExplaining: boolean = false
+  /** Whether the program has left a normal draw undecided. */
+  hasNormals: boolean = false
   largestTable: number = 0
   /** What made the largest table. */
   costlyStep: string | undefined = undefined

@@ -51,7 +51,7 @@ export const collect = (
   evaluate(level, unwound(node), { weight: Weight.ONE, world, depth }, tally)
 }
 
-/** Receives one outcome of a draw. `ways` is how many it could have had, and above 1 if it asked anything. */
+/** Receives one outcome of a draw. `ways` is how many it could have had. */
 export type Visit = (value: unknown, path: Path, ways: number) => void
 
 /** Visits the outcomes of a plain table on a path. */
@@ -98,7 +98,7 @@ export const drawCollected = (
       visit(
         values[i],
         { weight: path.weight.mulConditional(weights[i]), world: worlds[i], depth: path.depth },
-        Math.max(values.length, worlds[i] === path.world ? 1 : 2)
+        values.length
       )
     )
   }

@@ -7,6 +7,7 @@ import { Weight } from '../../numeric/weight.js'
 import type { Level } from '../core/level.js'
 import { Pending } from '../core/sink.js'
 import { type Cell, type State, stateIn, withState } from '../core/world.js'
+import { PendingDerived } from './derived.js'
 import { Fixed, Free } from './states.js'
 import type { Drawn } from './variable.js'
 
@@ -104,7 +105,13 @@ export class PendingNumber extends Pending {
 
 /** An outcome, with a pending number as the undecided value that it is. */
 export const undecided = (outcome: unknown): unknown =>
-  outcome instanceof PendingNumber ? outcome.real : outcome
+  outcome instanceof PendingNumber
+    ? outcome.real
+    : outcome instanceof PendingDerived
+      ? Array.isArray(outcome.reals)
+        ? outcome.reals.slice()
+        : outcome.reals
+      : outcome
 
 /** Observes an earlier draw to equal `value`: fixes it there, and returns its density. Runs inside a call. */
 export const fixAt = (real: Drawn, value: number): Weight => {

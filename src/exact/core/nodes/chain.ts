@@ -31,7 +31,7 @@ const evaluateTap = (
       draw(
         level,
         nodeOf(measure, 'tap'),
-        turned(start, called, called.world !== drawn.world),
+        turned(start, called, called.weight !== drawn.weight),
         ledger,
         (_, next) => level.emit(sink, value, next)
       )
@@ -83,7 +83,7 @@ const evaluateSteps: Evaluator<StepNode> = (level, last, start, sink) => {
       draw(
         level,
         nodeOf(result, mode),
-        turned(start, called, called.world !== path.world),
+        turned(start, called, called.weight !== path.weight),
         ledger,
         (value, drawn, ways) => {
           if (mode === 'tap') return from(index + 1, scope, turned(start, drawn, ways > 1))

@@ -75,7 +75,7 @@ export const evaluateGen: Evaluator<NodeOf<'gen'>> = (level, node, start, sink) 
       draw(
         level,
         nodeOf(value, 'gen'),
-        deeperIf(called, called.world !== path.world),
+        deeperIf(called, called.weight !== path.weight),
         ledger,
         (outcome, drawn, ways) => resume(next, outcome, deeperIf(drawn, ways > 1))
       )

@@ -56,7 +56,7 @@ export const evaluateFlatMap: Evaluator<NodeOf<'flatMap'>> = (level, { source, f
     level.call(f, value, drawn, {
       ledger: sink.ledger,
       take: (measure, next) => {
-        const hasBranched = ways > 1 || next.world !== drawn.world
+        const hasBranched = ways > 1 || next.weight !== drawn.weight
         evaluate(level, nodeOf(measure, 'flatMap'), atDepth(next, path.depth + Number(hasBranched)), sink)
       }
     })

@@ -4,6 +4,7 @@ import type { BinaryOperation, Real, RealHandler, UnaryOperation, Unknown } from
 import { compareScalars, type Scalar } from '../../../numeric/rational.js'
 import { type BorelSet, has } from '../../../sets/borel.js'
 import { cut } from '../../variables/cut.js'
+import { alone, Derived } from '../../variables/derived.js'
 import { plainNumber, WITH_ANOTHER } from '../../variables/plain-number.js'
 import { Fixed } from '../../variables/states.js'
 import { Drawn, type Variables } from '../../variables/variable.js'
@@ -27,6 +28,7 @@ export class ExactReals implements RealHandler {
   /** The value as a number if it is one by now. */
   private settle(real: Real): Drawn | number {
     if (typeof real === 'number') return real
+    if (real instanceof Derived) return this.settle(alone(real))
     if (!(real instanceof Drawn) || real.handler !== this)
       throw this.variables.pass.unsupported({
         reason: 'a Real from another program was used.',
@@ -89,6 +91,8 @@ export class ExactReals implements RealHandler {
   }
 
   binary(operation: BinaryOperation, first: Real, second: Real): Real {
+    if (second instanceof Derived && second.handler !== this)
+      return second.handler.binary(operation, first, second)
     const [a, b] = [this.settle(first), this.settle(second)]
     if (typeof b === 'number')
       return typeof a === 'number' ? R[operation](a, b) : withConstant(operation, a, this.point(b), false)

@@ -1,6 +1,6 @@
 import { lawOfDraw } from '../../../laws/likelihood.js'
 import type { ContinuousDistribution } from '../../../measure/distribution.js'
-import { describe } from '../../../measure/measure.js'
+import { describe, Measure, nodeOf } from '../../../measure/measure.js'
 import type { Node, NodeOf } from '../../../measure/node.js'
 import * as R from '../../../measure/real.js'
 import { type Real, Unknown } from '../../../measure/unknown.js'
@@ -10,6 +10,7 @@ import { inWorld, type Path } from '../../core/path.js'
 import type { Domain, Outcomes } from '../../core/plugins.js'
 import type { Sink } from '../../core/sink.js'
 import type { World } from '../../core/world.js'
+import { alone, Derived, DerivedResult, PendingDerived } from '../../variables/derived.js'
 import { AS_PARAMETER, PendingNumber, plainNumber, undecided } from '../../variables/plain-number.js'
 import { Fixed } from '../../variables/states.js'
 import { Drawn, type Variables } from '../../variables/variable.js'
@@ -32,10 +33,24 @@ const asShift = ({ family, params }: NodeOf<'dependent'>): Node => {
   return { kind: 'concrete', source: { kind: 'map', source: noise, f } }
 }
 
-const pending = (value: unknown): unknown => (value instanceof Drawn ? new PendingNumber(value) : value)
+const pending = (value: unknown): unknown =>
+  value instanceof Drawn
+    ? new PendingNumber(value)
+    : value instanceof Derived
+      ? new PendingDerived(value.pass, value)
+      : value
+
+/** An array of draws, each of which is left undecided. */
+const withSymbolicItems = ({ count, item }: NodeOf<'array'>): Node => ({
+  kind: 'array',
+  count,
+  item: (index) => new Measure({ kind: 'symbolic', source: nodeOf(item(index), 'traverseArray') })
+})
 
 /** `symbolic` and `concrete` change only how a continuous draw is handed to the program. */
 const evaluateRelabelled: Evaluator<NodeOf<'symbolic' | 'concrete'>> = (level, node, path, sink) => {
+  if (node.kind === 'symbolic' && node.source.kind === 'array')
+    return evaluate(level, withSymbolicItems(node.source), path, sink)
   const relabel = node.kind === 'symbolic' ? undecided : pending
   const { ledger, takeLaw } = sink
   if (node.source.kind === 'primitive') level.pass.report.constructs.add(node.kind)
@@ -79,7 +94,12 @@ export class Reals implements Domain {
   }
 
   plainNumber(value: unknown): number | undefined {
-    return value instanceof Drawn ? plainNumber(value, AS_PARAMETER) : undefined
+    const real = value instanceof Derived ? alone(value) : value
+    return real instanceof Drawn
+      ? plainNumber(real, AS_PARAMETER)
+      : typeof real === 'number'
+        ? real
+        : undefined
   }
 
   merge(outcomes: Outcomes, base: World, firstBirth: number): Outcomes {
@@ -88,6 +108,7 @@ export class Reals implements Domain {
 
   finish(outcome: unknown, world: World): unknown {
     const real = undecided(outcome)
+    if (real instanceof Derived) return new DerivedResult(real)
     if (!(real instanceof Drawn)) return outcome
     // An observed value is an outcome. A point of integration only stands for its neighbours.
     const state = this.variables.settings.site ? undefined : real.stateIn(world)

@@ -3,12 +3,13 @@ import type { Piece } from '../../../laws/continuous/blend.js'
 import { type KnownPart, Moments } from '../../../laws/mixed/known-moments.js'
 import type { IntegerPart } from '../../../laws/mixed/parts.js'
 import type { IntegerDistribution } from '../../../measure/distribution.js'
-import type { Real } from '../../../measure/unknown.js'
+import { type Real, Unknown } from '../../../measure/unknown.js'
 import { Weight } from '../../../numeric/weight.js'
 import type { Pass } from '../../core/pass.js'
 import { inWorld, type Path } from '../../core/path.js'
 import { TableResults } from '../../core/results.js'
 import { Pending, type Sink } from '../../core/sink.js'
+import { Derived } from '../../variables/derived.js'
 import { undecided } from '../../variables/plain-number.js'
 import { Drawn } from '../../variables/variable.js'
 
@@ -23,7 +24,7 @@ const PARTS = 'the parts of a law'
 
 /** Checks that the outcome of a program has a place on the line. */
 export const onTheLine = (operation: string, outcome: unknown): Real => {
-  if (outcome instanceof Drawn || (typeof outcome === 'number' && !Number.isNaN(outcome))) return outcome
+  if (outcome instanceof Unknown || (typeof outcome === 'number' && !Number.isNaN(outcome))) return outcome
   throw invalid(operation, 'an outcome', outcome, 'a number: map it to one, or use enumerate')
 }
 
@@ -50,7 +51,7 @@ export class LawResults extends TableResults {
     if (outcome instanceof Moments)
       return pass.reserve(this.totals.push({ moments: outcome, weight }), PARTS, 600)
     const value = undecided(outcome)
-    if (value instanceof Pending) return super.take(value, path)
+    if (value instanceof Pending || value instanceof Derived) return super.take(value, path)
     const real = onTheLine(pass.settings.operation, value)
     const state = real instanceof Drawn ? real.stateIn(world) : undefined
     if (state && 'answersAllCuts' in state && state.answersAllCuts) throw pass.need({ kind: 'questions' })

@@ -15,6 +15,7 @@ import { Level } from '../../core/level.js'
 import type { Pass } from '../../core/pass.js'
 import { START } from '../../core/path.js'
 import { Pending, type Sink } from '../../core/sink.js'
+import { Derived, DerivedResult } from '../../variables/derived.js'
 import { fixAt } from '../../variables/plain-number.js'
 import { Drawn } from '../../variables/variable.js'
 
@@ -55,6 +56,7 @@ const partsOf = (pass: Pass, source: Node, ledger: Ledger): ObservedLaw => {
   }
   const take: Sink['take'] = (value, path) => {
     const { weight, world } = path
+    if (value instanceof Derived) return take(new DerivedResult(value), path)
     if (value instanceof Pending) return level.settle(value, path, ledger, take)
     if (value instanceof Drawn && !value.stateIn(world)) return void parts.earlier.push([value, weight])
     const law = value instanceof Drawn ? value.lawIn(world) : undefined

@@ -1,0 +1,48 @@
+import type { Distribution } from '../../../measure/distribution.js'
+import type { Node, NodeOf } from '../../../measure/node.js'
+import type { Real } from '../../../measure/unknown.js'
+import type { Pass } from '../../core/pass.js'
+import { Form } from './form.js'
+import type { Noise } from './space.js'
+
+export type NormalNode = NodeOf<'primitive' | 'dependent'>
+
+/** A normal law, on the line or on vectors, as its means plus noise. */
+export interface NormalLaw {
+  readonly means: ReadonlyArray<Form | number>
+  readonly noise: Noise
+  readonly isVector: boolean
+}
+
+/** Whether a node draws from a normal law, on the line or on vectors. */
+export const isNormal = (node: Node): node is NormalNode => {
+  if (node.kind !== 'primitive') return node.kind === 'dependent' && node.family.normalMeans !== undefined
+  const { distribution } = node
+  return distribution.kind === 'vector'
+    ? distribution.asNormal !== undefined
+    : distribution.kind === 'continuous' && distribution.shape?.family === 'normal'
+}
+
+/** A `Real` as a form or a number. It runs inside a call. */
+export const affineIn = (pass: Pass, real: Real): Form | number =>
+  real instanceof Form ? real : pass.plainNumber(real)
+
+const lawOfDraw = (distribution: Distribution): NormalLaw => {
+  if (distribution.kind === 'vector' && distribution.asNormal)
+    return { ...distribution.asNormal(), isVector: true }
+  const { location, scale } = (distribution as { readonly shape: unknown }).shape as {
+    location: number
+    scale: number
+  }
+  return { means: [location], noise: [[scale]], isVector: false }
+}
+
+/** The law of such a node. It runs inside a call, where any undecided spread becomes a number. */
+export const normalLawOf = (pass: Pass, node: NormalNode): NormalLaw => {
+  if (node.kind === 'primitive') return lawOfDraw(node.distribution)
+  const { family, params } = node
+  const count = family.normalMeans?.(params.length) ?? 0
+  pass.spend(params.length / 2)
+  const centred = family.make(params.map((param, i) => (i < count ? 0 : pass.plainNumber(param))))
+  return { ...lawOfDraw(centred), means: params.slice(0, count).map((mean) => affineIn(pass, mean)) }
+}

@@ -1,0 +1,224 @@
+import { normal } from '../../../distributions/index.js'
+import { GiryError } from '../../../errors/giry-error.js'
+import { lawOfPrimitive } from '../../../laws/continuous/primitive.js'
+import * as R from '../../../measure/real.js'
+import type { Real, RealHandler } from '../../../measure/unknown.js'
+import { LOG_ROOT_TWO_PI } from '../../../numeric/special/logs.js'
+import { Weight } from '../../../numeric/weight.js'
+import { Level } from '../../core/level.js'
+import type { Pass } from '../../core/pass.js'
+import { type Cell, withState, type World } from '../../core/world.js'
+import type { Drawn, Variables } from '../../variables/variable.js'
+import { Basis, Form, type FormOwner } from './form.js'
+import { type Live, Liveness } from './liveness.js'
+import { added, constant, largestOf, type Terms, within } from './terms.js'
+import { type Turn, Turner, turnsBetween, turnTo } from './turns.js'
+
+const PRODUCTS_PER_UNIT = 30
+const BYTES_PER_AXIS = 20
+
+/** For each of some values, its multiples of new standard normals. */
+export type Noise = ReadonlyArray<ReadonlyArray<number>>
+
+/** The jointly normal values of one pass, as affine functions of independent standard normals: the axes. */
+export class Space implements FormOwner {
+  readonly handler: RealHandler
+  private axes: number = 0
+  private serials: number = 0
+  private storedAxes: number = 0
+  private readonly turner: Turner = new Turner()
+  private readonly liveness: Liveness = new Liveness()
+
+  constructor(
+    readonly variables: Variables,
+    makeHandler: (space: Space) => RealHandler
+  ) {
+    this.handler = makeHandler(this)
+    variables.pass.report.techniques.add('joint normal laws')
+  }
+
+  get pass(): Pass {
+    return this.variables.pass
+  }
+
+  /** The level that holds a cell of this space, and what is known there. It runs inside a call. */
+  find(cell: Cell): readonly [Level, Basis] {
+    return Level.find(this.pass, cell) as readonly [Level, Basis]
+  }
+
+  /** What a world knows of the normal values, or a new beginning. */
+  basisIn(world: World): Basis {
+    for (let entry = world; entry; entry = entry.past) if (entry.state instanceof Basis) return entry.state
+    return new Basis({ birth: this.pass.newBirth() }, this.serials++, undefined, new Map())
+  }
+
+  /** A value on the present axes. */
+  termsOf(real: Form | number, { turn }: Basis): Terms {
+    if (typeof real === 'number') return constant(real)
+    const terms = this.turned(real, turn)
+    if (!terms)
+      throw new GiryError(
+        'unsupported',
+        'A Real was used outside the run that made it. Do not keep one in an outer variable.'
+      )
+    this.liveness.noteUse(real, terms.axes.length)
+    return terms
+  }
+
+  /** The value that has these terms on the present axes. */
+  formOf(terms: Terms, { cell, turn }: Basis): Form | number {
+    this.pass.spend(2 + (3 * terms.axes.length) / PRODUCTS_PER_UNIT)
+    if (!Number.isFinite(terms.mean + largestOf(terms.factors)))
+      throw this.pass.unsupported({
+        reason: 'arithmetic on a Real left the range of a double.',
+        rewrite: 'Rescale it.',
+        otherwise: 'Or use sample.'
+      })
+    return terms.axes.length === 0 ? terms.mean : new Form(this, cell, { terms, turn }, this.axes)
+  }
+
+  /** Draws these means plus noise, in the running call of the outermost level. */
+  draw(level: Level, means: ReadonlyArray<Form | number>, noise: Noise): ReadonlyArray<Real> {
+    return level.decide(() => {
+      const before = this.basisIn(level.world)
+      // The means are in use, and so must be seen before the live values are picked.
+      for (const mean of means) this.termsOf(mean, before)
+      const live = this.liveness.beforeDraws(means.length, this.axes)
+      const basis = live ? this.narrowed(before, live) : before
+      const result = this.noisy(
+        means.map((mean) => this.termsOf(mean, basis)),
+        noise
+      ).map((terms) => this.formOf(terms, basis))
+      return [{ result, weight: Weight.ONE, world: withState(level.world, basis.cell, basis) }]
+    })
+  }
+
+  /** Observes each mean plus its noise to equal a value, and gives their density. It runs inside a call. */
+  observe(
+    level: Level,
+    means: ReadonlyArray<Form | number>,
+    noise: Noise,
+    values: ReadonlyArray<Form | number>
+  ): Weight {
+    const basis = this.basisIn(level.world)
+    const known = means.map((mean, i) =>
+      this.withoutReleased(added(this.termsOf(mean, basis), this.termsOf(values[i], basis), -1), basis)
+    )
+    return level.decide(() => {
+      let { turn } = basis
+      let [log, densities] = [0, 0]
+      this.noisy(known, noise).forEach((stale, i) => {
+        const gap = this.through(stale, turnsBetween(basis.turn, turn) as Turn[])
+        if (gap.axes.length === 0) {
+          const size = Math.abs(stale.mean) + Math.abs(this.termsOf(values[i], basis).mean)
+          if (Math.abs(gap.mean) > 1e-9 * size) log = -Infinity
+          return
+        }
+        turn = this.stored(turnTo(gap, turn, true))
+        log -= (turn.fixedAt as number) ** 2 / 2 + Math.log(Math.abs(turn.length)) + LOG_ROOT_TWO_PI
+        densities++
+      })
+      const world = withState(level.world, basis.cell, this.changed(basis, turn))
+      return [{ result: Weight.fromLog(log, densities), weight: Weight.ONE, world }]
+    })
+  }
+
+  /** Whether a value has an axis that is not yet a variable of its own. It runs inside a call. */
+  isJoint(form: Form): boolean {
+    const [, basis] = this.find(form.cell)
+    return this.termsOf(form, basis).axes.some((axis) => !basis.released.has(axis))
+  }
+
+  /** Gives a value an axis of its own, and makes that an ordinary variable, which can be cut or integrated over. */
+  release(form: Form): Real {
+    const [level, before] = this.find(form.cell)
+    const free = within(this.termsOf(form, before), (axis) => !before.released.has(axis))
+    if (free.axes.length > 0)
+      level.decide(() => {
+        const turn = free.axes.length > 1 ? this.stored(turnTo(free, before.turn, false)) : undefined
+        const { real, world } = this.variables.fresh(level.world, lawOfPrimitive(normal(0, 1)))
+        this.pass.spend(before.released.size)
+        const released = new Map(before.released).set(turn?.pivot ?? free.axes[0], real)
+        const basis = this.changed(before, turn ?? before.turn, released)
+        return [{ result: undefined, weight: Weight.ONE, world: withState(world, form.cell, basis) }]
+      })
+    const [, basis] = this.find(form.cell)
+    const { mean, axes, factors } = within(this.termsOf(form, basis), (axis) => basis.released.has(axis))
+    return axes.reduce(
+      (sum: Real, axis, i) => R.add(sum, R.mul(basis.released.get(axis) as Drawn, factors[i])),
+      mean
+    )
+  }
+
+  private changed(basis: Basis, turn: Turn | undefined, released: Basis['released'] = basis.released): Basis {
+    return new Basis(basis.cell, this.serials++, turn, released)
+  }
+
+  /** A released axis may have been cut, so the others are normal only given its value. */
+  private withoutReleased(terms: Terms, { released }: Basis): Terms {
+    if (released.size === 0) return terms
+    const mean = terms.axes.reduce(
+      (sum, axis, i) =>
+        released.has(axis) ? sum + terms.factors[i] * this.pass.plainNumber(released.get(axis)) : sum,
+      terms.mean
+    )
+    return { ...within(terms, (axis) => !released.has(axis)), mean }
+  }
+
+  private noisy(means: ReadonlyArray<Terms>, noise: Noise): Terms[] {
+    const first = this.axes
+    this.axes += noise.reduce((most, { length }) => Math.max(most, length), 0)
+    this.turner.widen(this.axes)
+    return means.map(({ mean, axes, factors }, i) => {
+      const terms = { mean, axes: axes.slice(), factors: factors.slice() }
+      noise[i].forEach(
+        (factor, k) => factor === 0 || (terms.factors[terms.axes.push(first + k) - 1] = factor)
+      )
+      return terms
+    })
+  }
+
+  /** Turns the axes so that the live values lie along as few as there are of them. The others fall out of use. */
+  private narrowed(basis: Basis, { forms, firstNewAxis }: Live): Basis {
+    let { turn } = basis
+    const pivots = new Set<number>()
+    const isLoose = (axis: number): boolean =>
+      axis < firstNewAxis && !pivots.has(axis) && !basis.released.has(axis)
+    for (const form of forms) {
+      const terms = form.cell === basis.cell ? this.turned(form, turn) : undefined
+      const loose = terms && within(terms, isLoose)
+      if (!loose || loose.axes.length === 0) continue
+      if (loose.axes.length > 1) turn = this.stored(turnTo(loose, turn, false))
+      pivots.add(loose.axes.length > 1 ? (turn as Turn).pivot : loose.axes[0])
+    }
+    return this.changed(basis, turn)
+  }
+
+  /** The terms of a form after a turn. Nothing if the form was made on another path. */
+  private turned(form: Form, turn: Turn | undefined): Terms | undefined {
+    if (form.latest.turn === turn) return form.latest.terms
+    for (const from of [form.latest, form.first]) {
+      const turns = turnsBetween(from.turn, turn)
+      if (turns) return (form.latest = { terms: this.through(from.terms, turns), turn }).terms
+    }
+    return undefined
+  }
+
+  private through(terms: Terms, turns: ReadonlyArray<Turn>): Terms {
+    if (turns.length === 0) return terms
+    const turned = this.turner.through(terms, turns)
+    this.pass.spend(2 + this.turner.work / PRODUCTS_PER_UNIT)
+    return turned
+  }
+
+  /** A path keeps all of its turns, in case it uses an old value again. */
+  private stored(turn: Turn): Turn {
+    this.storedAxes += turn.axes.length + 10
+    this.pass.reserve(
+      turn.count,
+      'the updates of a joint normal law',
+      (BYTES_PER_AXIS * this.storedAxes) / turn.count
+    )
+    return turn
+  }
+}
