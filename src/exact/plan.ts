@@ -69,7 +69,12 @@ const VARIABLES: VariableSettings['limits'] = {
   // Each numeric sum is tabulated before the next. Once their errors add up to this, sampling is quicker.
   convolutionError: 1e-7,
   // So few pieces are not blended, which keeps their closed families.
-  piecesKeptApart: 6
+  piecesKeptApart: 6,
+  // Finding the roots of a polynomial takes the fourth power of its degree. A density needs none found.
+  polynomialDegree: 32,
+  densityDegree: 200,
+  // Draws whose chance is undecided may take this share of the budget, before that chance is integrated over.
+  shareForUpdates: 1 / 4
 }
 
 const VECTORS: VectorSettings['limits'] = {
@@ -236,6 +241,7 @@ export interface Strategy extends Pick<
   readonly hasWholeMatches: boolean
   /** As in `VariableSettings`. */
   readonly combines: boolean
+  readonly keepsPolygons: boolean
   /** Whether normal draws keep their joint law. That is tried once, if laws of single values have failed. */
   readonly jointNormals: 'untried' | 'on' | 'off'
   /** Whether even a short `Do` chain is eliminated, in case its continuous draws are never read. */
@@ -313,6 +319,7 @@ export const jobFor = (node: Node, request: Request, isAudited: boolean = true):
     listsUpTo: 0,
     hasWholeMatches: false,
     combines: true,
+    keepsPolygons: false,
     jointNormals: 'untried',
     eliminatesAll: false,
     integrates: undefined,
@@ -383,7 +390,12 @@ const pluginsFor = (job: Job, pass: Pass, fixing: Fixing | undefined): Plugins =
   const { combines, listsUpTo, hasWholeMatches, jointNormals, eliminatesAll } = job.strategy
   const variables = new Variables(
     pass,
-    { combines, site: fixing?.site, limits: VARIABLES },
+    {
+      combines,
+      keepsPolygons: combines && job.strategy.keepsPolygons,
+      site: fixing?.site,
+      limits: VARIABLES
+    },
     (own) => new ExactReals(own, orderByPivot)
   )
   const evaluateAt = (node: Node, site: Site): Attempt<TableResults> =>
@@ -450,7 +462,9 @@ const changeFor = ({ node, request, strategy }: Job, need: Need): Partial<Strate
     case 'wholeMatches':
       return { hasWholeMatches: true }
     case 'separateValues':
-      return { combines: false }
+      return request.report.hasUniformPairs && !strategy.keepsPolygons && strategy.combines
+        ? { keepsPolygons: true }
+        : { combines: false }
     case 'integration':
       return strategy.eliminatesAll ? { integrates: strategy.integrates ?? need } : { eliminatesAll: true }
     case 'replayedGenerators':

@@ -140,6 +140,8 @@ export interface Truncation {
 export interface ContinuousDistribution extends Univariate {
   readonly kind: 'continuous'
   readonly shape?: ClosedFamily
+  /** Present where its density on (0, 1) is proportional to x^successes × (1 − x)^failures. */
+  readonly powers?: { readonly successes: number; readonly failures: number }
   /** Present when this is `base`, which is not itself truncated, restricted to `set`. */
   readonly truncation?: Truncation
   /** Moments of this order and above diverge, on the side or sides where the support is unbounded. */
@@ -175,6 +177,8 @@ export interface Family<A = unknown> {
   readonly location?: number
   /** Present for a family of normal laws: how many of this many parameters are its means, which come first. */
   normalMeans?(parameters: number): number
+  /** Present where each parameter is the weight of one of these values. */
+  readonly choices?: ReadonlyArray<A>
   /** The parameters that are the ends of the support, where it moves with them. */
   readonly ends?: { readonly lo?: number; readonly hi?: number }
   /** The likelihood of the unknown parameter, where it has one of the forms. */

@@ -41,6 +41,10 @@ export class Beta extends Positive {
     return [this.a, this.b]
   }
 
+  get powers(): { successes: number; failures: number } {
+    return { successes: this.a - 1, failures: this.b - 1 }
+  }
+
   override get hi(): number {
     return 1
   }

@@ -130,18 +130,18 @@ export const fromSupport = <A>(support: Support<A>): Measure<A> => primitive(new
 
 /** The categorical laws on one list of values, whose parameters are the weights. */
 class CategoricalFamily<A> implements Family<A> {
-  constructor(private readonly values: ReadonlyArray<A>) {}
+  constructor(readonly choices: ReadonlyArray<A>) {}
 
   get name(): string {
     return 'categorical'
   }
 
   make(weights: ReadonlyArray<number>): Categorical<A> {
-    return new Categorical(this.values, weights.slice())
+    return new Categorical(this.choices, weights.slice())
   }
 
   get formula(): Formula {
-    const { values } = this
+    const values = this.choices
     const logShare = (f: Algebra, weights: ReadonlyArray<Real>): ((part: Real) => Real) => {
       const logTotal = f.log(weights.reduce((sum, weight) => f.add(sum, weight)))
       return (part) => f.sub(f.log(part), logTotal)

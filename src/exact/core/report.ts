@@ -44,6 +44,8 @@ export class Report {
   isExplaining: boolean = false
   /** Whether the program has left a normal draw undecided. */
   hasNormals: boolean = false
+  /** Whether it has replaced two uniform values by one. */
+  hasUniformPairs: boolean = false
   largestTable: number = 0
   /** What made the largest table. */
   costlyStep: string | undefined = undefined

@@ -1,8 +1,10 @@
 import type { Density } from '../../laws/continuous/density.js'
 import { type Point, pointKey } from '../../laws/continuous/point.js'
 import { restricted } from '../../laws/continuous/restricted.js'
+import type { Real } from '../../measure/unknown.js'
 import type { Need } from '../core/attempt.js'
 import type { State } from '../core/world.js'
+import type { Drawn, Variable } from './variable.js'
 
 declare module '../core/attempt.js' {
   interface Needs {
@@ -22,8 +24,8 @@ export class Free implements State {
   ) {}
 
   key(): string {
-    // Observations may have changed the law, and so its origin.
-    return `${pointKey(this.lo)}:${pointKey(this.hi)}:${this.law.origin?.params.join() ?? ''}`
+    // Observations may have changed the law.
+    return `${pointKey(this.lo)}:${pointKey(this.hi)}:${this.law.signature}`
   }
 
   /** Its law within the interval. */
@@ -47,6 +49,12 @@ export interface Tied extends State {
   isBelow(point: Point): boolean | undefined
   /** Whether `isBelow` can tell for every point. */
   readonly answersAllCuts?: boolean
+  /** The variable that it has turned out to equal. */
+  readonly sameAs?: Variable
+  /** The sum of a value of this variable and one of another, where the two have a joint law. It runs inside a call. */
+  sumWith?(own: Drawn, other: Drawn): Real | undefined
+  /** Its own law, for a result, where that can be written down. */
+  marginal?(): Density
   /** What a pass needs if the program does anything else with it. */
   readonly need: Need
 }

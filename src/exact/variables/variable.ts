@@ -1,6 +1,6 @@
 import type { Density } from '../../laws/continuous/density.js'
-import { apply, type Monotone } from '../../laws/continuous/monotone.js'
-import type { Point } from '../../laws/continuous/point.js'
+import { type Affine, apply, type Monotone } from '../../laws/continuous/monotone.js'
+import { ONE, type Point, ZERO } from '../../laws/continuous/point.js'
 import { transformed } from '../../laws/continuous/transformed.js'
 import type { ContinuousDistribution } from '../../measure/distribution.js'
 import { type RealHandler, Unknown } from '../../measure/unknown.js'
@@ -55,6 +55,7 @@ export class Drawn extends Unknown {
     const state = this.stateIn(world)
     if (state instanceof Free) return this.lawGiven(state)
     if (state instanceof Fixed) return this.at(state.at).value
+    if (state?.marginal) return this.maps.reduce(transformed, state.marginal())
     throw state
       ? this.pass.need(state.need)
       : this.pass.unsupported({
@@ -64,10 +65,20 @@ export class Drawn extends Unknown {
   }
 }
 
+/** A value as scale × inner + shift, where the inner maps do not end in an affine one. */
+export const peel = ({ maps }: Drawn): readonly [ReadonlyArray<Monotone>, Affine] => {
+  const last = maps.at(-1)
+  return last?.kind === 'affine'
+    ? [maps.slice(0, -1), last]
+    : [maps, { kind: 'affine', scale: ONE, shift: ZERO }]
+}
+
 /** How a pass treats its continuous variables. */
 export interface VariableSettings {
   /** Whether two of them may be replaced by one, with the law of their sum or maximum. */
   readonly combines: boolean
+  /** Whether two uniform ones are kept as a point of a polygon, so that both can be used again. */
+  readonly keepsPolygons: boolean
   /** During numeric integration: where those that are needed as numbers are fixed. */
   readonly site: Site | undefined
   readonly limits: {
@@ -76,6 +87,9 @@ export interface VariableSettings {
     readonly monotoneMaps: number
     readonly convolutionError: number
     readonly piecesKeptApart: number
+    readonly polynomialDegree: number
+    readonly densityDegree: number
+    readonly shareForUpdates: number
   }
 }
 

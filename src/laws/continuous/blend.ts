@@ -1,7 +1,8 @@
 import { type Decay, slower } from '../../numeric/decay.js'
 import { Weight } from '../../numeric/weight.js'
 import { ascending, Density } from './density.js'
-import { greater, lesser, type Point, pointKey } from './point.js'
+import { greater, lesser, type Point, pointKey, weightOf } from './point.js'
+import { pointOf, type Polynomial } from './polynomial.js'
 
 /** A law with its share of a mixture. */
 export interface Piece {
@@ -61,6 +62,18 @@ class Blend extends Density {
 
   protected densityInside(x: Point): Weight {
     return this.total(pointKey(x), () => densityAt(this.pieces, x))
+  }
+
+  override expectation(f: Polynomial): Point | undefined {
+    // Deeper blends share their parts, which would each be visited many times.
+    if (this.depth > 3) return undefined
+    let total = Weight.ZERO
+    for (const { law, weight } of this.pieces) {
+      const mean = law.expectation(f)
+      if (!mean || !Number.isFinite(mean.value)) return undefined
+      total = total.add(weight.mul(weightOf(mean)))
+    }
+    return pointOf(total)
   }
 
   decay(upper: boolean): Decay | undefined {

@@ -4,11 +4,15 @@ import { type Decay } from '../../numeric/decay.js'
 import { type Estimate, integrate } from '../../numeric/quadrature.js'
 import { solveIncreasing } from '../../numeric/roots.js'
 import { Weight } from '../../numeric/weight.js'
-import { comparePoints, type Point, roughly } from './point.js'
+import { comparePoints, negated, ONE, type Point, roughly } from './point.js'
+import { pointOf, Polynomial } from './polynomial.js'
 import type { Rounding } from './threshold.js'
 
 /** A difference this much smaller than its terms has lost too many digits. */
 export const CANCELLATION = 1e-5
+
+/** A density of a higher degree is not written out as a polynomial. */
+export const MAX_DEGREE = 200
 
 const LANDMARK_TAILS = [1e-17, 1e-11, 1e-6, 1e-3, 0.03, 0.2]
 
@@ -23,6 +27,7 @@ export interface ScaledProduct {
 export abstract class Density {
   /** Its interpolation, once a sum has needed one. */
   tabulated: Density | undefined = undefined
+  private knownMean: readonly [Point | undefined] | undefined
   private knownSpread: number | undefined
   private knownLandmarks: ReadonlyArray<number> | undefined
   /** How many laws this one is built from, along its longest chain. */
@@ -63,6 +68,25 @@ export abstract class Density {
     return undefined
   }
 
+  /** Tells apart the laws that evidence can leave one variable with. */
+  get signature(): string {
+    return this.origin?.params.join() ?? ''
+  }
+
+  /** Its density, where that is one polynomial between two finite ends. */
+  polynomial(): Polynomial | undefined {
+    return undefined
+  }
+
+  /** The mean of a polynomial of it, where a formula gives that. */
+  expectation(f: Polynomial): Point | undefined {
+    const density = f.degree <= MAX_DEGREE ? this.polynomial() : undefined
+    return density && pointOf(density.times(f).integralFrom(this.lo).at(this.hi))
+  }
+
+  /** The same, given that it lies between two points, where it has a formula of its own for that. */
+  expectationWithin?(f: Polynomial, from: Point, to: Point): Point | undefined
+
   /** The points where the density may jump or bend, apart from the ends. */
   kinks(): ReadonlyArray<number> {
     return []
@@ -92,7 +116,7 @@ export abstract class Density {
 
   /** The mean, where a formula gives it. */
   mean(): Point | undefined {
-    return undefined
+    return (this.knownMean ??= [this.expectation(Polynomial.power(1))])[0]
   }
 
   /** The mean with its error, where the law has its own way to work that out. */
@@ -108,7 +132,10 @@ export abstract class Density {
 
   /** The variance, where a formula gives it. */
   variance(): number | undefined {
-    return undefined
+    const mean = this.mean()
+    return mean && Number.isFinite(mean.value)
+      ? this.expectation(Polynomial.line(ONE, negated(mean)).pow(2))?.value
+      : undefined
   }
 
   /** P(X > x) if `upper`, and otherwise P(X < x). */

@@ -1,8 +1,11 @@
 import { type Decay, jointly, slower } from '../../numeric/decay.js'
 import type { Weight } from '../../numeric/weight.js'
 import { corners } from './blend.js'
-import { Density } from './density.js'
-import { greater, lesser, type Point } from './point.js'
+import { Density, MAX_DEGREE } from './density.js'
+import { comparePoints, greater, lesser, type Point } from './point.js'
+import type { Polynomial } from './polynomial.js'
+
+const MAX_POLYNOMIAL_DEPTH = 8
 
 /** The greater, or the lesser, of two independent draws. */
 export class Extreme extends Density {
@@ -43,6 +46,16 @@ export class Extreme extends Density {
     const densities = this.ofBoth((law) => law.density(x))
     const nearTails = this.ofBoth((law) => law.tail(x, !this.highest))
     return densities[0].mul(nearTails[1]).add(densities[1].mul(nearTails[0]))
+  }
+
+  override polynomial(): Polynomial | undefined {
+    const { a, b, highest } = this
+    const haveSameEnds = comparePoints(a.lo, b.lo) === 0 && comparePoints(a.hi, b.hi) === 0
+    if (!haveSameEnds || this.depth > MAX_POLYNOMIAL_DEPTH) return undefined
+    const [first, second] = this.ofBoth((law) => law.polynomial()?.integralFrom(law.end(!highest)))
+    if (!first || !second || first.degree + second.degree > MAX_DEGREE) return undefined
+    const slope = first.times(second).derivative()
+    return highest ? slope : slope.negated()
   }
 
   decay(upper: boolean): Decay | undefined {

@@ -15,6 +15,7 @@ import {
   weightOf,
   ZERO
 } from './point.js'
+import { Polynomial } from './polynomial.js'
 
 /** A strictly monotone map. `log` and `power` are applied to positive values only. */
 export type Monotone =
@@ -22,6 +23,8 @@ export type Monotone =
   | { readonly kind: 'exp' | 'log' }
   | { readonly kind: 'power'; readonly exponent: Point }
   | Parabola
+
+export type Affine = Extract<Monotone, { kind: 'affine' }>
 
 /** (x + p)(x + q), on the side of its vertex where it rises, or on the other. */
 interface Parabola {
@@ -94,6 +97,19 @@ export const isSameMap = (a: Monotone, b: Monotone): boolean => {
   if (a.kind === 'parabola')
     return b.kind === 'parabola' && same(a.p, b.p) && same(a.q, b.q) && a.rises === b.rises
   return a.kind === 'power' ? b.kind === 'power' && same(a.exponent, b.exponent) : a.kind === b.kind
+}
+
+export const areSameMaps = (a: ReadonlyArray<Monotone>, b: ReadonlyArray<Monotone>): boolean =>
+  a.length === b.length && a.every((map, i) => isSameMap(map, b[i]))
+
+/** A map as a polynomial, if it is one of a modest degree. */
+export const asPolynomial = (map: Monotone): Polynomial | undefined => {
+  if (map.kind === 'affine') return Polynomial.line(map.scale, map.shift)
+  if (map.kind === 'parabola') return Polynomial.line(ONE, map.p).times(Polynomial.line(ONE, map.q))
+  const degree = map.kind === 'power' ? map.exponent.value : NaN
+  return Number.isInteger(degree) && degree > 0 && degree <= MAX_EXACT_EXPONENT
+    ? Polynomial.power(degree)
+    : undefined
 }
 
 export const apply = (map: Monotone, x: Point): Point => {

@@ -2,7 +2,8 @@ import { type Decay, repeatedly } from '../../numeric/decay.js'
 import { Weight } from '../../numeric/weight.js'
 import { atLeast, binomialMass, fewerThan, type Odds } from '../discrete/binomial.js'
 import { CANCELLATION, Density } from './density.js'
-import type { Point } from './point.js'
+import { minus, plus, type Point, times } from './point.js'
+import { pointOf } from './polynomial.js'
 
 /** The `rank`-th least of `count` independent draws. */
 export interface RankAmongDraws {
@@ -72,6 +73,21 @@ export class OrderStatistic extends Density {
   protected densityInside(x: Point): Weight {
     const odds = oddsAt(this.stretch, this.inside.tail(x, false), this.inside.tail(x, true))
     return slope(this.order, odds).mul(this.stretch.within).mul(this.inside.density(x)).div(this.total)
+  }
+
+  /** Where one draw is uniform, the statistic of n draws has the mean of a tail of that of n + 1. */
+  override mean(): Point | undefined {
+    const { order, stretch, inside, total } = this
+    const isFlat = inside.depth === 1 && inside.polynomial()?.degree === 0
+    if (!isFlat) return undefined
+    const share = Weight.of(order.rank).div(Weight.of(order.count + 1))
+    const level = rankMass({ count: order.count + 1, rank: order.rank + 1 }, stretch)
+      .mul(share)
+      .div(total)
+    const along = level.sub(stretch.below).div(stretch.within)
+    if (!along.exact && !(stretch.below.isZero || along.mul(stretch.within).toNumber() > 1e-3))
+      return undefined
+    return plus(inside.lo, times(minus(inside.hi, inside.lo), pointOf(along)))
   }
 
   decay(upper: boolean): Decay | undefined {

@@ -3,6 +3,7 @@ import type { Weight } from '../../numeric/weight.js'
 import type { Tail } from '../../numeric/cube/sample.js'
 import { Density } from './density.js'
 import { comparePoints, greater, lesser, type Point } from './point.js'
+import type { Polynomial } from './polynomial.js'
 import { UniformSum } from './uniform-sum.js'
 
 /** Inverting the base law loses the digits of a level that is this small a part of the base's tail. */
@@ -26,6 +27,14 @@ class Restricted extends Density {
 
   protected densityInside(x: Point): Weight {
     return this.base.density(x).div(this.total)
+  }
+
+  override polynomial(): Polynomial | undefined {
+    return this.base.polynomial()?.integralFrom(this.lo).withUnitAt(this.hi).derivative()
+  }
+
+  override expectation(f: Polynomial): Point | undefined {
+    return this.base.expectationWithin?.(f, this.lo, this.hi) ?? super.expectation(f)
   }
 
   decay(upper: boolean): Decay | undefined {

@@ -1,10 +1,12 @@
 import type { ClosedFamily } from '../../measure/distribution.js'
 import { type Decay } from '../../numeric/decay.js'
+import type { Estimate } from '../../numeric/quadrature.js'
 import type { Weight } from '../../numeric/weight.js'
 import type { Tail } from '../../numeric/cube/sample.js'
-import { Density, type ScaledProduct } from './density.js'
+import { Density, MAX_DEGREE, type ScaledProduct } from './density.js'
 import {
   apply,
+  asPolynomial,
   decayUnder,
   inverseSlope,
   invert,
@@ -12,7 +14,8 @@ import {
   isSameMap,
   type Monotone
 } from './monotone.js'
-import { type Point, roughly, ZERO } from './point.js'
+import { negated, ONE, over, type Point, roughly, ZERO } from './point.js'
+import { Polynomial } from './polynomial.js'
 import { type Rounding, roundingAt, thresholdOf } from './threshold.js'
 import { UniformSum } from './uniform-sum.js'
 
@@ -102,13 +105,36 @@ class Transformed extends Density {
     return this.base.kinks().map((x) => this.image(x))
   }
 
+  override polynomial(): Polynomial | undefined {
+    const { map } = this
+    if (map.kind !== 'affine') return undefined
+    const inverse = Polynomial.line(over(ONE, map.scale), ZERO).of(Polynomial.line(ONE, negated(map.shift)))
+    return this.base
+      .polynomial()
+      ?.of(inverse)
+      .over(map.scale.value < 0 ? negated(map.scale) : map.scale)
+  }
+
+  override expectation(f: Polynomial): Point | undefined {
+    const inner = asPolynomial(this.map)
+    return inner && inner.degree * f.degree <= MAX_DEGREE ? this.base.expectation(f.of(inner)) : undefined
+  }
+
   override mean(): Point | undefined {
-    const mean = this.map.kind === 'affine' ? this.base.mean() : undefined
+    if (this.map.kind !== 'affine') return super.mean()
+    const mean = this.base.mean()
     return mean && apply(this.map, mean)
   }
 
+  override estimatedMean(): Estimate | undefined {
+    const { map } = this
+    if (map.kind !== 'affine') return undefined
+    const mean = this.base.estimatedMean?.()
+    return mean && { value: this.image(mean.value), error: mean.error * Math.abs(map.scale.value) }
+  }
+
   override variance(): number | undefined {
-    if (this.map.kind !== 'affine') return undefined
+    if (this.map.kind !== 'affine') return super.variance()
     const variance = this.base.variance()
     return variance === undefined ? undefined : variance * this.map.scale.value * this.map.scale.value
   }

@@ -3,8 +3,9 @@ import { type Decay, powerLaw } from '../../numeric/decay.js'
 import { type Rational, ratio, toRational } from '../../numeric/rational.js'
 import { Weight } from '../../numeric/weight.js'
 import type { Tail } from '../../numeric/cube/sample.js'
-import { Density } from './density.js'
-import { minus, negated, over, plus, type Point, pointAt, times, weightOf } from './point.js'
+import { Density, MAX_DEGREE } from './density.js'
+import { minus, negated, ONE, over, plus, type Point, pointAt, times, weightOf, ZERO } from './point.js'
+import { pointOf, Polynomial } from './polynomial.js'
 
 const MAX_TERMS = 100
 const MAX_CORNERS = 256
@@ -67,7 +68,7 @@ export class UniformSum extends Density {
   }
 
   // The alternating sum cancels badly, so it is taken in fractions even for a float answer.
-  private polynomial(distance: Point, degree: number): Weight {
+  private spline(distance: Point, degree: number): Weight {
     const reach = Weight.of(exactly(distance))
     let total = Weight.ZERO
     for (const [offset, count] of this.corners) {
@@ -82,14 +83,26 @@ export class UniformSum extends Density {
   protected tailInside(x: Point, upper: boolean): Weight {
     const distance = upper ? minus(this.hi, x) : minus(x, this.lo)
     const count = this.widths.length
-    return count === 1 ? weightOf(over(distance, this.widths[0])) : this.polynomial(distance, count)
+    return count === 1 ? weightOf(over(distance, this.widths[0])) : this.spline(distance, count)
   }
 
   protected densityInside(x: Point): Weight {
     const count = this.widths.length
-    return count === 1
-      ? Weight.ONE.div(weightOf(this.widths[0]))
-      : this.polynomial(minus(x, this.lo), count - 1)
+    return count === 1 ? Weight.ONE.div(weightOf(this.widths[0])) : this.spline(minus(x, this.lo), count - 1)
+  }
+
+  override polynomial(): Polynomial | undefined {
+    return this.widths.length === 1 ? Polynomial.power(0).over(this.widths[0]) : undefined
+  }
+
+  /** The mean of f(x + U) is a difference of its antiderivative, which is again a polynomial of x. */
+  override expectation(f: Polynomial): Point | undefined {
+    if (f.degree * this.widths.length > MAX_DEGREE) return undefined
+    const averaged = this.widths.reduce((g, width) => {
+      const integral = g.integralFrom(ZERO)
+      return integral.of(Polynomial.line(ONE, width)).minus(integral).over(width)
+    }, f)
+    return pointOf(averaged.at(this.lo))
   }
 
   override quantile(tail: Tail): number {

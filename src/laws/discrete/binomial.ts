@@ -3,7 +3,7 @@ import type { IntegerDistribution } from '../../measure/distribution.js'
 import type { NodeOf } from '../../measure/node.js'
 import { binomialCoefficient, lcm } from '../../numeric/bigint.js'
 import { MAX_EXACT_BITS, Weight } from '../../numeric/weight.js'
-import { tailWeight } from '../continuous/primitive.js'
+import { tailWeight } from '../tail.js'
 
 /** The chances of success and of failure. Both are given, since the smaller cannot be had from the larger. */
 export interface Odds {

@@ -75,6 +75,44 @@ const quotasOf = ({ question, inputs, answer }: Fact, length: number): Quota[] |
   }
 }
 
+/** Whether the quotas show that at least `count` elements are of the kinds that `holds` picks, whatever the others are. */
+const isAssured = (
+  quotas: ReadonlyArray<Quota>,
+  length: number,
+  holds: ReadonlyArray<boolean>,
+  count: number
+): boolean => {
+  const floors = [
+    { marked: holds.map(() => true), least: length },
+    ...quotas,
+    ...quotas.map(({ marked, most }) => ({ marked: marked.map((is) => !is), least: length - most }))
+  ]
+  const whole = floors.filter(({ least }) => least === length)
+  const isPossible = holds.map((_, kind) => whole.every(({ marked }) => marked[kind]))
+  return floors.some(
+    ({ marked, least }) =>
+      least >= count && marked.every((is, kind) => !is || !isPossible[kind] || holds[kind])
+  )
+}
+
+/** The answer to a question that the quotas settle. In floats, its other answer would be a difference that cancels. */
+const settledAnswer = (
+  { question, inputs }: Asked,
+  quotas: ReadonlyArray<Quota>,
+  length: number
+): boolean | undefined => {
+  if (question.kind !== 'atLeast') return undefined
+  if (isAssured(quotas, length, inputs.map(Boolean), question.count)) return true
+  return isAssured(
+    quotas,
+    length,
+    inputs.map((input) => !input),
+    length - question.count + 1
+  )
+    ? false
+    : undefined
+}
+
 /** The terms that meet one more quota, or nothing if they are too many. */
 const impose = (
   terms: ReadonlyArray<Term>,
@@ -187,7 +225,7 @@ export const lawOverTerms = (
 }
 
 /**
- * The weights of a fold's answers jointly with earlier answers that are all counts of elements: a maximum of
+ * The weights of a fold's answers, up to a factor, given earlier answers that are all counts of elements: a maximum of
  * 5 says that all are at most 5, but not all below it. Nothing if the facts are of another sort.
  */
 export const lawGivenCounts = (
@@ -200,6 +238,8 @@ export const lawGivenCounts = (
   const each = facts.map((fact) => quotasOf(fact, length))
   if (each.includes(undefined)) return undefined
   const quotas = each.flatMap((list) => list ?? []).sort((a, b) => a.most - a.least - (b.most - b.least))
+  const settled = settledAnswer(asked, quotas, length)
+  if (settled !== undefined) return { values: [settled], weights: [Weight.ONE] }
   for (const signed of [true, false]) {
     let terms: Term[] | undefined = [
       { weight: Weight.ONE, groups: [{ count: length, kinds: [...weights.keys()] }] }

@@ -6,7 +6,7 @@ import type { Interval } from '../../sets/borel.js'
 import type { Piece } from '../continuous/blend.js'
 import { CANCELLATION } from '../continuous/density.js'
 import { pointAt } from '../continuous/point.js'
-import { tailWeight } from '../continuous/primitive.js'
+import { tailWeight } from '../tail.js'
 import type { Rounding } from '../continuous/threshold.js'
 
 /** An integer primitive, kept whole so that its support need not be listed. */

@@ -1,5 +1,5 @@
 import { categorical } from '../../../distributions/index.js'
-import { tailWeight } from '../../../laws/continuous/primitive.js'
+import { tailWeight } from '../../../laws/tail.js'
 import type { Distribution, IntegerDistribution, Support } from '../../../measure/distribution.js'
 import { describe, Measure } from '../../../measure/measure.js'
 import type { Node, NodeOf } from '../../../measure/node.js'

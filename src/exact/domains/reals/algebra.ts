@@ -1,5 +1,5 @@
 import { GiryError } from '../../../errors/giry-error.js'
-import { isSameMap, type Monotone, vertexOf } from '../../../laws/continuous/monotone.js'
+import { type Affine, areSameMaps, type Monotone, vertexOf } from '../../../laws/continuous/monotone.js'
 import {
   comparePoints,
   minus,
@@ -15,20 +15,10 @@ import {
 } from '../../../laws/continuous/point.js'
 import type { BinaryOperation, Real } from '../../../measure/unknown.js'
 import { cut } from '../../variables/cut.js'
-import { Drawn } from '../../variables/variable.js'
+import { Drawn, peel } from '../../variables/variable.js'
 
 const MINUS_ONE = /* @__PURE__ */ negated(ONE)
 const TWO = /* @__PURE__ */ pointAt(2)
-
-type Affine = Extract<Monotone, { kind: 'affine' }>
-
-/** A value as scale × inner + shift, where the inner maps do not end in an affine one. */
-const peel = ({ maps }: Drawn): readonly [ReadonlyArray<Monotone>, Affine] => {
-  const last = maps.at(-1)
-  return last?.kind === 'affine'
-    ? [maps.slice(0, -1), last]
-    : [maps, { kind: 'affine', scale: ONE, shift: ZERO }]
-}
 
 const withMaps = (real: Drawn, maps: ReadonlyArray<Monotone>): Drawn => {
   const { monotoneMaps } = real.variable.owner.settings.limits
@@ -138,8 +128,7 @@ export const withConstant = (
 export const withItself = (operation: BinaryOperation, first: Drawn, second: Drawn): Real | undefined => {
   const [maps, a] = peel(first)
   const [otherMaps, b] = peel(second)
-  if (maps.length !== otherMaps.length || !maps.every((map, i) => isSameMap(map, otherMaps[i])))
-    return undefined
+  if (!areSameMaps(maps, otherMaps)) return undefined
   const inner = withMaps(first, maps)
   switch (operation) {
     case 'add':

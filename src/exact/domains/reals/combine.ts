@@ -2,7 +2,9 @@ import { type Density, haveOneOrigin } from '../../../laws/continuous/density.js
 import { Extreme } from '../../../laws/continuous/extreme.js'
 import { comparePoints, type Point, ZERO } from '../../../laws/continuous/point.js'
 import { sumOf } from '../../../laws/continuous/sum.js'
-import type { BinaryOperation } from '../../../measure/unknown.js'
+import { UniformSum } from '../../../laws/continuous/uniform-sum.js'
+import * as R from '../../../measure/real.js'
+import type { BinaryOperation, Real } from '../../../measure/unknown.js'
 import { Weight } from '../../../numeric/weight.js'
 import type { Level } from '../../core/level.js'
 import { withState, type World } from '../../core/world.js'
@@ -45,8 +47,12 @@ export const mustFix = (a: Drawn, b: Drawn): Drawn | undefined => {
   return first === a.pass.top && combines ? undefined : a
 }
 
-const consumed = (level: Level, a: Drawn, b: Drawn): World =>
-  withState(withState(level.world, a.variable, CONSUMED), b.variable, CONSUMED)
+export const isFlat = ({ law }: Free): boolean => law instanceof UniformSum && law.widths.length === 1
+
+const consumed = (level: Level, a: Drawn, b: Drawn): World => {
+  level.pass.report.hasUniformPairs ||= isFlat(freeState(a)[1]) && isFlat(freeState(b)[1])
+  return withState(withState(level.world, a.variable, CONSUMED), b.variable, CONSUMED)
+}
 
 /** Replaces two independent values by one, whose law `join` makes from theirs. */
 const consume = (a: Drawn, b: Drawn, join: (first: Density, second: Density) => Density): Drawn => {
@@ -105,4 +111,14 @@ export const compareApart = (a: Drawn, b: Drawn): number | undefined => {
   const options = (): Array<{ result: number; weight: Weight; world: World }> =>
     [-1, 1].map((result) => ({ result, weight, world: consumed(level, a, b) }))
   return areAlike(a, b) ? level.decide(options) : cut(consume(a, negate(b), sumOf), ZERO)
+}
+
+/** Arithmetic on two variables that are tied to each other, where the domain that tied them has their joint law. */
+export const withTied = (operation: BinaryOperation, a: Drawn, b: Drawn): Real | undefined => {
+  const [, state] = a.find()
+  if (state instanceof Free || state instanceof Fixed || !state.sumWith) return undefined
+  if (operation === 'add' || operation === 'sub') return state.sumWith(a, operation === 'add' ? b : negate(b))
+  if ((operation !== 'mul' && operation !== 'div') || isNegative(a) || isNegative(b)) return undefined
+  const log = state.sumWith(logarithm(a), operation === 'mul' ? logarithm(b) : negate(logarithm(b)))
+  return log === undefined ? undefined : R.exp(log)
 }

@@ -6,6 +6,8 @@ import * as R from '../../../measure/real.js'
 import { type Real, Unknown } from '../../../measure/unknown.js'
 import { evaluate, type Evaluator } from '../../core/evaluate.js'
 import type { Level } from '../../core/level.js'
+import { evaluateMade, mixed, withPlainParameters } from '../../core/nodes/primitive.js'
+import { weighBy, weightOf } from '../../core/nodes/weigh.js'
 import { inWorld, type Path } from '../../core/path.js'
 import type { Domain, Outcomes } from '../../core/plugins.js'
 import type { Sink } from '../../core/sink.js'
@@ -14,8 +16,10 @@ import { alone, Derived, DerivedResult, PendingDerived } from '../../variables/d
 import { AS_PARAMETER, PendingNumber, plainNumber, undecided } from '../../variables/plain-number.js'
 import { Fixed } from '../../variables/states.js'
 import { Drawn, type Variables } from '../../variables/variable.js'
+import { drawByChance, drawComponent, scoreByPolynomial } from './chances.js'
 import { mergeReals } from './merge.js'
 import { type EvaluateAt, evaluateObserve } from './observe.js'
+import { Curve } from './polynomials.js'
 
 export { ExactReals } from './handler.js'
 export { LawResults, onTheLine } from './law-results.js'
@@ -71,22 +75,42 @@ export class Reals implements Domain {
   takes(node: Node): boolean {
     if (node.kind === 'primitive') return node.distribution.kind === 'continuous'
     if (node.kind === 'observe') return node.source.kind !== 'primitive'
-    return node.kind === 'dependent' ? isShift(node) : node.kind === 'symbolic' || node.kind === 'concrete'
+    if (node.kind === 'dependent')
+      return isShift(node) || 'likelihoodForm' in node.family || 'choices' in node.family
+    if (node.kind === 'mixture') return node.weights.some((weight) => weight instanceof Unknown)
+    if (node.kind === 'score') return node.logWeight instanceof Unknown
+    return node.kind === 'symbolic' || node.kind === 'concrete'
   }
 
   evaluate(
     level: Level,
-    node: NodeOf<'primitive' | 'observe' | 'dependent' | 'symbolic' | 'concrete'>,
+    node: NodeOf<'primitive' | 'observe' | 'dependent' | 'mixture' | 'score' | 'symbolic' | 'concrete'>,
     path: Path,
     sink: Sink
   ): void {
+    const { pass } = level
     switch (node.kind) {
       case 'primitive':
         return this.draw(level, node.distribution as ContinuousDistribution, path, sink)
       case 'observe':
         return evaluateObserve(this.evaluateAt)(level, node, path, sink)
       case 'dependent':
-        return evaluate(level, asShift(node), path, sink)
+        if (isShift(node)) return evaluate(level, asShift(node), path, sink)
+        return evaluateMade(
+          level,
+          () => drawByChance(pass, node) ?? withPlainParameters(pass, node),
+          path,
+          sink
+        )
+      case 'mixture':
+        return evaluateMade(level, () => drawComponent(node) ?? mixed(pass, node), path, sink)
+      case 'score':
+        return weighBy(
+          level,
+          () => scoreByPolynomial(node, sink.ledger) ?? weightOf(pass, node, sink.ledger),
+          path,
+          sink
+        )
       case 'symbolic':
       case 'concrete':
         return evaluateRelabelled(level, node, path, sink)
@@ -94,6 +118,7 @@ export class Reals implements Domain {
   }
 
   plainNumber(value: unknown): number | undefined {
+    if (value instanceof Curve) return value.plain()
     const real = value instanceof Derived ? alone(value) : value
     return real instanceof Drawn
       ? plainNumber(real, AS_PARAMETER)

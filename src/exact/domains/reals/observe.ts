@@ -1,11 +1,10 @@
 import { productOver } from '../../../laws/likelihood.js'
-import type { Distribution } from '../../../measure/distribution.js'
 import type { Node, NodeOf } from '../../../measure/node.js'
 import { Weight } from '../../../numeric/weight.js'
 import type { Evaluator } from '../../core/evaluate.js'
 import { Ledger } from '../../core/ledger.js'
 import type { Level } from '../../core/level.js'
-import { observed, observedUnder, plainValues, weighBy, weightOf } from '../../core/nodes/weigh.js'
+import { observed, plainValues, weighBy, weightOf } from '../../core/nodes/weigh.js'
 import type { Pass } from '../../core/pass.js'
 import { times } from '../../core/path.js'
 import { type Likelihood, likelihoodByLaw } from './observe-law.js'
@@ -70,14 +69,11 @@ export const evaluateObserve =
     const { pass } = level
     const { source, values } = node
     if (source.kind === 'dependent') {
-      const under = (distribution: Distribution): Weight =>
-        observedUnder(pass, sink.ledger, distribution, values)
-      return weighBy(
-        level,
-        () => updateParameter(source, values, under) ?? weightOf(pass, node, sink.ledger),
-        path,
-        sink
-      )
+      const weigh = (): Weight => {
+        const evidence = updateParameter(source, values)
+        return evidence ? observed(pass, sink.ledger, evidence, () => 0) : weightOf(pass, node, sink.ledger)
+      }
+      return weighBy(level, weigh, path, sink)
     }
     // What the observed program left out is booked once the call has found the weight of its own path.
     let met: Ledger

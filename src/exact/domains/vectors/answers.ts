@@ -14,7 +14,7 @@ import { type Answered, type Case, VecState } from './elements.js'
 import { lawGiven } from './given.js'
 import type { LazyVec } from './lazy-vec.js'
 import { tellsAllCounts } from './pinned.js'
-import { closeRank, rankAnswers } from './ranks.js'
+import { BY_RANKS, closeRank, rankAnswers } from './ranks.js'
 import { squaredAnswers } from './squaring.js'
 import { sweptLawGiven } from './swept.js'
 
@@ -83,6 +83,9 @@ export const answersTo = (
   const isUndecided = cases.some((each, i) => each.world !== undefined && !isPlainData(inputs[i]))
   if (isUndecided) {
     if (question.kind === 'rank') return rankAnswers(vector, state, world, column, question.rank)
+    const isSymbolic = inputs.every((input) => typeof input === 'number' || input instanceof Drawn)
+    if (question.kind === 'extremes' && question.count <= 2 && isSymbolic)
+      return [{ result: BY_RANKS, weight: Weight.ONE, world: level.world }]
     const isFirst = answered.length === 0 && (question.kind === 'sum' || question.kind === 'monoid')
     const answers = isFirst ? squaredAnswers(cell, cases, world, column, question) : undefined
     if (answers) return answers

@@ -9,6 +9,7 @@ import type { Option } from '../../core/call.js'
 import { Level } from '../../core/level.js'
 import type { Pass } from '../../core/pass.js'
 import { Pending } from '../../core/sink.js'
+import { alone, Derived } from '../../variables/derived.js'
 import { PendingNumber, plainNumber, WITH_ANOTHER } from '../../variables/plain-number.js'
 import { Drawn } from '../../variables/variable.js'
 import { answersTo, repeatedAnswer } from './answers.js'
@@ -17,7 +18,7 @@ import { type Case, refine, VecState } from './elements.js'
 import { matchesAsRead } from './matches.js'
 import { blocksOf } from './pinned.js'
 import { answersBeside, areStale, placesOf } from './pivot.js'
-import { RankSearch, searchRank } from './ranks.js'
+import { BY_RANKS, RankSearch, searchRank } from './ranks.js'
 
 /** The maps applied to a vector, last first. */
 type Maps = { readonly f: (a: unknown) => unknown; readonly past: Maps } | undefined
@@ -26,7 +27,7 @@ const MAX_ATTEMPTS = 3
 
 /** A fold can work with the law of a continuous draw, but needs any other pending value decided. */
 const mustBeDecided = ({ value }: Case): boolean =>
-  value instanceof Pending && !(value instanceof PendingNumber)
+  value instanceof Derived || (value instanceof Pending && !(value instanceof PendingNumber))
 
 const composed = (maps: Maps): ((a: unknown) => unknown) => {
   const functions: Array<(a: unknown) => unknown> = []
@@ -72,6 +73,10 @@ export class LazyVec<A> extends Vec<A> {
     const early = level === pass.top ? undefined : this.options(level, question)
     const answer = level.decide(() => early ?? this.options(level, question))
     if (answer instanceof RankSearch) return searchRank(this, answer)
+    if (answer === BY_RANKS && question.kind === 'extremes')
+      return Array.from({ length: question.count }, (_, i) =>
+        this.ask({ kind: 'rank', rank: question.highest ? this.length - i : i + 1 })
+      )
     if (question.kind === 'extremes' || question.kind === 'matches') return (answer as unknown[]).slice()
     if (question.kind === 'counts')
       return (answer as Count[]).map(([value, count]) => [level.handOut(value), count])
@@ -145,7 +150,11 @@ export class LazyVec<A> extends Vec<A> {
       return refine(
         cell,
         cases,
-        (value) => prepare(f(value), pass.top?.world),
+        (value) => {
+          const input = f(value)
+          const simple = input instanceof Derived ? alone(input) : input
+          return prepare(simple, pass.top?.world)
+        },
         ({ value }) => value,
         pivotLevel
       )

@@ -5,7 +5,9 @@ import { restricted } from '../../../laws/continuous/restricted.js'
 import { Gather } from '../../../laws/discrete/gather.js'
 import { sorted, stretchesOf } from '../../../laws/discrete/order.js'
 import type { Support } from '../../../measure/distribution.js'
+import type { Real } from '../../../measure/unknown.js'
 import { Weight } from '../../../numeric/weight.js'
+import type { Need } from '../../core/attempt.js'
 import type { Option } from '../../core/call.js'
 import type { Level } from '../../core/level.js'
 import { withState, type World } from '../../core/world.js'
@@ -16,6 +18,7 @@ import { Drawn } from '../../variables/variable.js'
 import type { VecCell } from './cell.js'
 import { type Case, refine, VecState } from './elements.js'
 import type { LazyVec } from './lazy-vec.js'
+import { type Statistic, sumOfStatistics } from './pairs.js'
 
 const side = (input: unknown, point: Point): number => {
   const real = undecided(input)
@@ -51,12 +54,38 @@ const reaches = (vector: LazyVec<unknown>, rank: number, point: Point, strictly:
     .ask({ kind: 'atLeast', count: rank }) as boolean
 
 /** The state of an order statistic of a vector with other folds: only that vector can compare it. */
-const linkTo = (vector: LazyVec<unknown>, rank: number): Tied => ({
-  key: () => 'linked',
-  isBelow: (point) => reaches(vector, rank, point, false),
-  answersAllCuts: true,
-  need: vector.cell.listing
-})
+class Link implements Tied, Statistic {
+  readonly answersAllCuts: boolean = true
+  readonly cell: VecCell
+  readonly need: Need
+
+  constructor(
+    private readonly vector: LazyVec<unknown>,
+    readonly rank: number,
+    readonly column: number
+  ) {
+    const { cell } = vector
+    this.cell = cell
+    // A long vector is not worth listing, and a need that changes nothing is refused.
+    this.need = cell.length <= cell.limits.listedReals ? cell.listing : { kind: 'listedVectors', length: 0 }
+  }
+
+  key(): string {
+    return 'linked'
+  }
+
+  isBelow(point: Point): boolean {
+    return reaches(this.vector, this.rank, point, false)
+  }
+
+  sumWith(own: Drawn, other: Drawn): Real | undefined {
+    const [, state] = other.find()
+    return state instanceof Link ? sumOfStatistics(own, this, other, state, this.need) : undefined
+  }
+}
+
+/** The answer to `highest` or `lowest` of continuous elements: each must be asked for as an order statistic. */
+export const BY_RANKS: unique symbol = Symbol('by ranks')
 
 /** An order statistic that is not the first fold: it must be found by counts, among these atoms. */
 export class RankSearch {
@@ -92,7 +121,7 @@ export const rankAnswers = (
   if (!parts || (parts.isPlain && answered.length > 0))
     throw cell.needsListing(cases, 'a second fold of plain numbers')
   const { atoms, pieces, isPlain } = parts
-  const link = linkTo(vector, rank)
+  const link = new Link(vector, rank, column)
   if (answered.length > 0) {
     const real = variables.blank()
     const known = withState(withState(world, cell, state), real.variable, link)
