@@ -1,21 +1,20 @@
-import { left, right } from 'fp-ts/lib/Either.js'
-import { invalid } from '../errors/checks.js'
+import type { Either } from 'fp-ts/lib/Either.js'
+import { loopTotal } from '../measure/loop-total.js'
 import { type Measure, nodeOf } from '../measure/measure.js'
-import { erase, loop, map } from '../measure/monad.js'
+import { erase, map } from '../measure/monad.js'
+
+const AGAIN: Either<number, number> = { _tag: 'Left', left: 0 }
+const DONE: Either<number, number> = { _tag: 'Right', right: 0 }
 
 /**
  * An exploding die: draws from `m`, and for as long as `again` holds of the last draw, draws again and adds.
  * @example
  * const wild = M.explode(M.uniformInt(1, 6), (face) => face === 6)
- * assert.equal(M.expectation(wild, (total) => total).value.toFixed(6), '4.200000')
+ * assert.equal(String(M.expectation(wild).rational), '21/5')
  */
 export const explode = (m: Measure<number>, again: (draw: number) => boolean): Measure<number> => {
   nodeOf(m, 'explode')
   erase(again, 'explode')
-  return loop(0, (total: number) =>
-    map((draw: number) => {
-      if (typeof draw !== 'number') throw invalid('explode', 'a draw', draw, 'a number')
-      return again(draw) ? left(total + draw) : right(total + draw)
-    })(m)
-  )
+  const step = map((draw: number) => [draw, again(draw) ? AGAIN : DONE] as const)(m)
+  return loopTotal(0, () => step)
 }

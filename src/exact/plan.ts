@@ -147,6 +147,8 @@ const COMPILED = {
   generators: {
     // Each takes a level. A deeper recursion goes on in the state of the innermost.
     nestedTables: 40,
+    // Copying the locals of a generator that has not branched in so many draws is most of its cost.
+    loneLayers: 100,
     // A loop with few ways out is finite, and is followed to its end however little mass is left.
     exitsOfEndlessLoop: 30
   } satisfies GeneratorSettings['limits'],
@@ -242,6 +244,8 @@ export interface Strategy extends Pick<
   /** As in `VariableSettings`. */
   readonly combines: boolean
   readonly keepsPolygons: boolean
+  /** As in `GeneratorSettings`. */
+  readonly replaysLonePaths: boolean
   /** Whether normal draws keep their joint law. That is tried once, if laws of single values have failed. */
   readonly jointNormals: 'untried' | 'on' | 'off'
   /** Whether even a short `Do` chain is eliminated, in case its continuous draws are never read. */
@@ -320,6 +324,7 @@ export const jobFor = (node: Node, request: Request, isAudited: boolean = true):
     hasWholeMatches: false,
     combines: true,
     keepsPolygons: false,
+    replaysLonePaths: true,
     jointNormals: 'untried',
     eliminatesAll: false,
     integrates: undefined,
@@ -380,6 +385,7 @@ const forCompiledCode = (job: Job, pass: Pass, isIntegrand: boolean): Domain[] =
       independence,
       isIntegrand,
       isEntangled: job.strategy.overruled !== undefined,
+      replaysLonePaths: job.strategy.replaysLonePaths && job.strategy.overruled === undefined,
       limits: COMPILED.generators
     }),
     new RepeatedPrograms(pass, independence)
@@ -511,6 +517,12 @@ export const withRetries = <A>(first: Job, attempt: (job: Job) => Attempt<A>): A
       const joint = withJointNormals(job, attempt)
       if (joint) return joint.solved
       job = changed(job, { jointNormals: 'off' })
+    }
+    const isTooCostly = 'declined' in result && result.declined.code === 'budget-exceeded'
+    // The generator may have branched after all.
+    if (isTooCostly && request.report.hasLonePaths && strategy.replaysLonePaths) {
+      job = changed(job, { replaysLonePaths: false })
+      continue
     }
     // Integrating over one of two values may succeed where their convolution is too sharp.
     const isRough = 'declined' in result && result.declined instanceof TooRough && strategy.combines

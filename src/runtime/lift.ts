@@ -33,9 +33,11 @@ export class Lifting {
   }
 
   lift(node: Node): Node {
+    // These are made anew at each step of a program, and are not worth keeping.
+    if (node.kind === 'dependent' || node.kind === 'observe') return this.rewrite(node)
     // A chain of a million binds is lifted from its start, so that the call stack stays short.
     const spine: Node[] = []
-    for (let link = node; isLink(link) && !this.lifted.has(link); link = link.source) spine.push(link)
+    for (let link: Node = node; isLink(link) && !this.lifted.has(link); link = link.source) spine.push(link)
     for (const link of spine.reverse()) this.remember(link)
     return this.remember(node)
   }

@@ -178,6 +178,7 @@ it('lists, samples and observes a deal', () => {
 
 it('explodes a die', () => {
   const wild = M.explode(d(6), (face) => face === 6)
+  expectExact(M.expectation(wild), '21/5')
   expectNear(M.probability(wild, (sum) => sum === 15).value, 1 / 216)
   expectNear(M.expectation(vec.iid(3, wild), vec.sum).value, 12.6, 1e-9)
 })

@@ -1,3 +1,4 @@
+import { unwrapped } from '../../../machine/machine.js'
 import { observeAll } from '../../../measure/evidence.js'
 import type { Measure } from '../../../measure/measure.js'
 import type { Node, NodeOf } from '../../../measure/node.js'
@@ -27,7 +28,7 @@ const mapsNormals = (source: Node): boolean => {
 
 /** Whether an observation is of jointly normal values, directly or with normal noise. */
 export const observesForms = ({ source, values }: NodeOf<'observe'>): boolean => {
-  if (!isNormal(source)) return source.kind === 'array' || mapsNormals(source)
+  if (!isNormal(source)) return unwrapped(source).kind === 'array' || mapsNormals(source)
   return (source.kind === 'dependent' && holdsForm(source.params)) || values.some(holdsForm)
 }
 
@@ -80,7 +81,8 @@ export const evaluateObserve = (
     return observed(pass, ledger, product, () => 0)
   }
   if (isNormal(source)) return weighBy(level, () => weigh(normalLawOf(pass, source), values), path, sink)
-  if (source.kind === 'array') return evaluate(level, itemByItem(source, values), path, sink)
+  const inner = unwrapped(source)
+  if (inner.kind === 'array') return evaluate(level, itemByItem(inner, values), path, sink)
   // Each value is of a new run of the program, whose own draws join the others.
   const from = (index: number, reached: Path): void => {
     if (index === values.length) return level.emit(sink, undefined, reached)

@@ -17,7 +17,7 @@ import { AS_PARAMETER, PendingNumber, plainNumber, undecided } from '../../varia
 import { Fixed } from '../../variables/states.js'
 import { Drawn, type Variables } from '../../variables/variable.js'
 import { drawByChance, drawComponent, scoreByPolynomial } from './chances.js'
-import { mergeReals } from './merge.js'
+import { mergeReals, mergeRepeats } from './merge.js'
 import { type EvaluateAt, evaluateObserve } from './observe.js'
 import { Curve } from './polynomials.js'
 
@@ -128,7 +128,7 @@ export class Reals implements Domain {
   }
 
   merge(outcomes: Outcomes, base: World, firstBirth: number): Outcomes {
-    return mergeReals(this.variables, outcomes, base, firstBirth)
+    return mergeReals(this.variables, mergeRepeats(this.variables.pass, outcomes, base), base, firstBirth)
   }
 
   finish(outcome: unknown, world: World): unknown {

@@ -1,4 +1,8 @@
 import { blend, type Piece } from '../../../laws/continuous/blend.js'
+import { OutcomeKeys } from '../../../measure/outcome.js'
+import { Unknown } from '../../../measure/unknown.js'
+import type { Weight } from '../../../numeric/weight.js'
+import type { Pass } from '../../core/pass.js'
 import type { Outcomes } from '../../core/plugins.js'
 import { forget, type World } from '../../core/world.js'
 import { PendingNumber, undecided } from '../../variables/plain-number.js'
@@ -61,5 +65,35 @@ export const mergeReals = (
     weights: weights.filter(isKept),
     worlds: worlds.filter(isKept),
     ledger: outcomes.ledger
+  }
+}
+
+const isHeld = (value: unknown): boolean => value instanceof Unknown
+
+/**
+ * Merges the outcomes that are the very same undecided values, on paths that know the same of everything. Without
+ * this, the flips of a coin whose undecided bias is a local would never merge.
+ */
+export const mergeRepeats = (pass: Pass, outcomes: Outcomes, base: World): Outcomes => {
+  const { values, weights, worlds, ledger } = outcomes
+  const holdsReals = (value: unknown): boolean =>
+    isHeld(value) || (Array.isArray(value) && value.length > 0 && value.every(isHeld))
+  if (values.length < 2 || !values.every(holdsReals)) return outcomes
+  const keys = new OutcomeKeys(false)
+  const names = values.map((value) => keys.of(value))
+  if (new Set(names).size === names.length) return outcomes
+  const merged = new Map<string, { value: unknown; weight: Weight; world: World }>()
+  values.forEach((value, i) => {
+    const { world, key } = forget(worlds[i], base, Infinity)
+    pass.spend(5 + key.length / 16)
+    const name = `${names[i]} ${weights[i].densities} ${key}`
+    merged.set(name, { value, world, weight: merged.get(name)?.weight.add(weights[i]) ?? weights[i] })
+  })
+  const kept = [...merged.values()]
+  return {
+    values: kept.map(({ value }) => value),
+    weights: kept.map(({ weight }) => weight),
+    worlds: kept.map(({ world }) => world),
+    ledger
   }
 }

@@ -31,7 +31,10 @@ export interface GeneratorSettings {
   readonly isIntegrand: boolean
   /** Whether an audit found that the program's parts reach each other through objects or locals. */
   readonly isEntangled: boolean
+  /** Whether a generator that goes on and on without branching is replayed, which does not copy its locals. */
+  readonly replaysLonePaths: boolean
   readonly limits: {
+    readonly loneLayers: number
     /** How many inner generators may be in the middle of being solved apart. */
     readonly nestedTables: number
     readonly exitsOfEndlessLoop: number
@@ -46,6 +49,8 @@ const CHECKED_GENERATORS = 64
 
 export class CompiledGenerators implements Domain {
   private readonly ways: Map<Code, Way> = new Map()
+  /** For how many layers each generator has been swept, or -Infinity once it has branched. */
+  private readonly loneLayers: Map<Code, number> = new Map()
   private readonly tables: KeptTables = new KeptTables()
   /** Those of the chain that is being solved. */
   private surroundings: Surroundings
@@ -206,6 +211,16 @@ export class CompiledGenerators implements Domain {
     }
   }
 
+  /** Counts a layer, and gives the generator up to replay if it has had nothing to merge for long enough. */
+  private isLonePath(body: Mark, states: number): boolean {
+    const layers = states > 1 ? -Infinity : (this.loneLayers.get(body.code) ?? 0) + 1
+    this.loneLayers.set(body.code, layers)
+    if (layers <= this.settings.limits.loneLayers || !this.settings.replaysLonePaths) return false
+    this.pass.report.hasLonePaths = true
+    this.giveUp(body, undefined)
+    return true
+  }
+
   private bySweep(level: Level, node: Node, body: Mark, path: Path, sink: Sink): void {
     const stepper = this.stepperFor(body, false)
     let hasFailed = false
@@ -220,6 +235,7 @@ export class CompiledGenerators implements Domain {
         }
       },
       watch: this.watcher(stepper),
+      noteLayer: (states) => (hasFailed ||= this.isLonePath(body, states)),
       exitsOfEndlessLoop: this.settings.limits.exitsOfEndlessLoop
     }
     sweep(level, stepper, host, path, sink, ({ values, weights, worlds, ledger }) => {

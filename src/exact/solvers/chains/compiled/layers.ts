@@ -17,6 +17,8 @@ export interface SweepHost {
   /** Runs a part of the generator. It gives nothing once the sweep has been given up. */
   guarded<A>(run: () => A): A | undefined
   watch(state: State): void
+  /** Told how many states each layer has. It may give the sweep up. */
+  noteLayer(states: number): void
   /** A loop that has stopped after this many different numbers of draws is taken to be endless. */
   readonly exitsOfEndlessLoop: number
 }
@@ -92,6 +94,7 @@ export const sweep = (
       return values.map((value, i) => ({ state, value, weight: weights[i], world: worlds[i] }))
     })
     groups = new Map()
+    host.noteLayer(layer.length + Number(hasExit))
     exits += Number(hasExit)
     hasExit = false
     pass.reserve(layer.length, `the states of ${stepper.name}`, 1000)
