@@ -138,11 +138,9 @@ describe('two undecided values', () => {
     )
   })
   it('stay dependent when one is used again', () => {
-    expectCovers(
+    expectExact(
       M.probability(M.product(unit, unit), ([x, y]) => R.lt(x, y) && R.lt(y, 0.5)),
-      'numeric',
-      1 / 8,
-      1e-8
+      '1/8'
     )
     expectCovers(
       M.probability(M.product(gauss, gauss), ([x, y]) => R.gt(R.add(x, y), 0) && R.gt(x, 0)),
@@ -299,7 +297,7 @@ describe('conjugate updates', () => {
       unit,
       M.tap((p) => M.observeAll(M.bernoulli(p), [true, true, false]))
     )
-    expectClosedForm(M.probability(coin, sets.icc(0, 0.5)), 5 / 16)
+    expectExact(M.probability(coin, sets.icc(0, 0.5)), '5/16')
     expectNear(M.enumerate(M.map(() => 0)(coin)).logEvidence, Math.log(1 / 12))
     const counts = pipe(
       waiting(2),
@@ -325,12 +323,12 @@ describe('conjugate updates', () => {
       M.filter((p) => R.le(p, 0.5)),
       M.tap((p) => M.observe(M.bernoulli(p), true))
     )
-    expectClosedForm(M.probability(low, sets.icc(0, 0.25)), 1 / 4)
+    expectExact(M.probability(low, sets.icc(0, 0.25)), '1/4')
     const either = pipe(
       unit,
       M.tap((p) => M.flatMap((seen) => M.observe(M.bernoulli(p), seen))(M.bernoulli(0.75)))
     )
-    expectClosedForm(M.probability(either, sets.icc(0, 0.5)), 0.75 / 4 + 0.25 * 0.75)
+    expectExact(M.probability(either, sets.icc(0, 0.5)), '3/8')
     expectRefusal(() => M.law(M.tap((p) => M.observe(M.binomial(3, p), 4))(unit)), 'impossible-evidence')
   })
 })

@@ -1,7 +1,7 @@
 // Rewrites compiled code so that a draw with infinitely many values has finitely many: its first few, and one range
 // for all the rest. That is exact if the program treats them all alike, as when a condition fails for each.
 import { fromSupport } from '../../distributions/finite/categorical.js'
-import { tailWeight } from '../../laws/continuous/primitive.js'
+import { tailWeight } from '../../laws/tail.js'
 import type { IntegerDistribution } from '../../measure/distribution.js'
 import { describe } from '../../measure/measure.js'
 import type { Node } from '../../measure/node.js'
