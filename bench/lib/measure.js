@@ -13,6 +13,17 @@ export const time = (run, { seconds = 3, leastRuns = 3, mostRuns = 200 } = {}) =
   return { ms: times.toSorted((a, b) => a - b)[(times.length - 1) >> 1], firstMs: times[0], value }
 }
 
+/** `time` for each of `sides`. They take turns, so that a slow spell of the machine falls on all. */
+export const inTurns = (sides, rounds) => {
+  const all = Array.from({ length: rounds }, (_, round) =>
+    sides.map((run) => time(() => run(round), { leastRuns: 1, mostRuns: 1 }))
+  )
+  return sides.map((_, side) => ({
+    ...all[0][side],
+    ms: all.map((round) => round[side].ms).toSorted((a, b) => a - b)[rounds >> 1]
+  }))
+}
+
 /** Stops the suite unless two answers agree to within `tolerance`. */
 export const agree = (name, ours, theirs, tolerance = 1e-9) =>
   assert.ok(Math.abs(ours - theirs) <= tolerance, `${name}: ${ours} differs from ${theirs}`)

@@ -1,10 +1,10 @@
 // Forward sampling beside a plain loop on the same generator, WebPPL and Squiggle; then memory and threads.
 import assert from 'node:assert/strict'
 import { execFileSync } from 'node:child_process'
-import tychei from 'seedrandom/lib/tychei.js'
 import * as M from '../../dist/index.js'
 import { sampleParallel } from '../../dist/parallel/index.js'
-import { agree, figure, time } from '../lib/measure.js'
+import { byHand, loops } from '../lib/loops.js'
+import { agree, figure, inTurns, time } from '../lib/measure.js'
 import * as models from '../lib/sampling-models.js'
 import { webppl } from '../lib/webppl.js'
 
@@ -12,48 +12,6 @@ const N = 100_000
 const PEER_N = 30_000
 const ROUNDS = 21
 const mean = (xs) => xs.reduce((a, b) => a + b, 0) / xs.length
-
-// The loop gets the library's own ziggurat, which is quicker than the usual Box-Muller.
-const standard = M.normal(0, 1).node.distribution
-const drawNormal = (rng) => standard.draw(rng)
-
-const loops = {
-  sprinkler: (rng) => {
-    const cloudy = rng.unit() < 0.5
-    const rain = rng.unit() < (cloudy ? 0.8 : 0.2)
-    const on = rng.unit() < (cloudy ? 0.1 : 0.5)
-    const wet = rng.unit() < (rain && on ? 0.99 : rain || on ? 0.9 : 0)
-    return rng.unit() < (wet ? 0.7 : 0) ? 1 : 0
-  },
-  continuous: (rng) =>
-    drawNormal(rng) + drawNormal(rng) - Math.log(rng.unit()) * rng.unit() + drawNormal(rng),
-  stump: (rng) => {
-    let best = 0
-    for (let i = 0; i < 22; i++) {
-      const x = -Math.log(rng.unit())
-      if (x <= 1 && x > best) best = x
-    }
-    return best
-  }
-}
-
-/** The library's generator, read as the library reads it: quicker than its own `double`. */
-class Stream {
-  constructor(seed) {
-    this.int32 = tychei(`loop ${seed}`).int32
-  }
-
-  unit() {
-    return ((this.int32() >>> 11) + (this.int32() >>> 0) / 2 ** 32) / 2 ** 21
-  }
-}
-
-const byHand = (draw, seed) => {
-  const rng = new Stream(seed)
-  const draws = new Array(N)
-  for (let i = 0; i < N; i++) draws[i] = draw(rng)
-  return draws
-}
 
 const squiggles = {
   continuous: `a = normal(0, 1)
@@ -87,15 +45,8 @@ const workloads = [
 // Each workload runs in a process of its own, as WebPPL's do.
 if (process.argv[2] !== undefined) {
   const [, model, kind] = workloads[process.argv[2]]
-  const sides = [(seed) => byHand(loops[kind], seed), (seed) => M.sample(model, { n: N, seed })]
-  // The two take turns, so that a slow spell of the machine falls on both.
-  const rounds = Array.from({ length: ROUNDS }, (_, seed) =>
-    sides.map((run) => time(() => run(seed), { leastRuns: 1, mostRuns: 1 }))
-  )
-  const [loop, ours] = sides.map((_, side) => ({
-    ms: rounds.map((round) => round[side].ms).toSorted((a, b) => a - b)[ROUNDS >> 1],
-    mean: mean(rounds[0][side].value)
-  }))
+  const sides = [(seed) => byHand(loops[kind], N, seed), (seed) => M.sample(model, { n: N, seed })]
+  const [loop, ours] = inTurns(sides, ROUNDS).map(({ ms, value }) => ({ ms, mean: mean(value) }))
   console.log(JSON.stringify({ loop, ours }))
   process.exit()
 }
