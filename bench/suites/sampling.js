@@ -4,7 +4,7 @@ import { execFileSync } from 'node:child_process'
 import * as M from '../../dist/index.js'
 import { sampleParallel } from '../../dist/parallel/index.js'
 import { byHand, loops } from '../lib/loops.js'
-import { agree, figure, inTurns, time } from '../lib/measure.js'
+import { agree, figure, inTurns } from '../lib/measure.js'
 import * as models from '../lib/sampling-models.js'
 import { webppl } from '../lib/webppl.js'
 
