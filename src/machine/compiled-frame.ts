@@ -99,10 +99,10 @@ export class CompiledFrame implements Frame {
     if (surroundings.obstacle !== undefined) return undefined
     try {
       const reader = new StateReader(surroundings, undefined)
-      const state = reader.read(stack)
+      const owned = reader.ownedBy(stack)
       // Code that is not compiled may have kept an object, which a copy would no longer be.
-      if (state.owned.length > 0 && surroundings.isOpen) return undefined
-      reader.vet(state)
+      if (owned.length > 0 && surroundings.isOpen) return undefined
+      reader.vet({ stack, owned })
       return { stack: new Copier(surroundings).stack(stack) }
     } catch (error) {
       if (error instanceof Uncopyable) return undefined

@@ -7,6 +7,14 @@ const FEW = 128
 const VERY_FEW = 6
 const LONGEST_CHOSEN = 1e6
 
+const GOLDEN = 0x9e3779b9
+
+const hashed = (counter: number): number => {
+  let bits = Math.imul(counter ^ (counter >>> 16), 0x85ebca6b)
+  bits = Math.imul(bits ^ (bits >>> 13), 0xc2b2ae35)
+  return bits ^ (bits >>> 16)
+}
+
 /**
  * The choices of a trial run. Options are taken with even odds, so that rare branches are met. It is a counter
  * put through a hash: starting a real generator would cost more than the run.
@@ -25,10 +33,7 @@ export class Dice implements Rng {
   }
 
   int32(): number {
-    let bits = (this.counter = (this.counter + 0x9e3779b9) | 0)
-    bits = Math.imul(bits ^ (bits >>> 16), 0x85ebca6b)
-    bits = Math.imul(bits ^ (bits >>> 13), 0xc2b2ae35)
-    return bits ^ (bits >>> 16)
+    return hashed((this.counter = (this.counter + GOLDEN) | 0))
   }
 
   unit(): number {
@@ -40,7 +45,7 @@ export class Dice implements Rng {
     if (count <= VERY_FEW || count > FEW) return Math.floor(this.unit() * count)
     // Successive runs take the options in turn, from a start that differs from choice to choice.
     this.widest = Math.max(this.widest, count)
-    return ((this.run >>> 0) + 37 * ++this.choices * this.choices) % count
+    return ((this.run >>> 0) + (hashed(Math.imul(++this.choices, GOLDEN)) >>> 0)) % count
   }
 
   /** Any outcome that has a positive probability or density. */

@@ -131,3 +131,31 @@ export const constantKey = (value: unknown, surroundings: Surroundings): string 
 
 export const keyOfNode = (node: Node, surroundings: Surroundings): string | undefined =>
   new KeyWriter(surroundings).node(node)
+
+const isSameConstant = (a: unknown, b: unknown, surroundings: Surroundings): boolean =>
+  Object.is(a, b) && (!isReference(a) || surroundings.idOf(a) !== undefined)
+
+/** A quick test that two nodes have one key, for a member of a family or an array of draws. It may miss that they do. */
+export const isBuiltAlike = (a: Node, b: Node, surroundings: Surroundings): boolean => {
+  if (a.kind === 'primitive' && b.kind === 'primitive') {
+    const [own, other] = [a.distribution.params, b.distribution.params]
+    const isSameNumber = (param: unknown, i: number): boolean =>
+      typeof param === 'number' && Object.is(param, other[i])
+    return (
+      a.family !== undefined &&
+      a.family === b.family &&
+      own.length === other.length &&
+      own.every(isSameNumber)
+    )
+  }
+  if (a.kind !== 'array' || b.kind !== 'array' || a.count !== b.count) return false
+  const [own, other] = [markOf(a.item), markOf(b.item)]
+  return (
+    own !== undefined &&
+    own.code.file === undefined &&
+    own.code === other?.code &&
+    own.constructor === other.constructor &&
+    own.captured.length === other.captured.length &&
+    own.captured.every((value, i) => isSameConstant(value, other.captured[i], surroundings))
+  )
+}

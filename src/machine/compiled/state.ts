@@ -1,6 +1,6 @@
 // A paused run as a value: equal runs have one key. What the run made is compared by its shape and its sharing,
 // and all else by identity.
-import { markOf, whereIs } from '../../measure/compiled.js'
+import { markOf, type Saved, whereIs } from '../../measure/compiled.js'
 import { containerKind } from '../../measure/containers.js'
 import { CONTENTS } from '../../measure/contents.js'
 import { Measure } from '../../measure/measure.js'
@@ -12,7 +12,8 @@ import { Box, OuterVariable } from '../../runtime/boxes.js'
 import { Cursor } from '../../runtime/cursor.js'
 import { BorelSet } from '../../sets/borel.js'
 import { constantKey, keyOfPrimitive } from './constant-keys.js'
-import type { Activation, Stack } from './run.js'
+import { KeyText, TAG, type Tag } from './key-text.js'
+import type { Stack } from './run.js'
 import { isReference, type Surroundings } from './surroundings.js'
 
 export interface State {
@@ -31,6 +32,7 @@ export class Uncopyable extends Error {}
 const NONE: ReadonlyArray<object> = []
 /** Up to this many objects are searched in turn, which is quicker than making a map. */
 export const FEW_OBJECTS = 16
+const NUMBERED_FIELDS = 190
 const PLACES = 64
 /** By the count of locals: how many values each may have, so that the key is a small integer, or else an exact double. */
 const basesFor = (bits: number): number[] =>
@@ -44,7 +46,7 @@ const isUndecided = (value: object): boolean =>
   (value instanceof Vec && !(value instanceof ArrayVec))
 
 /** The key of a lone generator whose locals are a few small whole numbers or booleans, which is the usual case. */
-const packed = ({ saved }: Activation): number | undefined => {
+export const packed = (saved: Saved): number | undefined => {
   const count = saved.length - 1
   if (count >= SMALL_BASES.length || saved[0] >= PLACES) return undefined
   const smallBase = SMALL_BASES[count]
@@ -82,6 +84,10 @@ export class StateReader {
   private readonly written: object[] = []
   private places: Map<object, number> | undefined = undefined
   private stack: Stack = undefined
+  private readonly key: KeyText = new KeyText()
+  private readonly fields: Map<string, number> = new Map()
+  /** Whether only the objects are wanted, and no key. */
+  private skipsPrimitives: boolean = false
 
   constructor(
     private readonly surroundings: Surroundings,
@@ -89,32 +95,20 @@ export class StateReader {
   ) {}
 
   read(stack: Stack): State {
-    const quick = stack && !stack.caller && stack.machine === this.root ? packed(stack) : undefined
+    const quick = stack && !stack.caller && stack.machine === this.root ? packed(stack.saved) : undefined
     if (quick !== undefined) return { stack, key: quick, owned: NONE, opaque: NONE }
-    const owned: object[] = (this.owned = [])
-    const opaque: object[] = (this.opaque = [])
-    this.places = undefined
-    if (this.written.length > 0) this.written.length = 0
-    this.stack = stack
-    let key = ''
-    for (let frame = stack; frame; frame = frame.caller) {
-      const { machine, saved } = frame
-      key += machine === this.root ? `@${saved[0]}` : `@${saved[0]}.${this.surroundings.numberFor(machine)}`
-      const unordered = frame.code && machine.places[saved[0]].unordered
-      for (let i = 1; i < saved.length; i++)
-        key += `,${unordered?.includes(i) ? this.sorted(saved[i]) : this.part(saved[i])}`
-    }
-    // The loop also visits the objects that it adds.
-    for (let i = 0; i < owned.length; i++) key += this.contents(owned[i])
-    for (const value of this.written) owned.push(value)
-    // A measure without a key could close over any of the run's objects, and would miss their copies.
-    if (owned.length > 0 && opaque.some((value) => value instanceof Measure))
-      throw this.uncopyable('a measure that may use its objects')
-    return { stack, key, owned, opaque }
+    this.walk(stack, false)
+    return { stack, key: this.key.toString(), owned: this.owned, opaque: this.opaque }
+  }
+
+  /** The objects that a run made. It throws, as `read` does, if they cannot be copied. */
+  ownedBy(stack: Stack): ReadonlyArray<object> {
+    this.walk(stack, true)
+    return this.owned
   }
 
   /** Checks what is too slow to check at each step: that a copy of each object would behave as it does. */
-  vet({ stack, owned }: State): void {
+  vet({ stack, owned }: Pick<State, 'stack' | 'owned'>): void {
     this.stack = stack
     let buffers: Set<unknown> | undefined
     for (const value of owned) {
@@ -131,70 +125,129 @@ export class StateReader {
     }
   }
 
-  private part(value: unknown): string {
-    if (typeof value === 'number' && value !== 0) return `${value}`
-    if (!isReference(value)) return keyOfPrimitive(value, this.surroundings)
-    const { owned } = this
+  private walk(stack: Stack, skipsPrimitives: boolean): void {
+    const { key, written } = this
+    const owned: object[] = (this.owned = [])
+    this.opaque = []
+    this.places = undefined
+    if (written.length > 0) written.length = 0
+    this.stack = stack
+    this.skipsPrimitives = skipsPrimitives
+    key.clear()
+    for (let frame = stack; frame; frame = frame.caller) {
+      const { machine, saved } = frame
+      key.numbered(TAG.frame, machine === this.root ? -1 : this.surroundings.numberFor(machine))
+      key.number(saved[0])
+      const unordered = frame.code && machine.places[saved[0]].unordered
+      for (let i = 1; i < saved.length; i++)
+        if (unordered?.includes(i)) this.sorted(saved[i])
+        else this.part(saved[i])
+    }
+    key.tag(TAG.end)
+    // The loop also visits the objects that it adds.
+    for (let i = 0; i < owned.length; i++) this.contents(owned[i])
+    for (const value of written) owned.push(value)
+    // A measure without a key could close over any of the run's objects, and would miss their copies.
+    if (owned.length > 0 && this.opaque.some((value) => value instanceof Measure))
+      throw this.uncopyable('a measure that may use its objects')
+  }
+
+  private part(value: unknown): void {
+    const { key } = this
+    if (typeof value === 'number') key.number(value)
+    else if (typeof value === 'boolean') key.tag(value ? TAG.true : TAG.false)
+    else if (typeof value === 'string') key.text(TAG.text, value)
+    else if (isReference(value)) this.reference(value)
+    else key.text(TAG.constant, keyOfPrimitive(value, this.surroundings))
+  }
+
+  private reference(value: object): void {
+    const { key, owned, opaque } = this
     const place = this.places ? (this.places.get(value) ?? -1) : owned.indexOf(value)
-    if (place >= 0) return `^${place}`
+    if (place >= 0) return key.numbered(TAG.ownAgain, place)
     const id = this.surroundings.idOf(value)
-    if (id !== undefined) return `#${id}`
-    if (!Array.isArray(value)) {
+    if (id !== undefined) return key.numbered(TAG.surrounding, id)
+    const prototype: unknown = Object.getPrototypeOf(value)
+    if (prototype !== Array.prototype && prototype !== Object.prototype) {
       const isConstant = value instanceof Measure || value instanceof Rational || value instanceof BorelSet
-      const key = isConstant ? constantKey(value, this.surroundings) : undefined
-      if (key !== undefined) return key
+      const constant = isConstant ? constantKey(value, this.surroundings) : undefined
+      if (constant !== undefined) return key.text(TAG.constant, constant)
       if (isConstant || isUndecided(value))
-        return `?${this.opaque.includes(value) ? this.opaque.indexOf(value) : this.opaque.push(value) - 1}`
+        return key.numbered(
+          TAG.opaque,
+          opaque.includes(value) ? opaque.indexOf(value) : opaque.push(value) - 1
+        )
     }
     if (owned.length === FEW_OBJECTS) this.places = new Map(owned.map((each, i) => [each, i]))
     this.places?.set(value, owned.length)
     owned.push(value)
-    return '*'
+    key.tag(TAG.own)
   }
 
   /** A set or a map that nothing else refers to, without its order. */
-  private sorted(value: unknown): string {
+  private sorted(value: unknown): void {
     const prototype: unknown = isReference(value) && Object.getPrototypeOf(value)
     if (prototype !== Set.prototype && prototype !== Map.prototype) return this.part(value)
     const members: string[] = []
     for (const [name, item] of (value as Map<unknown, unknown>).entries()) {
       if (isReference(name) || isReference(item)) return this.part(value)
-      members.push(prototype === Set.prototype ? this.part(name) : `${this.part(name)}:${this.part(item)}`)
+      const member = keyOfPrimitive(name, this.surroundings)
+      members.push(
+        prototype === Set.prototype ? member : `${member}:${keyOfPrimitive(item, this.surroundings)}`
+      )
     }
     this.written.push(value as object)
-    return `<${members.sort().join()}>`
+    this.key.text(TAG.unordered, `${prototype === Set.prototype ? 's' : 'm'}${members.sort().join()}`)
   }
 
-  private list(label: string, parts: ArrayLike<unknown>): string {
-    let key = label
-    for (let i = 0; i < parts.length; i++)
-      key += parts[i] === undefined && !(i in parts) ? '_,' : `${this.part(parts[i])},`
-    return `${key};`
+  private list(tag: Tag, parts: ArrayLike<unknown>): void {
+    const { key, skipsPrimitives } = this
+    key.tag(tag)
+    for (let i = 0; i < parts.length; i++) {
+      const part = parts[i]
+      if (skipsPrimitives && !isReference(part)) continue
+      if (part === undefined && !(i in parts)) key.tag(TAG.hole)
+      else this.part(part)
+    }
+    key.tag(TAG.end)
   }
 
-  private contents(value: object): string {
+  private contents(value: object): void {
+    const { key, surroundings } = this
     const prototype: unknown = Object.getPrototypeOf(value)
-    if (prototype === Array.prototype) return this.list('[', value as unknown[])
+    if (prototype === Array.prototype) return this.list(TAG.array, value as unknown[])
     if (prototype === Object.prototype) {
-      let key = '{'
-      for (const name in value)
-        key += `${name.length}"${name}${this.part((value as Record<string, unknown>)[name])},`
-      return `${key};`
+      key.tag(TAG.record)
+      for (const name in value) {
+        this.field(name)
+        this.part((value as Record<string, unknown>)[name])
+      }
+      return key.tag(TAG.end)
     }
     if (value instanceof Box || (value instanceof OuterVariable && !value.write))
-      return this.list('B', [value.value])
+      return this.list(TAG.box, [value.value])
     if (value instanceof Cursor && value.isCopyable)
-      return this.list('C', [value.source, value.view, value.position])
-    if (value instanceof ArrayVec) return this.list('V', [value.items])
+      return this.list(TAG.cursor, [value.source, value.view, value.position])
+    if (value instanceof ArrayVec) return this.list(TAG.vector, [value.items])
     const mark = markOf(value)
-    if (mark?.code.outer)
-      return this.list(
-        `F${this.surroundings.numberFor(mark.constructor)}.${this.surroundings.numberFor(mark.code)}`,
-        mark.captured
-      )
+    if (mark?.code.outer) {
+      key.number(surroundings.numberFor(mark.constructor))
+      key.number(surroundings.numberFor(mark.code))
+      return this.list(TAG.closure, mark.captured)
+    }
     const kind = typeof value === 'function' ? undefined : containerKind(value)
     if (kind === undefined) throw this.uncopyable(nameOf(value))
-    return this.list(`${this.surroundings.numberFor(prototype)}<`, CONTENTS[kind].read(value))
+    key.number(surroundings.numberFor(prototype))
+    this.list(TAG.container, CONTENTS[kind].read(value))
+  }
+
+  /** The first names that are met get numbers. A record that is used as a table may have any number of them. */
+  private field(name: string): void {
+    const { fields } = this
+    let number = fields.get(name)
+    if (number === undefined && fields.size < NUMBERED_FIELDS) fields.set(name, (number = fields.size))
+    if (number === undefined) this.key.text(TAG.text, name)
+    else this.key.number(number)
   }
 
   private uncopyable(what: string): Uncopyable {
@@ -212,6 +265,8 @@ const isPlainField = (record: object, name: PropertyKey): boolean => {
 
 /** Fields that are added come after an array's indexes. */
 const hasExtraField = (value: object): boolean => {
+  // This is much quicker than making a string of each index.
+  if (Array.isArray(value) && !value.includes(undefined)) return Object.values(value).length > value.length
   const last = Object.keys(value).at(-1)
   return last !== undefined && !(Array.isArray(value) && /^\d+$/.test(last))
 }

@@ -1,5 +1,5 @@
 // The table of what a paused generator draws from.
-import { keyOfNode } from '../../../../machine/compiled/constant-keys.js'
+import { isBuiltAlike, keyOfNode } from '../../../../machine/compiled/constant-keys.js'
 import { isReference } from '../../../../machine/compiled/surroundings.js'
 import type { FiniteDistribution, Support } from '../../../../measure/distribution.js'
 import type { Node } from '../../../../measure/node.js'
@@ -111,32 +111,50 @@ export const watchDraw = (
 export const received = ({ stack }: Waiting, outcome: unknown): unknown =>
   outcome instanceof Pending && stack ? outcome.decide() : outcome
 
-/** The outcomes of any draw. `kept` is absent where something undecided is around, on which a table may depend. */
-export const tableOfDraw = (
-  stepper: Stepper<Pass>,
-  waiting: Waiting,
-  kept: KeptTables | undefined
-): Drawn => {
-  const { host: pass, surroundings } = stepper
-  const { node } = waiting
-  const simple = simpleDraw(stepper, node)
-  if (simple) return simple
-  const key = keyOfNode(node, surroundings)
-  const known = key === undefined ? undefined : kept?.get(key)
-  if (known) return known
-  const check = key === undefined ? watchDraw(stepper, waiting) : undefined
-  const outcomes = evaluateApart(pass, node, GENERATOR)
-  check?.(outcomes.values)
-  if (
-    surroundings.isOpen &&
-    !outcomes.worlds.some(Boolean) &&
-    surroundings.unlisted(outcomes.values).size > 0
-  ) {
-    const again = evaluateApart(pass, node, GENERATOR).values
-    // A table that was kept says nothing of where its objects come from.
-    if (again !== outcomes.values)
-      surroundings.learn(outcomes.values, again, stepper.read(waiting.stack).owned)
+/** The outcomes of the draws of one generator. */
+export class Draws {
+  /** The last draw with a key, by its place. A loop mostly builds the same one again, which is quicker to see than to look up. */
+  private readonly latest: Array<readonly [Node, Drawn]> = []
+
+  /** `kept` is absent where something undecided is around, on which a table may depend. */
+  constructor(
+    private readonly stepper: Stepper<Pass>,
+    private readonly kept: KeptTables | undefined
+  ) {}
+
+  tableOf(waiting: Waiting): Drawn {
+    const { stepper, kept } = this
+    const { node } = waiting
+    const place = waiting.stack?.saved[0] ?? 0
+    const latest = this.latest[place] as Draws['latest'][number] | undefined
+    if (latest && isBuiltAlike(latest[0], node, stepper.surroundings)) return latest[1]
+    const simple = simpleDraw(stepper, node)
+    if (simple && node.kind === 'primitive' && node.family) this.latest[place] = [node, simple]
+    if (simple) return simple
+    const key = keyOfNode(node, stepper.surroundings)
+    const known = key === undefined ? undefined : kept?.get(key)
+    if (known) this.latest[place] = [node, known]
+    return known ?? this.evaluate(waiting, key)
   }
-  if (key !== undefined) kept?.keep(key, outcomes)
-  return outcomes
+
+  private evaluate(waiting: Waiting, key: string | undefined): Outcomes {
+    const { stepper } = this
+    const { host: pass, surroundings } = stepper
+    const { node } = waiting
+    const check = key === undefined ? watchDraw(stepper, waiting) : undefined
+    const outcomes = evaluateApart(pass, node, GENERATOR)
+    check?.(outcomes.values)
+    if (
+      surroundings.isOpen &&
+      !outcomes.worlds.some(Boolean) &&
+      surroundings.unlisted(outcomes.values).size > 0
+    ) {
+      const again = evaluateApart(pass, node, GENERATOR).values
+      // A table that was kept says nothing of where its objects come from.
+      if (again !== outcomes.values)
+        surroundings.learn(outcomes.values, again, stepper.read(waiting.stack).owned)
+    }
+    if (key !== undefined) this.kept?.keep(key, outcomes)
+    return outcomes
+  }
 }

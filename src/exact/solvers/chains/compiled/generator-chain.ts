@@ -11,7 +11,7 @@ import type { Outcomes } from '../../../core/plugins.js'
 import { Tally } from '../../../core/tally.js'
 import type { World } from '../../../core/world.js'
 import type { Chain, Successors } from '../chain.js'
-import { GENERATOR, type KeptTables, received, tableOfDraw } from './draws.js'
+import { Draws, GENERATOR, type KeptTables, received } from './draws.js'
 import { Stretches } from './stretches.js'
 import { Finished, type Stepper, type Waiting } from '../../../../machine/compiled/stepper.js'
 
@@ -41,15 +41,17 @@ export class GeneratorChain implements Chain<State> {
   readonly name: string
   readonly initial: State
   misfit: Misfit | undefined = undefined
+  private readonly draws: Draws
   private readonly stretches: Stretches
 
   /** If it `isTotal`, the generator's counter is taken out of each state. `watch` is shown each state that is expanded. */
   constructor(
     private readonly stepper: Stepper<Pass>,
-    private readonly kept: KeptTables | undefined,
+    kept: KeptTables | undefined,
     readonly isTotal: boolean,
     private readonly watch: (state: State) => void
   ) {
+    this.draws = new Draws(stepper, kept)
     this.stretches = new Stretches(stepper)
     this.name = stepper.name
     this.initial = stepper.initial
@@ -66,10 +68,10 @@ export class GeneratorChain implements Chain<State> {
     this.watch(state)
     const waiting = stepper.toDraw(state)
     if (waiting instanceof Finished) return this.report(waiting, Weight.ONE, out)
-    const drawn = tableOfDraw(stepper, waiting, this.kept)
+    const drawn = this.draws.tableOf(waiting)
     const { values, weights, worlds, ledger } = drawn
     if (ledger) out.met(ledger)
-    const cost = 1 + state.owned.length + (typeof state.key === 'string' ? state.key.length >> 5 : 0)
+    const cost = 1 + state.owned.length + (typeof state.key === 'string' ? state.key.length >> 4 : 0)
     stepper.host.spend(2 * cost)
     if (worlds?.some(Boolean)) return this.expandUndecided(waiting, drawn as Outcomes, out)
     const isFollowed = this.stretches.follow(waiting, drawn, (next, weight) => this.report(next, weight, out))

@@ -110,7 +110,7 @@ export const sweep = (
     tasks.forEach(layer.length, (i) => {
       const { state, value, weight, world } = layer[i]
       const toDraw = (): unknown => (host.watch(state), stepper.toDraw(state, unpacked(state, value)))
-      pass.spend(10 + 2 * state.owned.length + (String(state.key).length >> 4))
+      pass.spend(10 + 2 * state.owned.length + (String(state.key).length >> 3))
       level.call(() => host.guarded(toDraw), undefined, { weight, world, depth }, paused)
     })
   }
