@@ -7,16 +7,12 @@ const source = fileURLToPath(new URL('./src', import.meta.url))
 const EVERY_TEST = 'test/**/*.test.ts'
 
 /** Tests of the product as it is shipped: the build, the command, the manual and the examples. */
-const PRODUCT = [
-  'test/*.test.ts',
-  'test/{examples,parallel}/**/*.test.ts',
-  'test/cli/command.test.ts'
-]
+const PRODUCT = ['test/*.test.ts', 'test/{examples,parallel}/**/*.test.ts', 'test/cli/command.test.ts']
 
 /** Tests that run many programs or draw many samples. A file's name is enough, so that it may move. */
 const SLOW = [
   'test/{differential,faults}/**/*.test.ts',
-  'test/**/{calibration,generated,methods,pivot,posteriordb,weighted}.test.ts',
+  'test/**/{calibration,generated,methods,pivot,posteriordb,rare-events,weighted}.test.ts',
   'test/**/{language,real,sample,samples,warnings}.test.ts'
 ]
 

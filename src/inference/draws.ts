@@ -14,6 +14,8 @@ import { Forward } from '../sampling/forward.js'
 import { type Collector, type Conclusion, MeanCollector, QuantileCollector } from './collectors.js'
 import { checkedNumber, indicatorOf } from './estimate.js'
 import { hasUnevenObservations } from './ranking.js'
+import { LEAST_RUNS_FOR_RARE, rareMean } from './rare/index.js'
+import { sharpens, UsualOutcome } from './rare/when.js'
 import { exploringBudget, exploringSteps, MAX_FRONTIER_SHARE, RunTotal, scout, Series } from './scouts.js'
 import { MAX_DRAWS } from './settings.js'
 
@@ -45,6 +47,7 @@ interface SampledQuery {
 
 interface CollectedRuns {
   readonly series: Series
+  readonly usual: number | undefined
   /** Nothing if no run had weight. */
   readonly conclusion: Conclusion | undefined
 }
@@ -57,15 +60,17 @@ const makeRuns = (
   onKept?: () => void
 ): CollectedRuns => {
   const series = new Series(machine, question.node)
+  const usual = new UsualOutcome()
   let [collector, densities]: [Collector | undefined, number] = [undefined, Infinity]
   while (series.runs < runs && series.steps < steps) {
     if (!series.next()) continue
     if (collector === undefined || machine.densities < densities) collector = question.newCollector()
     densities = machine.densities
     collector.add(machine.value as number, machine.logWeight)
+    usual.add(machine.value)
     onKept?.()
   }
-  return { series, conclusion: collector?.conclude() }
+  return { series, usual: usual.value, conclusion: collector?.conclude() }
 }
 
 const tooFewDraws = (operation: string, reason: string): GiryError =>
@@ -114,6 +119,29 @@ const explored = (question: SampledQuery, explorer: Explorer, n: number, steps: 
   ])
 }
 
+/** The answer of the plain runs, unless a few scouts show that those have missed something. */
+const byPlainOrExploringRuns = (
+  question: SampledQuery,
+  plain: CollectedRuns,
+  n: number,
+  steps: number,
+  rule: DensityRule | undefined
+): Answer => {
+  const { operation, node } = question
+  const { series, conclusion } = plain
+  const explorer = new Explorer(operation, series.machine.rng, 'relative', exploringBudget(series), rule)
+  const missed = scout(explorer, node, series)
+  if (conclusion?.isMovedBy(missed) ?? missed.share > 0)
+    return explored(
+      question,
+      explorer,
+      Math.max(n, LEAST_EXPLORING_RUNS),
+      Math.min(exploringSteps(series), steps / 2)
+    )
+  const { answer } = trusted(operation, plain, series.machine.weighted ? LEAST_ESS : 1.5)
+  return withNotes(answer, notesOn(series, n))
+}
+
 const sampled = <A>(
   operation: string,
   m: Measure<A>,
@@ -131,24 +159,23 @@ const sampled = <A>(
     machine.custodian = custodian
     return makeRuns(question, machine, n, steps)
   })
-  const { series, conclusion } = plain
+  const { series } = plain
   if (series.runs < Math.min(n, LEAST_RUNS))
     throw new GiryError(
       'budget-exceeded',
       `${operation}: the runs are so long that only ${series.runs} fit the budget, too few for an answer. ` +
         'Pass n to make that many runs, however long they take.'
     )
-  const explorer = new Explorer(operation, series.machine.rng, 'relative', exploringBudget(series), rule)
-  const missed = scout(explorer, node, series)
-  if (conclusion?.isMovedBy(missed) ?? missed.share > 0)
-    return explored(
-      question,
-      explorer,
-      Math.max(n, LEAST_EXPLORING_RUNS),
-      Math.min(exploringSteps(series), steps / 2)
-    )
-  const { answer } = trusted(operation, plain, series.machine.weighted ? LEAST_ESS : 1.5)
-  return withNotes(answer, notesOn(series, n))
+  const answer = byPlainOrExploringRuns(question, plain, n, steps, rule)
+  const { usual } = plain
+  if (usual === undefined || series.runs < LEAST_RUNS_FOR_RARE || !(newCollector() instanceof MeanCollector))
+    return answer
+  const rare = rareMean(
+    { operation, node, usual, rule, budget: exploringBudget(series) },
+    series,
+    series.machine.rng
+  )
+  return rare && sharpens(rare, answer, usual) ? rare : answer
 }
 
 /** The probability of an event, with a 95% interval. */

@@ -1,4 +1,4 @@
-import { Refusal } from '../errors/giry-error.js'
+import { Refusal, unlessRefused } from '../errors/giry-error.js'
 import { withNotes } from '../laws/answer.js'
 import type { LawBase } from '../laws/mixed/summary.js'
 import type { Answer } from '../laws/results.js'
@@ -8,12 +8,16 @@ import { bestOf, choose, MUCH_UNEXPLORED } from './choose.js'
 export interface Exactly {
   readonly answer: Answer
   readonly isLoose: boolean
+  /** Whether it is a numeric probability so small that its error hides it. Only a sharper sample replaces that. */
+  readonly isLostInError?: boolean
 }
 
 /** A sample of the default size would hardly meet less than this, so it cannot improve on the bounds. */
 const TOO_RARE_TO_SAMPLE = 1e-4
 /** Bounds are of use if they fix the answer to within this share of it. */
 const USEFUL_WIDTH = 0.1
+/** A rare event is worth steered runs if it is not known to within half of this share of it. */
+const RARE_WIDTH = 0.4
 
 const isWide = ({ value, lower, upper }: Answer, unexplored: number): boolean =>
   unexplored > MUCH_UNEXPLORED ||
@@ -21,7 +25,11 @@ const isWide = ({ value, lower, upper }: Answer, unexplored: number): boolean =>
 
 export const judgeProbability = (answer: Answer, unexplored: number): Exactly => ({
   answer,
-  isLoose: isWide(answer, unexplored)
+  isLoose: isWide(answer, unexplored),
+  isLostInError:
+    answer.kind === 'numeric' &&
+    answer.upper < TOO_RARE_TO_SAMPLE &&
+    answer.upper - answer.lower > RARE_WIDTH * answer.value
 })
 
 export const judgeMean = (law: LawBase, range: readonly [number, number] | undefined): Exactly => {
@@ -45,6 +53,9 @@ const within = (bounds: Answer, sampled: Answer): Answer => {
   return { ...sampled, value: clamp(sampled.value), lower: clamp(sampled.lower), upper: clamp(sampled.upper) }
 }
 
+const narrowerOf = (first: Answer, second: Answer | undefined): Answer =>
+  second && second.upper - second.lower < first.upper - first.lower ? second : first
+
 /** Evaluates exactly, and samples if that is refused or its bounds are too loose to use. */
 export const bestAnswer = (
   { sampling = true }: { readonly sampling?: boolean },
@@ -53,7 +64,8 @@ export const bestAnswer = (
 ): Answer => {
   const sampled = (): Exactly => ({ answer: bySampling(), isLoose: false })
   const choice = choose(sampling ? [exactly, sampled] : [exactly], ({ isLoose }) => isLoose)
-  const { answer } = bestOf(choice)
+  const { answer, isLostInError } = bestOf(choice)
+  if (sampling && isLostInError === true) return narrowerOf(answer, unlessRefused(bySampling))
   const bounds = choice.passedOver?.answer
   if (bounds) return withNotes(within(bounds, answer), bounds.notes ?? [])
   return answer.kind === 'sampled'

@@ -28,7 +28,9 @@ it.for<[string, M.Measure<number>, number, number, number]>([
 )
 
 it.for([0.1, 0.2, 0.3, 0.4, 0.6, 0.7])('holds both answers for a tie at an atom, with ε = %d', (epsilon) => {
-  const mu = mix([M.dirac(1), 0.25], [shifted(2, M.beta(1, 1)), 0.75])
+  // A uniform draw that is known only in floats. With fractions, the tie is decided.
+  const rounded = M.map((wait: M.Real) => M.R.exp(M.R.neg(wait)))(M.symbolic(M.exponential(1)))
+  const mu = mix([M.dirac(1), 0.25], [shifted(2, M.concrete(rounded)), 0.75])
   const level = Number((0.75 * epsilon).toPrecision(10))
   const report = pac({ mu, target: 2 + epsilon, epsilon: level, delta: 0.5, n: 2 })
   expect(report.success).toMatchObject({
@@ -46,7 +48,7 @@ it.for([0.1, 0.2, 0.3, 0.6, 0.7])(
     const mu = mix([M.beta(2, 1), 1], [shifted(2, M.beta(1, 1)), 1])
     expect(theta(mu, 2 + share, share / 2)).toEqual(some(2))
     expect(success(mu, 2 + share, 2, share / 2)).toMatchObject({
-      kind: 'closed-form',
+      kind: 'exact',
       value: expect.closeTo(1 - (1 - share / 2) ** 3, 12)
     })
   }

@@ -1,0 +1,170 @@
+// Adaptive importance sampling, for the mean of a number that hardly any plain run moves from its usual value.
+// A predicate does not say how near a run came, so the event is first searched for. The last runs are drawn
+// independently from a mixture fitted to it, and so the estimate is unbiased however poor the fit is.
+import { withNotes } from '../../laws/answer.js'
+import type { Answer } from '../../laws/results.js'
+import type { Rng } from '../../numeric/random.js'
+import { sampledAnswer } from '../answer.js'
+import { kishSize, normalized } from '../estimate.js'
+import { settled } from './chains.js'
+import { fitted, refitted } from './fit.js'
+import { defended, type Proposal } from './proposal.js'
+import { type Point, PointRuns, type RareQuestion } from './runs.js'
+import { findHits } from './search.js'
+
+/** The runs of each stage, as shares of the plain runs. */
+const SHARES = { search: 0.2, chains: 0.8, round: 0.1, last: 0.7, evidence: 0.3 }
+const ROUNDS = 3
+/** The steps for as many runs as the plain ones, unless those took more. */
+const MAX_STEPS = 15_000_000
+const PILOT_RUNS = 100
+/** With fewer plain runs than this, there are too few for each stage. */
+export const LEAST_RUNS_FOR_RARE = 4000
+const LEAST_CHAINS = 24
+const STEPS_PER_CHAIN = 200
+/** A round fits no more numbers than this. */
+const MAX_KEPT = 2_000_000
+/** Below this effective size, the weights may not have shown their spread. */
+const LEAST_ESS = 60
+/** Runs that threw may hold this share of the answer. */
+const MAX_FAILED_SHARE = 1e-3
+const Z_95 = 1.96
+
+const NOTE =
+  'Plain runs seldom meet this event, so the runs were steered towards it, and weighted to allow for that. A part ' +
+  'of it that the search did not find is left out.'
+
+/** A mean and its standard error, in units of e^`logUnit`. */
+interface Total {
+  readonly logUnit: number
+  readonly mean: number
+  readonly error: number
+  readonly ess: number
+}
+
+/** The mean over `count` runs, of which those not listed gave 0. */
+const totalOf = (logSizes: number[], signs: ReadonlyArray<number>, count: number): Total => {
+  const { weights, logTotal } = normalized(logSizes)
+  const ess = kishSize(weights)
+  const mean = weights.reduce((sum, weight, i) => sum + signs[i] * weight, 0)
+  return {
+    logUnit: logTotal - Math.log(count),
+    mean,
+    error: Math.sqrt(Math.max(1 / ess - mean ** 2 / count, 0)),
+    ess
+  }
+}
+
+/** The mean weight of plain runs, and how many densities it holds. Nothing if runs differ in that. */
+const evidenceOf = (runs: PointRuns, count: number): (Total & { densities: number }) | undefined => {
+  const logWeights: number[] = []
+  const densities = new Set<number>()
+  for (let i = 0; i < count; i++) {
+    runs.excessAt(new Float64Array(0))
+    if (runs.logWeight === -Infinity) continue
+    logWeights.push(runs.logWeight)
+    densities.add(runs.densities)
+  }
+  if (densities.size !== 1) return undefined
+  return {
+    ...totalOf(
+      logWeights,
+      logWeights.map(() => 1),
+      count
+    ),
+    densities: [...densities][0]
+  }
+}
+
+/** The weights, flattened until enough points count. A poor proposal then improves by steps. */
+const tempered = (logWeights: ReadonlyArray<number>): Float64Array => {
+  for (let power = 1; ; power *= 0.7) {
+    const { weights } = normalized(logWeights.map((logWeight) => power * logWeight))
+    if (kishSize(weights) >= LEAST_ESS) return weights
+  }
+}
+
+/** A proposal that has been fitted to the runs that meet the event. Nothing if none was found. */
+const proposalFor = (runs: PointRuns, usualLength: number, effort: number): Proposal | undefined => {
+  const count = Math.max(LEAST_CHAINS, Math.floor((effort * SHARES.chains) / STEPS_PER_CHAIN))
+  const groups = findHits(runs, usualLength, effort * SHARES.search, count / 2)
+  if (groups.length === 0) return undefined
+  const chains = Array.from({ length: count }, (_, i) => {
+    const hits = groups[i % groups.length]
+    return settled(runs, hits[Math.floor(i / groups.length) % hits.length], STEPS_PER_CHAIN)
+  }).filter((points) => points.length > 0)
+  if (chains.length < LEAST_CHAINS / 2) return undefined
+  // The chains say where the parts of the event are, and only weighted runs say how much each holds.
+  const first = fitted(chains, runs.noise)
+  const point = new Float64Array(chains[0][0].length)
+  let latest = first
+  for (let round = 0; round < ROUNDS; round++) {
+    const proposal = defended(latest, round > 0 ? first : undefined)
+    const [points, logWeights]: [Point[], number[]] = [[], []]
+    for (let i = 0; i < effort * SHARES.round && points.length * point.length < MAX_KEPT; i++) {
+      proposal.draw(point, runs.noise)
+      const logShare = runs.logShareAt(point)
+      if (logShare === -Infinity) continue
+      points.push(point.slice())
+      logWeights.push(logShare + proposal.logRatio(point))
+    }
+    if (points.length >= 2 * LEAST_ESS) latest = refitted(latest, { points, weights: tempered(logWeights) })
+  }
+  return defended(latest, first)
+}
+
+/** The mean of the weighted excess. Nothing if runs that threw, or that hold fewer densities, could matter. */
+const excessOf = (
+  runs: PointRuns,
+  proposal: Proposal,
+  count: number,
+  densities: number
+): Total | undefined => {
+  const point = new Float64Array(proposal.components[0].means.length)
+  const [logSizes, signs, logFailed]: [number[], number[], number[]] = [[], [], []]
+  for (let i = 0; i < count; i++) {
+    proposal.draw(point, runs.noise)
+    const excess = runs.excessAt(point)
+    if (runs.hasFailed) logFailed.push(proposal.logRatio(point))
+    if (excess === 0 || runs.densities > densities) continue
+    if (runs.densities < densities) return undefined
+    logSizes.push(Math.log(Math.abs(excess)) + runs.logWeight + proposal.logRatio(point))
+    signs.push(Math.sign(excess))
+  }
+  const total = totalOf(logSizes, signs, count)
+  const failedShare = Math.exp(normalized(logFailed).logTotal - total.logUnit) / count
+  return failedShare > MAX_FAILED_SHARE ? undefined : total
+}
+
+/** What the plain runs showed. */
+export interface PlainRuns {
+  readonly runs: number
+  readonly steps: number
+}
+
+/** The mean, with a 95% interval. Nothing where this method has no answer that can be trusted. */
+export const rareMean = (question: RareQuestion, plain: PlainRuns, rng: Rng): Answer | undefined => {
+  const runs = new PointRuns(question, rng)
+  let [steps, usualLength] = [0, 1]
+  for (let i = 0; i < PILOT_RUNS; i++) {
+    runs.excessAt(new Float64Array(0))
+    steps += runs.steps
+    usualLength = Math.max(usualLength, runs.used)
+  }
+  const effort = Math.min(plain.runs, (Math.max(MAX_STEPS, plain.steps / 2) * PILOT_RUNS) / steps)
+  if (!runs.hasContinuousDraws || effort < LEAST_RUNS_FOR_RARE) return undefined
+  const proposal = proposalFor(runs, usualLength, effort)
+  const evidence = proposal && evidenceOf(runs, Math.ceil(effort * SHARES.evidence))
+  if (!proposal || !evidence || !(evidence.ess >= LEAST_ESS)) return undefined
+  const excess = excessOf(runs, proposal, Math.ceil(effort * SHARES.last), evidence.densities)
+  if (!excess || !(excess.ess >= LEAST_ESS)) return undefined
+  const unit = Math.exp(excess.logUnit - evidence.logUnit)
+  if (!(unit > 0 && unit < Infinity)) return undefined
+  const error = Math.hypot(excess.error, excess.mean * evidence.error)
+  // Weights are skewed, so a sample that lacks the largest has both a low mean and a low spread.
+  const half = Z_95 * error * (1 + 2 / Math.sqrt(Math.min(excess.ess, evidence.ess)))
+  const [value, lower, upper] = [0, -half, half].map(
+    (offset) => question.usual + unit * (excess.mean + offset)
+  )
+  return withNotes(sampledAnswer(value, lower, upper), [NOTE])
+}
