@@ -102,6 +102,26 @@ describe('giry run', () => {
     expect(result.quantiles[2].x).toBeCloseTo(Math.LN2, 12)
   })
 
+  it('prints the closed-form law of the stump as a plain loop', () => {
+    const stump = file(
+      'stump.ts',
+      `'use giry'
+      import * as M from 'giry-ts'
+      export default M.gen(function* () {
+        let threshold: number = 0
+        for (let i = 0; i < 22; i++) {
+          const x = yield* M.exponential(1)
+          if (x <= 1) threshold = Math.max(threshold, x)
+        }
+        return threshold
+      })`
+    )
+    const { method, result } = json('run', stump)
+    expect([method, result.kind]).toEqual(['law', 'closed-form'])
+    // No example lies between the threshold and 1.
+    for (const { p, x } of result.quantiles) expect((1 - Math.exp(-x) + Math.exp(-1)) ** 22).toBeCloseTo(p, 9)
+  })
+
   it("samples with the library's own seed, and prints it", () => {
     const pair = model('pair.mjs', 'export default M.product(M.normal(0, 1), M.normal(0, 1))')
     const draws = M.sample(M.product(M.normal(0, 1), M.normal(0, 1)), { n: 5, seed: 7 })
