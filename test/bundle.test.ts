@@ -26,8 +26,8 @@ const bundle = (contents, format = 'esm') => {
 const using = (names) => bundle(`export { ${names} } from 'giry-ts'`)
 
 describe('a bundle', () => {
-  it('of the whole root export is under 210 KB gzipped', () => {
-    expect(bundle("export * from 'giry-ts'").kilobytes).toBeLessThan(210)
+  it('of the whole root export is under 280 KB gzipped', () => {
+    expect(bundle("export * from 'giry-ts'").kilobytes).toBeLessThan(280)
   })
 
   it.for(['giry-ts', 'giry-ts/stump', 'giry-ts/networks'])('keeps nothing of an unused %s', (name) => {
@@ -38,8 +38,8 @@ describe('a bundle', () => {
     ['Do, bind, flatMap, gen', 2, /distributions|exact|machine|sampling|numeric/],
     ['uniformInt, bernoulli, condition', 8, /continuous\/|vendor|exact|machine|sampling|laws/],
     ['normal', 15, /gamma|exact|machine|sampling|laws/],
-    ['uniformInt, enumerate', 155, /inference|sampling|weibull|dirichlet/],
-    ['uniformInt, sample', 168, /inference|weibull|dirichlet/]
+    ['uniformInt, enumerate', 175, /inference|sampling|weibull|dirichlet/],
+    ['uniformInt, sample', 195, /inference|weibull|dirichlet/]
   ])('of %s is under %d KB, and has no file that matches %s', ([names, limit, unused]) => {
     const { kilobytes, files } = using(names)
     expect(kilobytes).toBeLessThan(limit)

@@ -12,8 +12,9 @@ export interface ChainReport {
   readonly stepSize?: number
   /** How `nuts` got its gradients: in reverse mode from a program on `Real`, or by central differences. */
   readonly gradient?: 'reverse' | 'differences'
-  /** What the chain has to add to the posterior's lists of these names. */
+  /** What the chain has to add to the posterior's notes. */
   readonly notes?: ReadonlyArray<string>
+  /** What it has to add to the posterior's warnings. */
   readonly warnings?: ReadonlyArray<string>
 }
 
