@@ -22,6 +22,7 @@ import { evaluateProgram, type Results, TableResults } from './core/results.js'
 import type { CoreLimits, Settings } from './core/settings.js'
 import { Gaussians } from './domains/gaussians/index.js'
 import { ExactReals, Reals } from './domains/reals/index.js'
+import { Shuffles } from './domains/shuffles/index.js'
 import { orderByPivot, Vectors, type VectorSettings } from './domains/vectors/index.js'
 import type { Request } from './options.js'
 import { type ChainLimits, ChainSolver } from './solvers/chains/index.js'
@@ -90,6 +91,9 @@ const VECTORS: VectorSettings['limits'] = {
   workBeforeJointTable: 50_000,
   jointTableEntries: 300_000
 }
+
+/** A path that reads a shuffle this far, a dozen distinct cards, nearly always has too many others beside it. */
+const MOST_WAYS_TO_DEAL = 1e18
 
 /** A chain with fewer draws is quicker to walk than to analyse. */
 const LEAST_DRAWS_TO_ELIMINATE = 3
@@ -270,6 +274,8 @@ export interface Job {
   readonly budget: Budget
   /** Whether an audit saw its paths make different numbers of observations. */
   readonly hasUnevenObservations: boolean
+  /** The user's own objects, which an audit found the same in every run. */
+  readonly constants: ReadonlySet<object>
   /** Whether runs of the program that take turns disturb each other. It is worked out when first asked. */
   readonly interferes: () => boolean
 }
@@ -343,6 +349,7 @@ export const jobFor = (node: Node, request: Request, isAudited: boolean = true):
     strategy,
     budget,
     hasUnevenObservations: found?.hasUnevenObservations === true,
+    constants: found?.constants ?? new Set(),
     interferes: () => (verdict ??= interferes(node))
   }
 }
@@ -377,8 +384,12 @@ interface Fixing {
 
 const CHAIN_SOLVER = /* @__PURE__ */ new ChainSolver(CHAINS)
 
-const forCompiledCode = (job: Job, pass: Pass, isIntegrand: boolean): Domain[] => {
-  const independence = new Independence(pass, job.interferes)
+const forCompiledCode = (
+  job: Job,
+  pass: Pass,
+  independence: Independence,
+  isIntegrand: boolean
+): Domain[] => {
   return [
     new CompiledGenerators(pass, {
       chains: CHAIN_SOLVER,
@@ -406,15 +417,20 @@ const pluginsFor = (job: Job, pass: Pass, fixing: Fixing | undefined): Plugins =
   )
   const evaluateAt = (node: Node, site: Site): Attempt<TableResults> =>
     runPass({ ...job, node, budget: pass.budget }, (inner) => new TableResults(inner), { site })
+  const followsCompiledCode = job.strategy.mergesGenerators && (!fixing || job.request.report.compiled.isUsed)
+  const independence = followsCompiledCode ? new Independence(pass, job.interferes) : undefined
   const leastDraws = eliminatesAll && !fixing ? 0 : LEAST_DRAWS_TO_ELIMINATE
   return {
     domains: [
       new Gaussians(variables, jointNormals === 'on'),
       new Reals(variables, evaluateAt),
+      new Shuffles(pass, {
+        mostWays: MOST_WAYS_TO_DEAL,
+        constants: job.constants,
+        keepIdentities: (objects) => independence?.topLevel.add(objects)
+      }),
       new Vectors(variables, { listsUpTo, hasWholeMatches, limits: VECTORS }),
-      ...(job.strategy.mergesGenerators && (!fixing || job.request.report.compiled.isUsed)
-        ? forCompiledCode(job, pass, fixing !== undefined)
-        : [])
+      ...(independence ? forCompiledCode(job, pass, independence, fixing !== undefined) : [])
     ],
     solvers: [
       new EliminationSolver(pass, { leastDraws, declined: fixing?.declined, limits: ELIMINATION }),

@@ -2,7 +2,7 @@ import { Rational } from '../numeric/rational.js'
 import { BorelSet } from '../sets/borel.js'
 import { type ContainerKind, containerKind, isObject } from './containers.js'
 import { Measure } from './measure.js'
-import { Undecided } from './undecided.js'
+import { Undecided, UndecidedArray } from './undecided.js'
 import { Unknown } from './unknown.js'
 import { ArrayVec, Vec } from './vector.js'
 
@@ -101,7 +101,7 @@ const isImmutable = (value: object): boolean =>
 /** How to get at what a value holds. Nothing if no program can change it. */
 export const contentsOf = (value: unknown): Contents | undefined => {
   if (!isObject(value)) return undefined
-  if (Array.isArray(value)) return ARRAY
+  if (Array.isArray(value)) return value instanceof UndecidedArray ? undefined : ARRAY
   if (Object.getPrototypeOf(value) === Object.prototype) return FIELDS
   const kind = containerKind(value)
   if (kind) return CONTENTS[kind]

@@ -53,6 +53,8 @@ export interface FiniteDistribution<A = unknown> extends Drawable<A> {
   readonly listed?: ReadonlyArray<unknown>
   /** Present where an outcome is an array of this many of `listed`, drawn without replacement. */
   readonly dealt?: number
+  /** Whether an outcome is all of `listed`, in an order of which each is as likely. */
+  readonly isShuffle?: boolean
   /** Of a law given by a list: each entry with its probability, repeated and impossible ones included. */
   entries?(): Support<A>
   /**

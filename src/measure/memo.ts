@@ -3,6 +3,7 @@ import { Measure, nodeOf } from './measure.js'
 import { erase, itself } from './monad.js'
 import { OutcomeKeys } from './outcome.js'
 import { Snapshot } from './snapshot.js'
+import { UndecidedArray } from './undecided.js'
 import { Unknown } from './unknown.js'
 import { Vec } from './vector.js'
 
@@ -20,7 +21,8 @@ const holdsUndecided = (args: ReadonlyArray<unknown>): boolean => {
   if (!args.some(isObject)) return false
   let isUndecided = false
   const keys = new OutcomeKeys(false)
-  keys.onReference = (part) => void (isUndecided ||= part instanceof Unknown || part instanceof Vec)
+  keys.onReference = (part) =>
+    void (isUndecided ||= part instanceof Unknown || part instanceof Vec || part instanceof UndecidedArray)
   keys.of(args)
   return isUndecided
 }

@@ -2,6 +2,7 @@ import { GiryError } from '../errors/giry-error.js'
 import { Rational } from '../numeric/rational.js'
 import { containerKind } from './containers.js'
 import { CONTENTS } from './contents.js'
+import { UndecidedArray } from './undecided.js'
 import { ArrayVec } from './vector.js'
 
 /** An outcome with more parts than this is taken to contain itself. */
@@ -82,7 +83,8 @@ export class OutcomeKeys {
         if (depth-- > CYCLE_CHECK_DEPTH) ancestors?.delete(value.container)
         texts.push(`${value.label}[${this.join(texts.splice(value.start), value.unordered)}]`)
       } else {
-        const opened = open(value)
+        // A final key compares outcomes for good, so it needs every item.
+        const opened = open(this.final && value instanceof UndecidedArray ? value.map((item) => item) : value)
         if (opened === undefined) {
           texts.push(this.reference(value))
           continue

@@ -6,3 +6,8 @@ export abstract class Undecided {
   /** Without a private member, any object would have this type. */
   declare private readonly undecided: never
 }
+
+/** The same for an array whose items are decided as they are read. A program cannot tell it from a plain one. */
+export abstract class UndecidedArray extends Array<unknown> {
+  declare private readonly undecided: never
+}

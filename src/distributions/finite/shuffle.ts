@@ -61,6 +61,10 @@ class Shuffle<A> implements FiniteDistribution<ReadonlyArray<A>> {
     return 'shuffle'
   }
 
+  get isShuffle(): boolean {
+    return true
+  }
+
   get params(): ReadonlyArray<unknown> {
     return [this.listed]
   }
@@ -138,7 +142,8 @@ class Shuffle<A> implements FiniteDistribution<ReadonlyArray<A>> {
 }
 
 /**
- * The values in a random order, each order equally likely.
+ * The values in a random order, each order equally likely. Where there are too many orders to list, exact
+ * interpreters draw only the values that the program reads.
  * @example
  * const hasFixedPoint = (order: ReadonlyArray<number>) => order.some((card, place) => card === place)
  * assert.equal(String(M.probability(M.shuffle([0, 1, 2, 3]), hasFixedPoint).rational), '5/8')

@@ -42,6 +42,8 @@ export class Level {
   readonly hasOuterCells: boolean
   /** Changes whenever a call starts or ends. */
   turn: number = 0
+  /** Whether a call is running. */
+  isCalling: boolean = false
   private readonly isSealed: boolean
   private heldEntries: number = 0
   // Most calls ask nothing, so a `Call` is made of the path and the ledger only once one is needed.
@@ -127,12 +129,14 @@ export class Level {
     pass.spend(2)
     this.begin(path, sink.ledger, replayed)
     let result: unknown
+    this.isCalling = true
     try {
       result = typeof input === 'object' && input !== null ? this.apply(f, input) : f(input)
     } catch (error) {
       if (!pass.isInterrupted) throw error
     }
     this.turn++
+    this.isCalling = false
     // The function may have caught the interruption, so the pass is asked whatever it did.
     const isDeadEnd = pass.isInterrupted && pass.recoverFromDeadEnd(this.running)
     const call = this.current

@@ -19,6 +19,8 @@ export class Pass {
   top: Level | undefined = undefined
   /** The tables of costly sub-programs that have nothing undecided around them, for their next use. */
   keptTables: WeakMap<Node, Outcomes> | undefined = undefined
+  /** Gives the error for running a generator again, once an undecided value holds objects that one may have made. */
+  onRebuild: (() => Error) | undefined = undefined
   readonly guard: Guard
   readonly plugins: Plugins
   private births: number = 0

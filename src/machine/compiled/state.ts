@@ -4,7 +4,7 @@ import { markOf, type Saved, whereIs } from '../../measure/compiled.js'
 import { containerKind } from '../../measure/containers.js'
 import { CONTENTS } from '../../measure/contents.js'
 import { Measure } from '../../measure/measure.js'
-import { Undecided } from '../../measure/undecided.js'
+import { Undecided, UndecidedArray } from '../../measure/undecided.js'
 import { Unknown } from '../../measure/unknown.js'
 import { ArrayVec, Vec } from '../../measure/vector.js'
 import { Rational } from '../../numeric/rational.js'
@@ -43,6 +43,7 @@ const LARGE_BASES = /* @__PURE__ */ basesFor(45)
 const isUndecided = (value: object): boolean =>
   value instanceof Unknown ||
   value instanceof Undecided ||
+  value instanceof UndecidedArray ||
   (value instanceof Vec && !(value instanceof ArrayVec))
 
 /** The key of a lone generator whose locals are a few small whole numbers or booleans, which is the usual case. */

@@ -44,6 +44,7 @@ export const evaluateGen: Evaluator<NodeOf<'gen'>> = (level, node, start, sink) 
     throw pass.tooCostly(`nests generators over ${waitingGenerators} deep`)
 
   const rebuild = (history: History): Body => {
+    if (history && pass.onRebuild) throw pass.onRebuild()
     const stretches: Array<NonNullable<History>> = []
     for (let stretch = history; stretch; stretch = stretch.past) stretches.push(stretch)
     pass.spend(1 + stretches.length)

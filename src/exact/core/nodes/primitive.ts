@@ -12,6 +12,8 @@ import { visitAll } from '../subprogram.js'
 
 /** A support of up to this many values is cheaper to list than to account for. */
 const FEW = 64
+/** What one outcome of a finite law takes, once it is listed. */
+export const LISTED_BYTES = 240
 /** A lower tail of up to this many values is listed whole. */
 const SHORT_TAIL = 1000
 
@@ -43,7 +45,7 @@ const listIntegers = (
 /** The outcomes of a primitive that has few enough to list them all. */
 const smallSupport = (pass: Pass, distribution: Distribution): Support<unknown> | undefined => {
   if (distribution.kind === 'finite') {
-    if (distribution.size > FEW) pass.reserve(distribution.size, describe(distribution), 240)
+    if (distribution.size > FEW) pass.reserve(distribution.size, describe(distribution), LISTED_BYTES)
     if (distribution.listed) pass.guard.noteListed?.(distribution.listed)
     return distribution.support(pass.exact)
   }

@@ -1,5 +1,6 @@
 import { blend, type Piece } from '../../../laws/continuous/blend.js'
 import { OutcomeKeys } from '../../../measure/outcome.js'
+import { UndecidedArray } from '../../../measure/undecided.js'
 import { Unknown } from '../../../measure/unknown.js'
 import type { Weight } from '../../../numeric/weight.js'
 import type { Pass } from '../../core/pass.js'
@@ -68,7 +69,7 @@ export const mergeReals = (
   }
 }
 
-const isHeld = (value: unknown): boolean => value instanceof Unknown
+const isHeld = (value: unknown): boolean => value instanceof Unknown || value instanceof UndecidedArray
 
 /**
  * Merges the outcomes that are the very same undecided values, on paths that know the same of everything. Without
