@@ -26,7 +26,9 @@ export class TwinMark extends Mark {
   constructor(
     code: Code,
     captured: Args,
-    readonly operators: Operators
+    readonly operators: Operators,
+    /** The function that `follow` was given. */
+    readonly original?: unknown
   ) {
     super(code, captured)
   }
@@ -38,10 +40,13 @@ export class TwinMark extends Mark {
 
 /** The mark of a function that a twin made. What it captured may be undecided. */
 class InnerMark extends Mark {
+  /** Such functions come and go by the thousand, which a `WeakMap` would make slow. */
+  standIn: AnyFunction | undefined = undefined
+
   constructor(
     code: Code,
     captured: Args,
-    private readonly operators: Operators
+    readonly operators: Operators
   ) {
     super(code, captured)
   }
@@ -81,16 +86,12 @@ export class Operators extends Arithmetic implements Caller {
   }
 
   follow(f: unknown): unknown {
-    if (typeof f !== 'function' || this.originals.has(f)) return f
+    if (typeof f !== 'function' || this.originalOf(f) !== undefined) return f
+    const mark = markOf(f)
+    if (mark && isTransparent(mark)) return f
+    if (mark instanceof InnerMark && mark.operators === this) return (mark.standIn ??= this.standInFor(f, mark))
     let standIn = this.standIns.get(f)
-    if (!standIn) {
-      const mark = markOf(f)
-      if (mark && isTransparent(mark)) return f
-      const twin = mark && this.twinOf(mark)
-      standIn = twin ? withMark(twin, new TwinMark(mark.code, mark.captured, this)) : this.guarded(f)
-      this.standIns.set(f, standIn)
-      this.originals.set(standIn, f)
-    }
+    if (!standIn) this.standIns.set(f, (standIn = this.standInFor(f, mark)))
     return standIn
   }
 
@@ -106,7 +107,7 @@ export class Operators extends Arithmetic implements Caller {
   apply(f: unknown, receiver: unknown, args: Args): unknown {
     const builtin = this.builtins.get(f)
     if (builtin) return builtin(this, f as () => unknown, receiver, args)
-    if (this.originals.has(f as object)) return Reflect.apply(f as AnyFunction, receiver, args) as unknown
+    if (this.originalOf(f) !== undefined) return Reflect.apply(f as AnyFunction, receiver, args) as unknown
     const mark = markOf(f)
     const twin = mark && this.twinOf(mark)
     if (twin) return (twin as (...values: Args) => unknown)(...args)
@@ -194,7 +195,7 @@ export class Operators extends Arithmetic implements Caller {
 
   override same(a: unknown, b: unknown): boolean {
     if (typeof a !== 'function' || typeof b !== 'function') return super.same(a, b)
-    return (this.originals.get(a) ?? a) === (this.originals.get(b) ?? b)
+    return (this.originalOf(a) ?? a) === (this.originalOf(b) ?? b)
   }
 
   /** Told before the twin of a function runs. What plain code gave it stays within the reach of plain code. */
@@ -221,6 +222,21 @@ export class Operators extends Arithmetic implements Caller {
       this.transparent.add(value)
       for (const member of Object.values(value)) this.trust(member)
     }
+  }
+
+  private standInFor(f: unknown, mark: Mark | undefined): AnyFunction {
+    const twin = mark && this.twinOf(mark)
+    if (twin) return withMark(twin, new TwinMark(mark.code, mark.captured, this, f))
+    const guarded = this.guarded(f)
+    this.originals.set(guarded, f)
+    return guarded
+  }
+
+  /** The function that one of the stand-ins made here stands for. */
+  private originalOf(f: unknown): unknown {
+    const mark = markOf(f)
+    if (!mark) return this.originals.get(f as object)
+    return mark instanceof TwinMark && mark.operators === this ? mark.original : undefined
   }
 
   private twinOf(mark: Mark): AnyFunction | undefined {

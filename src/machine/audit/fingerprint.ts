@@ -6,6 +6,9 @@ import { Rational } from '../../numeric/rational.js'
 const MAX_PARTS = 200
 const MAX_CHARACTERS = 64
 
+/** Scratch space, for reading the bits of a double. */
+const BITS = /* @__PURE__ */ new DataView(/* @__PURE__ */ new ArrayBuffer(8))
+
 const mix = (hash: number, word: number): number => Math.imul(hash ^ word ^ (hash >>> 15), 0x2c1b3c6d) + 1
 
 const ofText = (hash: number, text: string): number => {
@@ -17,8 +20,9 @@ const ofText = (hash: number, text: string): number => {
 
 const ofNumber = (hash: number, x: number): number => {
   if ((x | 0) === x) return mix(hash, x)
-  const scale = Math.floor(Math.log2(Math.abs(x)))
-  return Number.isFinite(scale) ? mix(mix(hash, scale), (x / 2 ** scale) * 2 ** 50) : ofText(hash, String(x))
+  if (Number.isNaN(x)) return ofText(hash, 'NaN')
+  BITS.setFloat64(0, x)
+  return mix(mix(hash, BITS.getInt32(0)), BITS.getInt32(4))
 }
 
 const ofLeaf = (hash: number, value: unknown): number => {

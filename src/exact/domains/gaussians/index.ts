@@ -7,12 +7,13 @@ import type { Sink } from '../../core/sink.js'
 import { PendingDerived } from '../../variables/derived.js'
 import type { Variables } from '../../variables/variable.js'
 import { Affine } from './handler.js'
-import { isNormal, normalLawOf, type NormalNode } from './laws.js'
+import { isNormal, NormalLaws, type NormalNode } from './laws.js'
 import { evaluateObserve, observesForms } from './observe.js'
 import { Space } from './space.js'
 
 /** Normal draws that keep their joint law through affine functions and observations. */
 export class Gaussians implements Domain {
+  private laws: NormalLaws | undefined = undefined
   private made: Space | undefined = undefined
 
   /** Unless it `isOn`, it only reports that the program has such draws. */
@@ -37,9 +38,10 @@ export class Gaussians implements Domain {
 
   evaluate(level: Level, node: NormalNode | NodeOf<'observe'>, path: Path, sink: Sink): void {
     const { space } = this
-    if (node.kind === 'observe') return evaluateObserve(space, level, node, path, sink)
+    const laws = (this.laws ??= new NormalLaws(level.pass))
+    if (node.kind === 'observe') return evaluateObserve(space, laws, level, node, path, sink)
     const draw = (): PendingDerived => {
-      const { means, noise, isVector } = normalLawOf(level.pass, node)
+      const { means, noise, isVector } = laws.of(node)
       const reals: ReadonlyArray<Real> = space.draw(level, means, noise)
       return new PendingDerived(level.pass, isVector ? reals : reals[0])
     }

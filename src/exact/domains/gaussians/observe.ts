@@ -10,7 +10,7 @@ import { observed, weighBy } from '../../core/nodes/weigh.js'
 import type { Path } from '../../core/path.js'
 import type { Sink } from '../../core/sink.js'
 import { Form } from './form.js'
-import { affineIn, isNormal, type NormalLaw, normalLawOf } from './laws.js'
+import { affineIn, isNormal, type NormalLaw, type NormalLaws } from './laws.js'
 import type { Space } from './space.js'
 
 const holdsForm = (value: unknown): boolean =>
@@ -67,6 +67,7 @@ const itemByItem = ({ count, item }: NodeOf<'array'>, arrays: ReadonlyArray<unkn
 /** Weighs a path by an observation for which `observesForms` holds, and updates the joint law. */
 export const evaluateObserve = (
   space: Space,
+  laws: NormalLaws,
   level: Level,
   { source, values }: NodeOf<'observe'>,
   path: Path,
@@ -80,7 +81,7 @@ export const evaluateObserve = (
       product = product.mul(densityAt(space, level, law, seen[i]))
     return observed(pass, ledger, product, () => 0)
   }
-  if (isNormal(source)) return weighBy(level, () => weigh(normalLawOf(pass, source), values), path, sink)
+  if (isNormal(source)) return weighBy(level, () => weigh(laws.of(source), values), path, sink)
   const inner = unwrapped(source)
   if (inner.kind === 'array') return evaluate(level, itemByItem(inner, values), path, sink)
   // Each value is of a new run of the program, whose own draws join the others.

@@ -41,9 +41,11 @@ export class Automaton {
   move(sight: Sight): Move {
     const step = this.tracker.step(sight)
     const settled = this.tracker.settled?.(sight)
+    const { mostCopies = Infinity } = this.tracker
     const known: Array<Map<number, number> | undefined> = []
     return {
-      next: (state, copies) => {
+      next: (state, brought) => {
+        const copies = Math.min(brought, mostCopies)
         const byState = (known[copies] ??= new Map<number, number>())
         let next = byState.get(state)
         if (next === undefined) byState.set(state, (next = this.numberOf(step(this.states[state], copies))))

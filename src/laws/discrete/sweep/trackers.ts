@@ -24,6 +24,8 @@ export interface Tracker<S = unknown> {
   readonly start: S
   /** Whether its states are the user's values. All others are numbers, or lists of them. */
   readonly isOpaque?: boolean
+  /** More copies than this, in one step, do no more than so many. */
+  readonly mostCopies?: number
   /** What a step does to a state, given the number of copies that it brings. */
   step(sight: Sight): Advance<S>['next']
   /** Whether no later step can change the answer of a state. */
@@ -74,6 +76,7 @@ const keeping = (values: Numbers, count: number, highest: boolean, lastOnly: boo
   // A state is how many elements are not told apart, and then the others.
   return {
     start: [0],
+    mostCopies: count,
     step: (sight) => {
       const [value, frontier] = [values[sight.place], lastOnly ? frontierOf(sight) : NaN]
       return (state, copies) => {
@@ -141,6 +144,7 @@ const summarising = (
   }
   return {
     start: [0],
+    mostCopies: most,
     step: ({ place, later }) => {
       const isOpen = (other: number): boolean => other !== NAMELESS && later[other] > 0
       return (state, copies) => completed(withCopies(state, 1 + state[0], place, copies, most), isOpen)
@@ -149,24 +153,34 @@ const summarising = (
   }
 }
 
-/** A state is the longest run so far, and then the two ends of each run that may still grow. */
+/** A state is the longest run so far, and then the two ends of each run that may still grow, in ascending order. */
 const running = (values: Numbers): Tracker<Numbers> => {
   const places = new Map(values.map((value, place) => [value, place]))
   return {
     start: [0],
+    mostCopies: 1,
     step: ({ place, later }) => {
       const mayCome = (value: number): boolean => later[places.get(value) ?? -1] > 0
+      const value = values[place]
       return (state, copies) => {
-        const runs: Array<[number, number]> = copies > 0 ? [[values[place], values[place]]] : []
-        for (let at = 1; at < state.length; at += 2) {
-          const [from, to] = [state[at], state[at + 1]]
-          if (copies > 0 && from <= runs[0][1] + 1 && to >= runs[0][0] - 1)
-            runs[0] = [Math.min(from, runs[0][0]), Math.max(to, runs[0][1])]
-          else runs.push([from, to])
+        const next = [state[0]]
+        const keep = (from: number, to: number): void => {
+          next[0] = Math.max(next[0], to - from + 1)
+          if (mayCome(from - 1) || mayCome(to + 1)) next.push(from, to)
         }
-        const longest = runs.reduce((most, [from, to]) => Math.max(most, to - from + 1), state[0])
-        const growing = runs.filter(([from, to]) => mayCome(from - 1) || mayCome(to + 1))
-        return [longest, ...growing.sort(([a], [b]) => a - b).flat()]
+        let at = 1
+        if (copies > 0) {
+          let from = value
+          let to = value
+          for (; at < state.length && state[at + 1] < value - 1; at += 2) keep(state[at], state[at + 1])
+          for (; at < state.length && state[at] <= value + 1; at += 2) {
+            from = Math.min(from, state[at])
+            to = Math.max(to, state[at + 1])
+          }
+          keep(from, to)
+        }
+        for (; at < state.length; at += 2) keep(state[at], state[at + 1])
+        return next
       }
     },
     finish: ([longest]) => longest
