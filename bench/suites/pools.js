@@ -33,13 +33,19 @@ else {
   const env = { ...process.env, MODELS: await prepare(new URL('../lib/pool-models.js', import.meta.url)) }
   for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(rows)) {
     const runs = Array.from({ length: PROCESSES }, () =>
-      JSON.parse(execFileSync(process.execPath, [fileURLToPath(import.meta.url), name], { env, timeout: 60_000 }))
+      JSON.parse(
+        execFileSync(process.execPath, [fileURLToPath(import.meta.url), name], { env, timeout: 60_000 })
+      )
     )
     const [ms, firstMs, megabytes] = ['ms', 'firstMs', 'megabytes'].map(
       (field) => runs.map((run) => run[field]).sort((a, b) => a - b)[PROCESSES >> 1]
     )
     const peer = rows[name][1]
-    const against = peer ? `; icepool ${peer} ms: ${figure(peer / ms)}x as fast, ${figure(peer / firstMs)}x at first` : ''
-    console.log(`${name}: ${figure(ms)} ms (first call ${figure(firstMs)}), ${megabytes} MB, ${runs[0].kind}${against}`)
+    const against = peer
+      ? `; icepool ${peer} ms: ${figure(peer / ms)}x as fast, ${figure(peer / firstMs)}x at first`
+      : ''
+    console.log(
+      `${name}: ${figure(ms)} ms (first call ${figure(firstMs)}), ${megabytes} MB, ${runs[0].kind}${against}`
+    )
   }
 }

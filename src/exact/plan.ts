@@ -397,6 +397,7 @@ const forCompiledCode = (
       isIntegrand,
       isEntangled: job.strategy.overruled !== undefined,
       replaysLonePaths: job.strategy.replaysLonePaths && job.strategy.overruled === undefined,
+      hasJointValues: job.strategy.jointNormals === 'on',
       limits: COMPILED.generators
     }),
     new RepeatedPrograms(pass, independence)

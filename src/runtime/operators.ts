@@ -89,7 +89,8 @@ export class Operators extends Arithmetic implements Caller {
     if (typeof f !== 'function' || this.originalOf(f) !== undefined) return f
     const mark = markOf(f)
     if (mark && isTransparent(mark)) return f
-    if (mark instanceof InnerMark && mark.operators === this) return (mark.standIn ??= this.standInFor(f, mark))
+    if (mark instanceof InnerMark && mark.operators === this)
+      return (mark.standIn ??= this.standInFor(f, mark))
     let standIn = this.standIns.get(f)
     if (!standIn) this.standIns.set(f, (standIn = this.standInFor(f, mark)))
     return standIn

@@ -1,9 +1,10 @@
 'use giry'
-// Polynomials, polygons and order statistics in plain operators, mixed with Do, evidence and loops. Each is held to
-// a formula, or to quadrature over the same program at plain numbers.
+// Polynomials, polygons, order statistics and normals in plain operators, mixed with Do, evidence and loops. Each is
+// held to a formula, or to quadrature over the same program at plain numbers.
 import { pipe } from 'fp-ts/lib/function.js'
 import * as M from 'giry-ts'
 import { expect, it } from 'vitest'
+import { expectClosedForm } from '../support/answers.js'
 import { picker } from '../support/picker.js'
 
 const SEEDS = Number(process.env.SEEDS ?? 40)
@@ -15,7 +16,10 @@ const choose = (n, k) => range(k).reduce((product, i) => (product * (n - i)) / (
 /** Gauss's three points in each of some equal cells of (0, 1), with their weights. */
 const nodes = (cells) =>
   range(cells).flatMap((cell) =>
-    [-1, 0, 1].map((side) => [(cell + 0.5 + side * Math.sqrt(0.15)) / cells, (side === 0 ? 8 : 5) / 18 / cells])
+    [-1, 0, 1].map((side) => [
+      (cell + 0.5 + side * Math.sqrt(0.15)) / cells,
+      (side === 0 ? 8 : 5) / 18 / cells
+    ])
   )
 
 /** A count that starts at 0 and goes through some steps, as a generator, a Do chain or an iterate. */
@@ -45,7 +49,13 @@ it('gives fractions for a whole beta under polynomial chances and cuts', () => {
     const { int, oneOf, list } = picker(seed)
     const [a, b] = [int(1, 3), int(1, 3)]
     const steps = list(int(1, 4), () => {
-      const chance = oneOf([(p) => p, (p) => 1 - p, (p) => p * p, (p) => p * (1 - p), (p) => 0.25 + p ** 3 / 2])
+      const chance = oneOf([
+        (p) => p,
+        (p) => 1 - p,
+        (p) => p * p,
+        (p) => p * (1 - p),
+        (p) => 0.25 + p ** 3 / 2
+      ])
       const [low, high, seen] = [int(1, 4) / 10, int(5, 9) / 10, int(0, 2)]
       return oneOf([
         (p, count) => M.map((flip) => count + Number(flip))(M.bernoulli(chance(p))),
@@ -82,10 +92,12 @@ it('gives fractions for conditions that are linear in two uniforms', () => {
       return x + (yield* form([flip, ...cuts]))
     })
     const height = (x, count) => {
-      const ends = (sign) => lines.filter(([, b]) => sign * b > 0).map(([a, b, c]) => 0.5 + (c + count / 4 - a * (x - 0.5)) / b)
+      const ends = (sign) =>
+        lines.filter(([, b]) => sign * b > 0).map(([a, b, c]) => 0.5 + (c + count / 4 - a * (x - 0.5)) / b)
       return Math.max(0, Math.min(1, ...ends(1)) - Math.max(0, ...ends(-1)))
     }
-    const total = (f) => sum(nodes(1500).map(([x, weight]) => weight * (3 * height(x, 0) * f(x) + height(x, 1) * f(x + 1))))
+    const total = (f) =>
+      sum(nodes(1500).map(([x, weight]) => weight * (3 * height(x, 0) * f(x) + height(x, 1) * f(x + 1))))
     expectFraction(M.expectation(model, EXACT), total((z) => z) / total(() => 1), 6, seed)
   }
 })
@@ -96,34 +108,65 @@ it('gives fractions for the gap between two order statistics', () => {
     const rounds = list(int(1, 3), () => {
       const length = int(2, 9)
       const low = int(1, length - 1)
-      return { length, low, high: int(low + 1, length), width: int(1, 3), share: int(1, 9) / 10, isSeen: int(0, 1) === 1 }
+      return {
+        length,
+        low,
+        high: int(low + 1, length),
+        width: int(1, 3),
+        share: int(1, 9) / 10,
+        isSeen: int(0, 1) === 1
+      }
     })
-    const steps = rounds.map(({ length, low, high, width, share, isSeen }) => (count) =>
-      M.flatMap((xs) => {
-        const isNear = M.vec.orderStatistic(xs, high) - M.vec.orderStatistic(xs, low) <= (width * 10 * share) / 10
-        return isSeen ? keeping(count + Number(isNear))(M.observe(M.bernoulli(isNear ? 0.5 : 0.25), true)) : M.of(count + Number(isNear))
-      })(M.vec.iid(length + count, M.uniform(1, 1 + width)))
+    const steps = rounds.map(
+      ({ length, low, high, width, share, isSeen }) =>
+        (count) =>
+          M.flatMap((xs) => {
+            const isNear =
+              M.vec.orderStatistic(xs, high) - M.vec.orderStatistic(xs, low) <= (width * 10 * share) / 10
+            return isSeen
+              ? keeping(count + Number(isNear))(M.observe(M.bernoulli(isNear ? 0.5 : 0.25), true))
+              : M.of(count + Number(isNear))
+          })(M.vec.iid(length + count, M.uniform(1, 1 + width)))
     )
     // The gap has the law of one order statistic, which is below a share if enough draws are.
-    const atLeast = (least, n, p) => sum(range(n + 1).slice(least).map((k) => choose(n, k) * p ** k * (1 - p) ** (n - k)))
+    const atLeast = (least, n, p) =>
+      sum(
+        range(n + 1)
+          .slice(least)
+          .map((k) => choose(n, k) * p ** k * (1 - p) ** (n - k))
+      )
     const total = (f, i = 0, count = 0) => {
       if (i === rounds.length) return f(count)
       const { length, low, high, share, isSeen } = rounds[i]
       const near = atLeast(high - low, length + count, share)
       return (isSeen ? 2 : 1) * near * total(f, i + 1, count + 1) + (1 - near) * total(f, i + 1, count)
     }
-    expectFraction(M.expectation(oneOf(FORMS)(steps), EXACT), total((count) => count) / total(() => 1), 11, seed)
+    expectFraction(
+      M.expectation(oneOf(FORMS)(steps), EXACT),
+      total((count) => count) / total(() => 1),
+      11,
+      seed
+    )
   }
 })
 
-it('keeps a regression and a filter in closed form', () => {
-  const line = M.gen(function* () {
-    const [a, b] = yield* M.replicate(2, M.normal(0, 1))
-    for (const x of [-1, 0, 1]) yield* M.observe(M.normal(a + b * x, 1), 2 * x + 1)
-    return { a, b }
-  })
-  // The inputs are centred, so the two are independent, with means 3/4 and 4/3.
-  expect(M.expectation(line, ({ a, b }) => a - 3 * b)).toMatchObject({ kind: 'closed-form', value: expect.closeTo(-3.25, 12) })
+it('keeps a regression in closed form, whatever form its observations take', () => {
+  for (const form of FORMS) {
+    const line = M.flatMap(([a, b]) => {
+      const steps = [-1, 0, 1].map(
+        (x) => (count) => keeping(count)(M.observe(M.normal(a + b * x, 1), 2 * x + 1))
+      )
+      return M.map(() => ({ a, b }))(form(steps))
+    })(M.replicate(2, M.normal(0, 1)))
+    // The inputs are centred, so the two are independent, with means 3/4 and 4/3.
+    expectClosedForm(
+      M.expectation(line, ({ a, b }) => a - 3 * b),
+      -3.25
+    )
+  }
+})
+
+it('keeps a filter in closed form', () => {
   const steady = M.gen(function* () {
     let x = 0
     for (let t = 0; t < 500; t++) {

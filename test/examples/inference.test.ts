@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process'
 import { expect, it } from 'vitest'
+import { advanced, diagonal, updated } from '../support/kalman.js'
 
 const run = (name: string) =>
   execFileSync(process.execPath, ['--import', 'tsx', '--import', 'giry-ts/register', `examples/${name}.ts`], {
@@ -39,12 +40,25 @@ it('regression agrees with least squares', () => {
 })
 
 it('tracking agrees with the Kalman filter', () => {
-  let [mean, variance] = [0, 0]
+  // The third coordinate follows the position up to halfway, and then stays, which makes the filter a smoother.
+  let law = { mean: [0, 0, 0], covariance: diagonal([0, 0, 0]), logEvidence: 0 }
   for (let t = 0; t < 100; t++) {
-    variance = 1 / (1 + 1 / (0.81 * variance + 1))
-    mean = 0.9 * mean + variance * (2 * Math.sin(t / 5) - 0.9 * mean)
+    const pushes = [0.1, 0.1, t < 50 ? 0.1 : 0]
+    const motion = [[1, 1, 0], [0, 1, 0], t < 50 ? [1, 1, 0] : [0, 0, 1]]
+    law = advanced(
+      law,
+      motion,
+      pushes.map((a) => pushes.map((b) => a * b))
+    )
+    law = updated(law, [1, 0, 0], 1, t / 4 + 2 * Math.sin(t / 5))
   }
-  const output = run('tracking')
-  expect(Math.abs(after(output, 'position:') - mean)).toBeLessThan(0.07)
-  expect(Math.abs(after(output, 'log evidence') + 141.717406)).toBeLessThan(0.6)
+  const expected = law.mean.map(
+    (mean, i) => `${mean.toFixed(3)} ± ${Math.sqrt(law.covariance[i][i]).toFixed(3)} (closed-form)`
+  )
+  expect(
+    run('tracking')
+      .trim()
+      .split('\n')
+      .map((line) => line.split(': ')[1])
+  ).toEqual(expected)
 })

@@ -66,7 +66,7 @@ class Blend extends Density {
 
   override expectation(f: Polynomial): Point | undefined {
     // Deeper blends share their parts, which would each be visited many times.
-    if (this.depth > 3) return undefined
+    if (this.depth > 5) return undefined
     let total = Weight.ZERO
     for (const { law, weight } of this.pieces) {
       const mean = law.expectation(f)

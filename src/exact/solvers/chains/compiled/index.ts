@@ -33,6 +33,8 @@ export interface GeneratorSettings {
   readonly isEntangled: boolean
   /** Whether a generator that goes on and on without branching is replayed, which does not copy its locals. */
   readonly replaysLonePaths: boolean
+  /** Whether undecided values may share one law, which the inner level of a chain would break up. */
+  readonly hasJointValues: boolean
   readonly limits: {
     readonly loneLayers: number
     /** How many inner generators may be in the middle of being solved apart. */
@@ -85,7 +87,8 @@ export class CompiledGenerators implements Domain {
     const { report } = this.pass
     report.compiled.isUsed = true
     report.compiled.describeStates = this.census && (() => this.census?.describe())
-    if (this.wayFor(body) === 'sweep') return this.bySweep(level, node, body, path, sink)
+    const mustSweep = this.settings.hasJointValues && path.world !== undefined
+    if (mustSweep || this.wayFor(body) === 'sweep') return this.bySweep(level, node, body, path, sink)
     level.call(() => this.byChain(level, node, body, sink), undefined, path, {
       ledger: sink.ledger,
       take: (solved, next) =>
@@ -184,7 +187,12 @@ export class CompiledGenerators implements Domain {
         this.solving(key, stepper, () => this.settings.chains.solveChain(pass, chain, sink))
       )
       this.checkAtEnd(stepper)
-      if ('needs' in attempt || ('declined' in attempt && attempt.declined.code === 'budget-exceeded'))
+      // A chain is solved at an inner level, which cannot update the law of a value drawn around it. A sweep can.
+      const maySweep = 'needs' in attempt && attempt.needs.kind === 'integration' && level.world !== undefined
+      if (
+        ('needs' in attempt && !maySweep) ||
+        ('declined' in attempt && attempt.declined.code === 'budget-exceeded')
+      )
         throw pass.interrupt(attempt)
       const solved = 'solved' in attempt ? attempt.solved : undefined
       if (!solved && this.ways.get(body.code) !== 'replay')
