@@ -8,6 +8,9 @@ import type { Rng } from '../../numeric/random.js'
 import { Scatter, SCATTERED_ATTEMPTS } from '../scatter.js'
 
 const LEAST_ATTEMPTS = 16
+/** Fewer are enough once the runs have taken this many steps, if they make no finite draw. */
+const LEAST_LONG_ATTEMPTS = 6
+const LONG_WORK = 20_000
 const MAX_NEAR_ATTEMPTS = 2000
 /** How many points of weight 0 are tried again with their finite draws summed out. */
 const MAX_SUMS = 50
@@ -66,7 +69,11 @@ export const findStarts = (model: Model, program: PlainDensity, rng: Rng): Start
   }
 
   let firstFault: Error | undefined
-  for (let i = 0; i < (found.length > 0 ? LEAST_ATTEMPTS : MAX_NEAR_ATTEMPTS); i++) {
+  const enough = (): number =>
+    found.length >= LEAST_LONG_ATTEMPTS && program.totalWork > LONG_WORK && !program.hasChosen
+      ? LEAST_LONG_ATTEMPTS
+      : LEAST_ATTEMPTS
+  for (let i = 0; i < (found.length > 0 ? enough() : MAX_NEAR_ATTEMPTS); i++) {
     const fault = attempt(near(rng, i))
     firstFault ??= fault
   }

@@ -9,14 +9,15 @@ import { findStarts } from './starts.js'
 const FIRST_INVESTIGATIONS = 50
 const LATER_INTERVAL = 10
 
-/** The best start among the first two, among the next four, and among the rest. */
+/** The best start among the first two, among the next few, and among the rest. */
 const chooseStarts = (found: ReadonlyArray<Start>): Float64Array[] => {
   const best = (from: number, to: number): Start[] =>
     found
       .slice(from, to)
       .sort((a, b) => b.logDensity - a.logDensity)
       .slice(0, 1)
-  return [...best(0, 2), ...best(2, 6), ...best(6, found.length)].map(({ point }) => point)
+  const middle = found.length > 6 ? 6 : 4
+  return [...best(0, 2), ...best(2, middle), ...best(middle, found.length)].map(({ point }) => point)
 }
 
 /** The log density that a chain explores, with where it may start and what its errors mean. */

@@ -1,7 +1,7 @@
-import { drawNormal } from '../../distributions/draws/normal.js'
 import type { Rng } from '../../numeric/random.js'
+import { zeroRows } from '../../numeric/rows.js'
 import type { Tolerance } from '../tolerance.js'
-import { Metric } from './metric.js'
+import { MAX_RANK, Metric } from './metric.js'
 import type { Target } from './target.js'
 
 /** A trajectory doubles at most this many times. */
@@ -10,15 +10,20 @@ export const MAX_DEPTH = 10
 const DIVERGENT = 1000
 const ORIGIN = 2 ** MAX_DEPTH
 
+const momentumLength = (size: number): number => size + Math.min(size, MAX_RANK)
+
 /** A point with its log density and gradient. */
 export class State {
   logDensity: number = 0
   readonly point: Float64Array
   readonly gradient: Float64Array
+  /** At an end of the trajectory: the gradient as the metric turns it into a change of momentum. */
+  force: Float64Array
 
   constructor(size: number) {
     this.point = new Float64Array(size)
     this.gradient = new Float64Array(size)
+    this.force = new Float64Array(momentumLength(size))
   }
 
   copy(other: State): void {
@@ -33,7 +38,7 @@ export class State {
 
 /**
  * The No-U-Turn sampler, with multinomial choice along the trajectory (Betancourt, 2017). Momenta are in the
- * coordinates that the metric makes standard, and are numbered by time, from `ORIGIN`.
+ * metric's form, and are numbered by time, from `ORIGIN`.
  */
 export class Trajectory {
   current: State
@@ -49,6 +54,7 @@ export class Trajectory {
   private readonly momenta: Float64Array[] = new Array<Float64Array>(2 * ORIGIN)
   /** The sum of the momenta up to each time, less a constant. */
   private readonly sums: Float64Array[] = new Array<Float64Array>(2 * ORIGIN)
+  private spareForce: Float64Array
   private energy: number = 0
   private leaps: number = 0
 
@@ -62,6 +68,7 @@ export class Trajectory {
     this.candidate = new State(size)
     this.earliest = new State(size)
     this.latest = new State(size)
+    this.spareForce = new Float64Array(momentumLength(size))
     state.point.set(start)
     state.logDensity = target.evaluate(state.point, state.gradient)
     this.metric = new Metric(
@@ -100,12 +107,12 @@ export class Trajectory {
   }
 
   private launch(): void {
-    const momentum = this.momenta[ORIGIN]
-    let kinetic = 0
-    for (let i = 0; i < momentum.length; i++) kinetic += (momentum[i] = drawNormal(this.rng)) ** 2
-    this.energy = kinetic / 2 - this.current.logDensity
-    this.earliest.copy(this.current)
-    this.latest.copy(this.current)
+    const { metric, current, earliest, latest } = this
+    this.energy = metric.draw(this.rng, this.momenta[ORIGIN]) - current.logDensity
+    earliest.copy(current)
+    latest.copy(current)
+    metric.force(current.gradient, earliest.force)
+    for (let i = 0; i < metric.weights.length; i++) latest.force[i] = earliest.force[i]
     this.acceptance = this.leaps = 0
   }
 
@@ -141,30 +148,35 @@ export class Trajectory {
     this.reach(next)
     const momentum = momenta[next]
     const signed = direction * step
-    metric.kick(momenta[time], end.gradient, signed / 2, momentum)
-    metric.drift(end.point, momentum, signed)
+    const old = momenta[time]
+    const { force: oldForce } = end
+    metric.drift(end.point, old, oldForce, signed)
     end.logDensity = this.target.evaluate(end.point, end.gradient)
     if (!Number.isFinite(end.logDensity)) {
       if (this.tolerance && end.logDensity !== -Infinity)
         this.target.investigate(this.current.point, end.point, this.tolerance)
       return -Infinity
     }
-    metric.kick(momentum, end.gradient, signed / 2, momentum)
+    const force = (end.force = this.spareForce)
+    this.spareForce = oldForce
+    metric.force(end.gradient, force)
+    const { weights } = metric
     const sum = sums[next]
     const before = sums[time]
-    const crossed = direction > 0 ? momentum : momenta[time]
+    const crossed = direction > 0 ? momentum : old
     let kinetic = 0
-    for (let i = 0; i < momentum.length; i++) {
-      kinetic += momentum[i] * momentum[i]
+    for (let i = 0; i < weights.length; i++) {
+      const pushed = old[i] + 0.5 * signed * (oldForce[i] + force[i])
+      momentum[i] = pushed
+      kinetic += weights[i] * pushed * pushed
       sum[i] = before[i] + direction * crossed[i]
     }
-    return kinetic < Infinity ? this.energy - kinetic / 2 + end.logDensity : -Infinity
+    return Number.isFinite(kinetic) ? this.energy - kinetic / 2 + end.logDensity : -Infinity
   }
 
   private reach(time: number): void {
     if ((this.momenta[time] as Float64Array | undefined) !== undefined) return
-    this.momenta[time] = new Float64Array(this.current.point.length)
-    this.sums[time] = new Float64Array(this.current.point.length)
+    ;[this.momenta[time], this.sums[time]] = zeroRows(2, this.spareForce.length)
   }
 
   /** Tests the whole span, and each half with the nearest point of the other. */
@@ -184,8 +196,9 @@ export class Trajectory {
     const after = this.sums[last]
     let alongStart = 0
     let alongEnd = 0
-    for (let i = 0; i < start.length; i++) {
-      const total = after[i] - before[i] + start[i]
+    const { weights } = this.metric
+    for (let i = 0; i < weights.length; i++) {
+      const total = weights[i] * (after[i] - before[i] + start[i])
       alongStart += total * start[i]
       alongEnd += total * end[i]
     }

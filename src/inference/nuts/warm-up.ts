@@ -1,0 +1,130 @@
+import type { Rng } from '../../numeric/random.js'
+import type { Task } from '../part.js'
+import type { Settings } from '../settings.js'
+import { History } from './history.js'
+import type { Metric } from './metric.js'
+import { StepSize } from './step-size.js'
+import type { Target } from './target.js'
+import { MAX_DEPTH, Trajectory } from './trajectory.js'
+
+/** Until the metric is roughly right, long trajectories are wasted. */
+const EARLY_DRAWS = 50
+const EARLY_DEPTH = 7
+const SCOUT_DRAWS = 42
+const SCOUT_MARGIN = 30
+const FIRST_FIT = 10
+/** The share of warm-up, at its end, that tunes only the step size. */
+const FINAL_SHARE = 0.15
+/** The metric may count as settled after this share of warm-up and this many draws. A shorter final share follows. */
+const SETTLING_SHARE = 0.15
+const SETTLING_DRAWS = 150
+const SETTLED_FINAL_SHARE = 0.1
+/** It has settled if a fit moves no axis's spread by more than this factor. */
+const SETTLED_CHANGE = 1.3
+/** A difference spans this share of an axis's scale. */
+const DIFFERENCE_SHARE = 1e-4
+
+const areAlike = (a: Metric, b: Metric): boolean =>
+  a.scales.every(
+    (_, axis) => Math.abs(Math.log(a.spreadOn(axis) / b.spreadOn(axis))) < Math.log(SETTLED_CHANGE)
+  )
+
+/** The warm-up from one start. It fits the metric at times that grow, and tunes the step size after each. */
+class Tuning {
+  readonly trajectory: Trajectory
+  step: StepSize
+  done: number = 0
+  /** The draws that it will make in all. */
+  length: number
+  /** How far the log density rose between the last two fits. */
+  rise: number = Infinity
+  private readonly history: History = new History()
+  private nextFit: number = FIRST_FIT
+  private lastFit: number
+  private height: number = -Infinity
+  private lastDivergence: number = 0
+
+  constructor(
+    private readonly target: Target,
+    start: Float64Array,
+    private readonly settings: Settings,
+    rng: Rng
+  ) {
+    this.trajectory = new Trajectory(target, start, rng)
+    this.step = new StepSize(this.trajectory, 1, settings.targetAcceptance)
+    this.length = settings.warmup
+    this.lastFit = Math.floor(settings.warmup * (1 - FINAL_SHARE))
+  }
+
+  advance(): void {
+    const { trajectory, step } = this
+    const done = ++this.done
+    trajectory.advance(step.current, done < EARLY_DRAWS ? EARLY_DEPTH : MAX_DEPTH)
+    // A step that is only being tried may diverge on any posterior.
+    if (trajectory.ending === 'diverged' && step.current <= step.settled) this.lastDivergence = done
+    step.learn(trajectory.acceptance)
+    if (done > this.lastFit) return
+    this.history.add(trajectory.current)
+    if (done === this.nextFit) this.fit()
+  }
+
+  /** Suits the target's differences to this metric. */
+  setSpacings(): void {
+    this.target.spacings.set(this.trajectory.metric.scales.map((scale) => DIFFERENCE_SHARE * scale))
+  }
+
+  private fit(): void {
+    const { trajectory, done } = this
+    const { warmup, targetAcceptance } = this.settings
+    const { metric: previous, current } = trajectory
+    trajectory.metric = this.history.metric(previous)
+    this.setSpacings()
+    this.step = new StepSize(trajectory, this.step.settled, targetAcceptance)
+    this.rise = current.logDensity - this.height
+    this.height = current.logDensity
+    this.nextFit = 2.5 * done > this.lastFit ? this.lastFit : Math.ceil(1.6 * done)
+    const mayEnd = done >= Math.max(SETTLING_DRAWS, SETTLING_SHARE * warmup) && done < this.lastFit
+    if (mayEnd && this.lastDivergence < done / 2 && areAlike(previous, trajectory.metric)) {
+      this.lastFit = done
+      this.length = done + Math.ceil(SETTLED_FINAL_SHARE * warmup)
+    }
+  }
+}
+
+/**
+ * Runs a little way from each start, and keeps the first unless a later one does far better. That escapes a
+ * negligible local mode, yet leaves chains free to disagree about modes that matter.
+ */
+function* scout(target: Target, settings: Settings, rng: Rng): Task<Tuning> {
+  const spacings = target.spacings.slice()
+  const margin = SCOUT_MARGIN + spacings.length
+  const heightOf = ({ trajectory }: Tuning): number => trajectory.current.logDensity
+  let chosen: Tuning | undefined
+  for (const start of target.starts) {
+    target.spacings.set(spacings)
+    const tuning = new Tuning(target, start, settings, rng)
+    const leads = (): boolean => chosen === undefined || heightOf(tuning) > heightOf(chosen) + margin
+    const climbs = (): boolean => tuning.rise > Math.sqrt(margin)
+    while (tuning.done < Math.min(SCOUT_DRAWS, settings.warmup >> 2) && (leads() || climbs())) {
+      tuning.advance()
+      yield 0
+    }
+    if (leads()) chosen = tuning
+  }
+  return chosen as Tuning
+}
+
+/** A tuned trajectory, and its step size. Warm-up ends early once the metric has settled. */
+export function* warmUp(
+  target: Target,
+  settings: Settings,
+  rng: Rng
+): Task<{ trajectory: Trajectory; stepSize: number }> {
+  const tuning = yield* scout(target, settings, rng)
+  tuning.setSpacings()
+  while (tuning.done < tuning.length) {
+    tuning.advance()
+    yield tuning.done / (settings.warmup + settings.n)
+  }
+  return { trajectory: tuning.trajectory, stepSize: tuning.step.settled }
+}
