@@ -28,14 +28,15 @@ export function* nuts<A>(model: Model, settings: Settings, rng: Rng): Task<Findi
   const { n, warmup, chains } = settings
   const target = new Target(model, rng)
   const moves = target.starts[0].length > 0
-  const { trajectory, stepSize } = moves
+  const { trajectory, stepSize, curvatureVaries } = moves
     ? yield* warmUp(target, settings, rng)
-    : { trajectory: new Trajectory(target, target.starts[0], rng), stepSize: 1 }
+    : { trajectory: new Trajectory(target, target.starts[0], rng), stepSize: 1, curvatureVaries: false }
   const kept = new Particles<A>('infer', n * chains)
   let [acceptance, divergences, saturations] = [0, 0, 0]
   trajectory.tolerance = new Tolerance(n)
   for (let done = 1; done <= n; done++) {
-    trajectory.advance(stepSize, MAX_DEPTH)
+    // A shorter step now and then frees a chain from a tight place, where the usual one is always rejected.
+    trajectory.advance(curvatureVaries && done % 8 === 0 ? stepSize / 2 : stepSize, MAX_DEPTH)
     const { point, logDensity } = trajectory.current
     acceptance += trajectory.acceptance / n
     if (trajectory.ending === 'diverged') divergences++

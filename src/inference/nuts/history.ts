@@ -38,4 +38,16 @@ export class History {
       previous
     )
   }
+
+  /** The mean square of the gradients for each dimension, under a metric. For a normal posterior's own it is 1. */
+  steepness(metric: Metric): number {
+    const { weights, scales } = metric
+    const force = new Float64Array(weights.length)
+    let total = 0
+    for (const { gradient } of this.draws) {
+      metric.force(gradient, force)
+      for (let i = 0; i < force.length; i++) total += weights[i] * force[i] * force[i]
+    }
+    return total / (this.draws.length * scales.length)
+  }
 }

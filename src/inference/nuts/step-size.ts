@@ -11,8 +11,7 @@ export class StepSize {
   /** It starts from the size, found by halving or doubling `guess`, at which one leap is just acceptable. */
   constructor(
     trajectory: Trajectory,
-    guess: number,
-    private readonly goal: number
+    guess: number
   ) {
     const isSafe = (step: number): boolean => trajectory.tryStep(step) > Math.log(0.8)
     const grows = isSafe(guess)
@@ -26,9 +25,14 @@ export class StepSize {
     return Math.exp(this.logAverage)
   }
 
-  learn(acceptance: number): void {
+  /** Whether the current size is about the settled one, or less. */
+  get isUsual(): boolean {
+    return this.count >= 5 && this.current < 1.3 * this.settled
+  }
+
+  learn(acceptance: number, goal: number): void {
     const count = ++this.count
-    this.error += (this.goal - acceptance - this.error) / (count + 10)
+    this.error += (goal - acceptance - this.error) / (count + 10)
     const log = Math.max(this.centre - (Math.sqrt(count) / 0.1) * this.error, -600)
     this.logAverage += (log - this.logAverage) * count ** -0.75
     this.current = Math.exp(log)

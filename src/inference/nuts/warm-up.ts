@@ -20,7 +20,11 @@ const SETTLING_SHARE = 0.15
 const SETTLING_DRAWS = 150
 const SETTLED_FINAL_SHARE = 0.1
 /** It has settled if a fit moves no axis's spread by more than this factor. */
-const SETTLED_CHANGE = 1.3
+const SETTLED_CHANGE = 1.2
+/** Gradients this much steeper than a normal posterior's show that its curvature varies. So does a divergence. */
+const MOST_STEEPNESS = 1.4
+/** The step size is then tuned for this share of the rejections, as the chain may not yet have met the worst. */
+const CAUTIOUS_SHARE = 1 / 3
 /** A difference spans this share of an axis's scale. */
 const DIFFERENCE_SHARE = 1e-4
 
@@ -38,11 +42,12 @@ class Tuning {
   length: number
   /** How far the log density rose between the last two fits. */
   rise: number = Infinity
+  /** Whether the posterior's curvature has been seen to vary. */
+  curvatureVaries: boolean = false
   private readonly history: History = new History()
   private nextFit: number = FIRST_FIT
   private lastFit: number
   private height: number = -Infinity
-  private lastDivergence: number = 0
 
   constructor(
     private readonly target: Target,
@@ -51,7 +56,7 @@ class Tuning {
     rng: Rng
   ) {
     this.trajectory = new Trajectory(target, start, rng)
-    this.step = new StepSize(this.trajectory, 1, settings.targetAcceptance)
+    this.step = new StepSize(this.trajectory, 1)
     this.length = settings.warmup
     this.lastFit = Math.floor(settings.warmup * (1 - FINAL_SHARE))
   }
@@ -61,8 +66,9 @@ class Tuning {
     const done = ++this.done
     trajectory.advance(step.current, done < EARLY_DRAWS ? EARLY_DEPTH : MAX_DEPTH)
     // A step that is only being tried may diverge on any posterior.
-    if (trajectory.ending === 'diverged' && step.current <= step.settled) this.lastDivergence = done
-    step.learn(trajectory.acceptance)
+    this.curvatureVaries ||= trajectory.ending === 'diverged' && done > EARLY_DRAWS && step.isUsual
+    const rejections = (1 - this.settings.targetAcceptance) * (this.curvatureVaries ? CAUTIOUS_SHARE : 1)
+    step.learn(trajectory.acceptance, 1 - rejections)
     if (done > this.lastFit) return
     this.history.add(trajectory.current)
     if (done === this.nextFit) this.fit()
@@ -75,16 +81,17 @@ class Tuning {
 
   private fit(): void {
     const { trajectory, done } = this
-    const { warmup, targetAcceptance } = this.settings
+    const { warmup } = this.settings
     const { metric: previous, current } = trajectory
     trajectory.metric = this.history.metric(previous)
     this.setSpacings()
-    this.step = new StepSize(trajectory, this.step.settled, targetAcceptance)
+    this.step = new StepSize(trajectory, this.step.settled)
     this.rise = current.logDensity - this.height
     this.height = current.logDensity
     this.nextFit = 2.5 * done > this.lastFit ? this.lastFit : Math.ceil(1.6 * done)
+    this.curvatureVaries ||= done >= SETTLING_DRAWS && this.history.steepness(trajectory.metric) > MOST_STEEPNESS
     const mayEnd = done >= Math.max(SETTLING_DRAWS, SETTLING_SHARE * warmup) && done < this.lastFit
-    if (mayEnd && this.lastDivergence < done / 2 && areAlike(previous, trajectory.metric)) {
+    if (mayEnd && !this.curvatureVaries && areAlike(previous, trajectory.metric)) {
       this.lastFit = done
       this.length = done + Math.ceil(SETTLED_FINAL_SHARE * warmup)
     }
@@ -114,17 +121,24 @@ function* scout(target: Target, settings: Settings, rng: Rng): Task<Tuning> {
   return chosen as Tuning
 }
 
-/** A tuned trajectory, and its step size. Warm-up ends early once the metric has settled. */
+export interface Tuned {
+  readonly trajectory: Trajectory
+  readonly stepSize: number
+  /** Whether no one step size suits the whole posterior. */
+  readonly curvatureVaries: boolean
+}
+
+/** Warm-up ends early once the metric has settled, unless the posterior's curvature varies. */
 export function* warmUp(
   target: Target,
   settings: Settings,
   rng: Rng
-): Task<{ trajectory: Trajectory; stepSize: number }> {
+): Task<Tuned> {
   const tuning = yield* scout(target, settings, rng)
   tuning.setSpacings()
   while (tuning.done < tuning.length) {
     tuning.advance()
     yield tuning.done / (settings.warmup + settings.n)
   }
-  return { trajectory: tuning.trajectory, stepSize: tuning.step.settled }
+  return { trajectory: tuning.trajectory, stepSize: tuning.step.settled, curvatureVaries: tuning.curvatureVaries }
 }
