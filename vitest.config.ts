@@ -12,7 +12,7 @@ const PRODUCT = ['test/*.test.ts', 'test/{examples,parallel}/**/*.test.ts', 'tes
 /** Tests that run many programs or draw many samples. A file's name is enough, so that it may move. */
 const SLOW = [
   'test/{differential,faults}/**/*.test.ts',
-  'test/**/{calibration,generated,methods,pivot,posteriordb,rare-events,weighted}.test.ts',
+  'test/**/{calibration,generated,methods,pivot,posteriordb,race,rare-events,weighted}.test.ts',
   'test/**/{language,real,sample,samples,warnings}.test.ts'
 ]
 

@@ -33,3 +33,11 @@ export const peakMegabytes = () => Math.round(process.resourceUsage().maxRSS / 1
 
 /** A figure to three significant digits. */
 export const figure = (x) => Number(x.toPrecision(3)).toLocaleString('en-US', { maximumFractionDigits: 6 })
+
+/** The processor time of this process so far, on all its threads. */
+export const cpuSeconds = () => {
+  const { user, system } = process.cpuUsage()
+  return (user + system) / 1e6
+}
+
+export const median = (xs) => xs.toSorted((a, b) => a - b)[(xs.length - 1) >> 1]

@@ -14,7 +14,7 @@ export interface Component<A> {
   /** Its path, such as `theta[0]`; `value` for an outcome that is itself a number; `sky = 'sun'` for a text. */
   readonly name: string
   /** Reads it from an outcome. A boolean, or a text's being the named one, is 0 or 1. */
-  readonly of: (outcome: A) => number
+  of(this: void, outcome: A): number
 }
 
 const membersOf = (value: unknown): Readonly<Record<string, unknown>> | ArrayLike<unknown> | undefined => {

@@ -2,6 +2,7 @@ import { wholeNumber } from '../errors/checks.js'
 import { Model } from '../density/model.js'
 import { GiryError } from '../errors/giry-error.js'
 import { audit } from '../machine/audit/index.js'
+import type { Decided, IfHoldsReal } from '../measure/decided.js'
 import { type Measure, nodeOf } from '../measure/measure.js'
 import type { Node } from '../measure/node.js'
 import { createRng, type Rng, splitSeed } from '../numeric/random.js'
@@ -85,11 +86,18 @@ const complete = <A>(task: Task<A>, options: InferOptions): A => {
  * const { mean, mcse } = M.infer(bias, { method: 'nuts', seed: 1 }).summary((p) => p)
  * assert.ok(Math.abs(mean - 3 / 5) < 4 * mcse)
  */
-export const infer = <A>(m: Measure<A>, options: InferOptions): Posterior<A> =>
-  complete(wholeTask<A>(nodeOf(m, 'infer'), settle(options)), options)
+export function infer<A>(m: Measure<A> & IfHoldsReal<A>, options: InferOptions): Posterior<Decided<A>>
+/** The posterior of a program whose outcome holds no `Real`. */
+export function infer<A>(m: Measure<A>, options: InferOptions): Posterior<A>
+export function infer<A>(m: Measure<A>, options: InferOptions): Posterior<A> {
+  return complete(wholeTask<A>(nodeOf(m, 'infer'), settle(options)), options)
+}
 
 /** The same posterior as `infer` gives, computed in short turns so that the event loop keeps running. */
-export const inferAsync = async <A>(m: Measure<A>, options: AsyncInferOptions): Promise<Posterior<A>> => {
+export function inferAsync<A>(m: Measure<A> & IfHoldsReal<A>, options: AsyncInferOptions): Promise<Posterior<Decided<A>>>
+/** The same, for a program whose outcome holds no `Real`. */
+export function inferAsync<A>(m: Measure<A>, options: AsyncInferOptions): Promise<Posterior<A>>
+export async function inferAsync<A>(m: Measure<A>, options: AsyncInferOptions): Promise<Posterior<A>> {
   const task = wholeTask<A>(nodeOf(m, 'inferAsync'), settle(options))
   const report = reporter(options)
   for (let turnEnd = 0; ;) {
@@ -122,7 +130,10 @@ export const inferPart = <A>(m: Measure<A>, options: InferOptions, index: number
 }
 
 /** The posterior that `infer` would give, from each of its parts once, in any order. */
-export const mergeParts = <A>(parts: ReadonlyArray<Part<A>>, options: InferOptions): Posterior<A> => {
+export function mergeParts<A>(parts: ReadonlyArray<Part<A>> & IfHoldsReal<A>, options: InferOptions): Posterior<Decided<A>>
+/** The same, for outcomes that hold no `Real`. */
+export function mergeParts<A>(parts: ReadonlyArray<Part<A>>, options: InferOptions): Posterior<A>
+export function mergeParts<A>(parts: ReadonlyArray<Part<A>>, options: InferOptions): Posterior<A> {
   const settings = settle(options)
   const ordered = parts.toSorted((a, b) => a.index - b.index)
   const count = partsOf(settings)

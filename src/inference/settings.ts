@@ -23,7 +23,7 @@ export interface InferOptions {
   readonly n?: number
   /** Markov chains, four by default; or for `smc` independent filters, one by default. */
   readonly chains?: number
-  /** Draws that tune each chain and are thrown away, 1,000 by default. */
+  /** Draws that tune each chain and are thrown away, 1,000 by default. `nuts` may stop after a quarter. */
   readonly warmup?: number
   /** The acceptance rate that `nuts` tunes its step size for, 0.85 by default. Higher means fewer divergences. */
   readonly targetAcceptance?: number

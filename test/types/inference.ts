@@ -120,3 +120,25 @@ expectTypeOf(
   )
 ).toEqualTypeOf<string>()
 expectTypeOf(M.enumerate(generated).entries[0].value[1]).toEqualTypeOf<'a' | 'b'>()
+
+const fitted = M.gen(function* () {
+  const x = yield* M.symbolic(M.normal(0, 1))
+  const xs = yield* M.vec.iid(2, M.symbolic(M.normal(0, 1)))
+  return { x, xs, rows: [[x]], pair: [x, 'a'] as const, when: new Date(0) }
+})
+const nuts = { method: 'nuts', seed: 1 } as const
+const [draw] = M.infer(fitted, nuts).draws
+expectTypeOf(draw).toEqualTypeOf<{
+  x: number
+  xs: M.Vec<number>
+  rows: number[][]
+  pair: readonly [number, 'a']
+  when: Date
+}>()
+expectTypeOf((await M.inferAsync(M.symbolic(die), nuts)).draws[0]).toEqualTypeOf<number>()
+expectTypeOf(M.mergeParts([M.inferPart(fitted, nuts, 0)], nuts).draws[0].x).toEqualTypeOf<number>()
+export const annotated: M.Posterior<Outcome<typeof fitted>> = M.infer(fitted, nuts)
+export const generic = <A>(m: M.Measure<A>): M.Posterior<A> => M.infer(m, nuts)
+type Tree = { readonly height: M.Real; readonly children: ReadonlyArray<Tree> }
+declare const tree: M.Measure<Tree>
+expectTypeOf(M.infer(tree, nuts).draws[0].children[0].height).toEqualTypeOf<number>()
