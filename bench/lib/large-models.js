@@ -24,7 +24,9 @@ export const gaussianProcess = (points) => {
   const curve = (length, height, noise) =>
     M.multivariateNormal(
       xs.map(() => 0),
-      xs.map((a) => xs.map((b) => height ** 2 * Math.exp(-0.5 * ((a - b) / length) ** 2) + (a === b ? noise ** 2 : 0)))
+      xs.map((a) =>
+        xs.map((b) => height ** 2 * Math.exp(-0.5 * ((a - b) / length) ** 2) + (a === b ? noise ** 2 : 0))
+      )
     )
   const truth = [1.5, 1, 0.3]
   const [ys] = M.sample(curve(...truth), { n: 1, seed: 1 })

@@ -21,7 +21,9 @@ const fitHere = async (name, size, chains) => {
 const fitApart = (name, size, chains) => {
   const args = [...process.execArgv, fileURLToPath(import.meta.url), name, String(size), String(chains)]
   const { seconds, megabytes, ess } = JSON.parse(execFileSync(process.execPath, args, { timeout: 450_000 }))
-  console.log(`${name} of ${size}, ${chains} chains: ${figure(seconds)} s, ${megabytes} MB, least ESS ${figure(ess)}`)
+  console.log(
+    `${name} of ${size}, ${chains} chains: ${figure(seconds)} s, ${megabytes} MB, least ESS ${figure(ess)}`
+  )
   return { seconds, megabytes }
 }
 

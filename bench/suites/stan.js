@@ -64,6 +64,7 @@ const compare = async (names) => {
 
 const args = process.argv.slice(2)
 if (args[0] === '--fit') console.log(JSON.stringify(await fitHere(args[1], args[2], Number(args[3]))))
-else if (!existsSync(race('models.mjs'))) console.log('Skipped, since the folder shared is not beside the checkout')
+else if (!existsSync(race('models.mjs')))
+  console.log('Skipped, since the folder shared is not beside the checkout')
 else if (!hasStan()) console.log('Skipped, since STAN_ENV names no environment with cmdstan')
 else await compare(args.length > 0 ? args : NAMES)

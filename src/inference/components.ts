@@ -14,7 +14,7 @@ export interface Component<A> {
   /** Its path, such as `theta[0]`; `value` for an outcome that is itself a number; `sky = 'sun'` for a text. */
   readonly name: string
   /** Reads it from an outcome. A boolean, or a text's being the named one, is 0 or 1. */
-  of(this: void, outcome: A): number
+  of(this: void, outcome: A): number // eslint-disable-line @typescript-eslint/no-invalid-void-type -- a method is covariant
 }
 
 const membersOf = (value: unknown): Readonly<Record<string, unknown>> | ArrayLike<unknown> | undefined => {

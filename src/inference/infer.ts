@@ -94,7 +94,10 @@ export function infer<A>(m: Measure<A>, options: InferOptions): Posterior<A> {
 }
 
 /** The same posterior as `infer` gives, computed in short turns so that the event loop keeps running. */
-export function inferAsync<A>(m: Measure<A> & IfHoldsReal<A>, options: AsyncInferOptions): Promise<Posterior<Decided<A>>>
+export function inferAsync<A>(
+  m: Measure<A> & IfHoldsReal<A>,
+  options: AsyncInferOptions
+): Promise<Posterior<Decided<A>>>
 /** The same, for a program whose outcome holds no `Real`. */
 export function inferAsync<A>(m: Measure<A>, options: AsyncInferOptions): Promise<Posterior<A>>
 export async function inferAsync<A>(m: Measure<A>, options: AsyncInferOptions): Promise<Posterior<A>> {
@@ -130,7 +133,10 @@ export const inferPart = <A>(m: Measure<A>, options: InferOptions, index: number
 }
 
 /** The posterior that `infer` would give, from each of its parts once, in any order. */
-export function mergeParts<A>(parts: ReadonlyArray<Part<A>> & IfHoldsReal<A>, options: InferOptions): Posterior<Decided<A>>
+export function mergeParts<A>(
+  parts: ReadonlyArray<Part<A>> & IfHoldsReal<A>,
+  options: InferOptions
+): Posterior<Decided<A>>
 /** The same, for outcomes that hold no `Real`. */
 export function mergeParts<A>(parts: ReadonlyArray<Part<A>>, options: InferOptions): Posterior<A>
 export function mergeParts<A>(parts: ReadonlyArray<Part<A>>, options: InferOptions): Posterior<A> {

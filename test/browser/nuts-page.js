@@ -21,7 +21,8 @@ const logistic = (x) => 1 / (1 + Math.exp(-x))
 const regression = M.gen(function* () {
   const b = yield* M.normal(0, 1)
   for (const [x, y] of rows) yield* M.observe(M.bernoulli(logistic(b * x)), y)
-  for (const [x] of rows.slice(0, 100)) yield* M.observe(M.studentT(4, Math.exp(b * x), 1 + Math.log1p(b * b)), 1)
+  for (const [x] of rows.slice(0, 100))
+    yield* M.observe(M.studentT(4, Math.exp(b * x), 1 + Math.log1p(b * b)), 1)
   return b
 })
 

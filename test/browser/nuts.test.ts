@@ -26,7 +26,8 @@ beforeAll(async () => {
       response
         .writeHead(200, { 'content-type': 'text/html', 'content-security-policy': POLICIES[url] })
         .end('<body><script src="/page.js"></script>')
-    else response.writeHead(200, { 'content-type': 'text/javascript; charset=utf-8' }).end(outputFiles[0].text)
+    else
+      response.writeHead(200, { 'content-type': 'text/javascript; charset=utf-8' }).end(outputFiles[0].text)
   })
   await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve))
   browser = await launch()

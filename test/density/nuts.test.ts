@@ -3,7 +3,8 @@ import * as M from 'giry-ts'
 import { afterEach, describe, expect, it, vi } from 'vitest'
 import { expectMean } from '../support/posterior.js'
 
-const nuts = <A>(m: M.Measure<A>, options = {}) => M.infer(m, { method: 'nuts', seed: 1, chains: 2, ...options })
+const nuts = <A>(m: M.Measure<A>, options = {}) =>
+  M.infer(m, { method: 'nuts', seed: 1, chains: 2, ...options })
 const gradientsOf = ({ chains }: M.Posterior<unknown>) => chains.map(({ gradient }) => gradient)
 
 afterEach(() => vi.unstubAllGlobals())

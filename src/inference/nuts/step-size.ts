@@ -9,10 +9,7 @@ export class StepSize {
   private count: number = 0
 
   /** It starts from the size, found by halving or doubling `guess`, at which one leap is just acceptable. */
-  constructor(
-    trajectory: Trajectory,
-    guess: number
-  ) {
+  constructor(trajectory: Trajectory, guess: number) {
     const isSafe = (step: number): boolean => trajectory.tryStep(step) > Math.log(0.8)
     const grows = isSafe(guess)
     this.current = guess

@@ -89,7 +89,8 @@ class Tuning {
     this.rise = current.logDensity - this.height
     this.height = current.logDensity
     this.nextFit = 2.5 * done > this.lastFit ? this.lastFit : Math.ceil(1.6 * done)
-    this.curvatureVaries ||= done >= SETTLING_DRAWS && this.history.steepness(trajectory.metric) > MOST_STEEPNESS
+    this.curvatureVaries ||=
+      done >= SETTLING_DRAWS && this.history.steepness(trajectory.metric) > MOST_STEEPNESS
     const mayEnd = done >= Math.max(SETTLING_DRAWS, SETTLING_SHARE * warmup) && done < this.lastFit
     if (mayEnd && !this.curvatureVaries && areAlike(previous, trajectory.metric)) {
       this.lastFit = done
@@ -129,16 +130,16 @@ export interface Tuned {
 }
 
 /** Warm-up ends early once the metric has settled, unless the posterior's curvature varies. */
-export function* warmUp(
-  target: Target,
-  settings: Settings,
-  rng: Rng
-): Task<Tuned> {
+export function* warmUp(target: Target, settings: Settings, rng: Rng): Task<Tuned> {
   const tuning = yield* scout(target, settings, rng)
   tuning.setSpacings()
   while (tuning.done < tuning.length) {
     tuning.advance()
     yield tuning.done / (settings.warmup + settings.n)
   }
-  return { trajectory: tuning.trajectory, stepSize: tuning.step.settled, curvatureVaries: tuning.curvatureVaries }
+  return {
+    trajectory: tuning.trajectory,
+    stepSize: tuning.step.settled,
+    curvatureVaries: tuning.curvatureVaries
+  }
 }
