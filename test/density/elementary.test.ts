@@ -81,3 +81,17 @@ it.for([
     expect(wrong.slice(0, 5), `${rows} rows`).toEqual([])
   }
 })
+
+it('logGamma and its slope are right to 1e-14, or to as many digits', () => {
+  const isNear = (found: number, expected: number) =>
+    found === expected || Math.abs(found - expected) <= 1e-14 * Math.max(1, Math.abs(expected))
+  for (const rows of [1, 64]) {
+    const at = compiled(Op.logGamma, rows)
+    const wrong = POINTS.filter((x) => x > 1e-300 && x < 1e300).filter((x) => {
+      const [value, slope] = at(x)
+      return !isNear(value, valueOf(Op.logGamma, x, x, 0)) || !isNear(slope, firstSlope(Op.logGamma, x, x, 0))
+    })
+    expect(wrong.slice(0, 5), `${rows} rows`).toEqual([])
+    expect([0, Infinity, NaN, -0.5].map((x) => at(x)[0])).toEqual([Infinity, Infinity, NaN, NaN])
+  }
+})

@@ -35,6 +35,17 @@ export interface Fragments {
 /** Whether a node's constant is one of its fragment's numbers. The factors of a sum follow it. */
 export const hasConstant = (op: number): boolean => op === Op.linear || op === Op.where
 
+/**
+ * A processor overlaps the rows of a short loop, but not those of a long one. So where there are many slow operations,
+ * an operand of one with so many nodes gets a loop of its own. A recurrence, whose levels are deep, would not gain.
+ */
+const LONG_CHAIN = 8
+const SHALLOW = 4
+const MANY_SLOW = 100
+
+const isSlow = (op: number): boolean =>
+  op === Op.logSum || (op >= Op.exp && op <= Op.softplus) || op === Op.logGamma
+
 class Cutter {
   readonly shapes: Map<number, Shape> = new Map()
   readonly calls: number[] = []
@@ -46,6 +57,7 @@ class Cutter {
   private readonly forms: Graph = new Graph(1)
   private readonly formOf: Int32Array
   private readonly sizes: Int32Array
+  private readonly cutsChains: boolean
 
   constructor(
     { graph, terms, weights }: Sum,
@@ -56,6 +68,7 @@ class Cutter {
     this.levels = new Int32Array(size)
     this.formOf = new Int32Array(size)
     this.sizes = new Int32Array(size)
+    this.cutsChains = ops.subarray(0, size).filter(isSlow).length >= MANY_SLOW
     const uses = new Int32Array(size)
     for (const term of terms) uses[term]++
     // A call reads from memory, which counts as a second use.
@@ -81,6 +94,9 @@ class Cutter {
     const { graph, isStored, sizes, levels, forms } = this
     const { starts, operands } = graph
     const [start, end] = [starts[node], starts[node + 1]]
+    if (this.cutsChains && isSlow(graph.ops[node]))
+      for (let k = start; k < end; k++)
+        if (sizes[operands[k]] >= LONG_CHAIN && levels[operands[k]] <= SHALLOW) this.store(operands[k])
     let size = 1
     for (let k = start; k < end; k++) size += isStored[operands[k]] === 1 ? 1 : sizes[operands[k]]
     if (size > this.largest && isComputed) {

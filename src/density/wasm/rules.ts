@@ -69,6 +69,10 @@ export class Rules {
         const lost = excess === undefined ? V.sub(sum, sum) : V.sub(excess, V.sub(sum, one))
         return rule(V.add(V.add(base, lost), log), (g) => [...parts.pull(g)])
       }
+      case Op.logGamma: {
+        const { value, slope } = elementary.logGamma(body, a, (x) => this.elementary('log', x))
+        return rule(value, (g) => [V.mul(g, slope)])
+      }
       case Op.abs:
         return rule(V.abs(a), (g) => [V.select(this.isNegative(a), V.neg(g), g)])
       case Op.max:
