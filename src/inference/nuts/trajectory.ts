@@ -1,5 +1,5 @@
 import type { Rng } from '../../numeric/random.js'
-import { zeroRows } from '../../numeric/rows.js'
+import { copyInto, zeroRows } from '../../numeric/rows.js'
 import type { Tolerance } from '../tolerance.js'
 import { MAX_RANK, Metric } from './metric.js'
 import type { Target } from './target.js'
@@ -27,12 +27,9 @@ export class State {
   }
 
   copy(other: State): void {
-    const { point, gradient } = this
     this.logDensity = other.logDensity
-    for (let i = 0; i < point.length; i++) {
-      point[i] = other.point[i]
-      gradient[i] = other.gradient[i]
-    }
+    copyInto(this.point, other.point)
+    copyInto(this.gradient, other.gradient)
   }
 }
 
@@ -112,7 +109,7 @@ export class Trajectory {
     earliest.copy(current)
     latest.copy(current)
     metric.force(current.gradient, earliest.force)
-    for (let i = 0; i < metric.weights.length; i++) latest.force[i] = earliest.force[i]
+    copyInto(latest.force, earliest.force)
     this.acceptance = this.leaps = 0
   }
 

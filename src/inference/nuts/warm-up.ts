@@ -7,9 +7,9 @@ import { StepSize } from './step-size.js'
 import type { Target } from './target.js'
 import { MAX_DEPTH, Trajectory } from './trajectory.js'
 
-/** Until the metric is roughly right, long trajectories are wasted. */
-const EARLY_DRAWS = 50
-const EARLY_DEPTH = 7
+/** Until the metric is roughly right, long trajectories are wasted. They double 7 times, and once more for each so many draws. */
+const FIRST_DEPTH = 7
+const DRAWS_PER_DEPTH = 180
 const SCOUT_DRAWS = 42
 const SCOUT_MARGIN = 30
 const FIRST_FIT = 10
@@ -47,6 +47,9 @@ class Tuning {
   private readonly history: History = new History()
   private nextFit: number = FIRST_FIT
   private lastFit: number
+  /** The trajectories that were cut short since the last fit. */
+  private saturations: number = 0
+  private lastDivergence: number = 0
   private height: number = -Infinity
 
   constructor(
@@ -64,9 +67,13 @@ class Tuning {
   advance(): void {
     const { trajectory, step } = this
     const done = ++this.done
-    trajectory.advance(step.current, done < EARLY_DRAWS ? EARLY_DEPTH : MAX_DEPTH)
+    const isLate = 2 * done > this.settings.warmup || done > this.lastFit
+    const depth = isLate ? MAX_DEPTH : Math.min(FIRST_DEPTH + Math.floor(done / DRAWS_PER_DEPTH), MAX_DEPTH)
+    trajectory.advance(step.current, depth)
+    if (trajectory.ending === 'saturated') this.saturations++
     // A step that is only being tried may diverge on any posterior.
-    this.curvatureVaries ||= trajectory.ending === 'diverged' && done > EARLY_DRAWS && step.isUsual
+    if (trajectory.ending === 'diverged' && step.isUsual) this.lastDivergence = done
+    this.curvatureVaries ||= this.lastDivergence >= SETTLING_DRAWS
     const rejections = (1 - this.settings.targetAcceptance) * (this.curvatureVaries ? CAUTIOUS_SHARE : 1)
     step.learn(trajectory.acceptance, 1 - rejections)
     if (done > this.lastFit) return
@@ -89,10 +96,13 @@ class Tuning {
     this.rise = current.logDensity - this.height
     this.height = current.logDensity
     this.nextFit = 2.5 * done > this.lastFit ? this.lastFit : Math.ceil(1.6 * done)
-    this.curvatureVaries ||=
-      done >= SETTLING_DRAWS && this.history.steepness(trajectory.metric) > MOST_STEEPNESS
+    // Steep gradients may only mean that the chain was still on its way, so each fit judges them afresh.
+    const isSteep = done >= SETTLING_DRAWS && this.history.steepness(trajectory.metric) > MOST_STEEPNESS
+    this.curvatureVaries = isSteep || this.lastDivergence >= SETTLING_DRAWS
     const mayEnd = done >= Math.max(SETTLING_DRAWS, SETTLING_SHARE * warmup) && done < this.lastFit
-    if (mayEnd && !this.curvatureVaries && areAlike(previous, trajectory.metric)) {
+    const isFree = this.saturations < done / 20 && this.lastDivergence < done / 2
+    this.saturations = 0
+    if (mayEnd && isFree && !this.curvatureVaries && areAlike(previous, trajectory.metric)) {
       this.lastFit = done
       this.length = done + Math.ceil(SETTLED_FINAL_SHARE * warmup)
     }
