@@ -32,7 +32,16 @@ const splitExp = (body: V.Body, given: Code, bias: number): { mantissa: Code; bi
   const z = body.keep(V.mul(r, r))
   const high = V.mul(V.add(z, pool.of(840)), V.mul(z, z))
   const even = body.keep(V.add(high, V.add(V.mul(z, pool.of(75_600)), pool.of(665_280))))
-  const odd = body.keep(V.mul(r, polynomial(body, z, [332_640, 10_080, 42].map((c) => pool.of(c)))))
+  const odd = body.keep(
+    V.mul(
+      r,
+      polynomial(
+        body,
+        z,
+        [332_640, 10_080, 42].map((c) => pool.of(c))
+      )
+    )
+  )
   return { mantissa: V.div(V.add(even, odd), V.sub(even, odd)), biased }
 }
 
@@ -84,7 +93,16 @@ export const log = (body: V.Body, given: Code): Code => {
 }
 
 /** Stirling's series for log Γ and for its derivative, in powers of 1 / z². They are used from `STIRLING_FROM` on. */
-const LOG_GAMMA_SERIES = [1 / 12, -1 / 360, 1 / 1260, -1 / 1680, 1 / 1188, -691 / 360_360, 1 / 156, -3617 / 122_400]
+const LOG_GAMMA_SERIES = [
+  1 / 12,
+  -1 / 360,
+  1 / 1260,
+  -1 / 1680,
+  1 / 1188,
+  -691 / 360_360,
+  1 / 156,
+  -3617 / 122_400
+]
 const STIRLING_FROM = 8
 
 /**
@@ -97,17 +115,38 @@ export const logGamma = (body: V.Body, x: Code, logOf: (x: Code) => Code): { val
   const z = body.keep(V.add(x, V.and(isSmall, pool.of(STIRLING_FROM))))
   // The factors pair off from both ends, as u, u + 6, u + 10 and u + 12.
   const u = body.keep(V.mul(x, V.add(x, pool.of(7))))
-  const ofU = (coefficients: number[]): Code => polynomial(body, u, coefficients.map((c) => pool.of(c)))
+  const ofU = (coefficients: number[]): Code =>
+    polynomial(
+      body,
+      u,
+      coefficients.map((c) => pool.of(c))
+    )
   const product = body.keep(V.select(isSmall, V.mul(u, ofU([720, 252, 28, 1])), pool.of(1)))
   const growth = V.and(isSmall, V.mul(V.add(V.add(x, x), pool.of(7)), ofU([720, 504, 84, 4])))
   const inverse = body.keep(V.div(pool.of(1), z))
   const square = body.keep(V.mul(inverse, inverse))
   const series = (factor: (n: number) => number): Code =>
-    polynomial(body, square, LOG_GAMMA_SERIES.map((c, n) => pool.of(c * factor(n))))
+    polynomial(
+      body,
+      square,
+      LOG_GAMMA_SERIES.map((c, n) => pool.of(c * factor(n)))
+    )
   const logZ = body.keep(logOf(z))
   const main = V.mul(V.sub(z, pool.of(0.5)), V.sub(logZ, pool.of(1)))
-  const rest = V.add(V.mul(inverse, series(() => 1)), pool.of(LOG_ROOT_TWO_PI - 0.5))
-  const fall = V.add(V.mul(inverse, pool.of(0.5)), V.mul(square, series((n) => 2 * n + 1)))
+  const rest = V.add(
+    V.mul(
+      inverse,
+      series(() => 1)
+    ),
+    pool.of(LOG_ROOT_TWO_PI - 0.5)
+  )
+  const fall = V.add(
+    V.mul(inverse, pool.of(0.5)),
+    V.mul(
+      square,
+      series((n) => 2 * n + 1)
+    )
+  )
   return {
     value: V.or(V.sub(V.add(main, rest), logOf(product)), V.less(x, pool.of(0))),
     slope: V.sub(V.sub(logZ, fall), V.div(growth, product))
