@@ -248,6 +248,8 @@ export interface Strategy extends Pick<
   /** As in `VariableSettings`. */
   readonly combines: boolean
   readonly keepsPolygons: boolean
+  /** Whether it `keepsSpans`. That is tried once, before polygons are. */
+  readonly spans: 'untried' | 'on' | 'off'
   /** As in `GeneratorSettings`. */
   readonly replaysLonePaths: boolean
   /** Whether normal draws keep their joint law. That is tried once, if laws of single values have failed. */
@@ -330,6 +332,7 @@ export const jobFor = (node: Node, request: Request, isAudited: boolean = true):
     hasWholeMatches: false,
     combines: true,
     keepsPolygons: false,
+    spans: 'untried',
     replaysLonePaths: true,
     jointNormals: 'untried',
     eliminatesAll: false,
@@ -411,6 +414,7 @@ const pluginsFor = (job: Job, pass: Pass, fixing: Fixing | undefined): Plugins =
     {
       combines,
       keepsPolygons: combines && job.strategy.keepsPolygons,
+      keepsSpans: combines && !fixing && job.strategy.spans === 'on',
       site: fixing?.site,
       limits: VARIABLES
     },
@@ -485,9 +489,9 @@ const changeFor = ({ node, request, strategy }: Job, need: Need): Partial<Strate
     case 'wholeMatches':
       return { hasWholeMatches: true }
     case 'separateValues':
-      return request.report.hasUniformPairs && !strategy.keepsPolygons && strategy.combines
-        ? { keepsPolygons: true }
-        : { combines: false }
+      if (!strategy.combines || strategy.keepsPolygons) return { combines: false }
+      if (request.report.hasExtremes && strategy.spans === 'untried') return { spans: 'on' }
+      return request.report.hasUniformPairs ? { spans: 'off', keepsPolygons: true } : { combines: false }
     case 'integration':
       return strategy.eliminatesAll ? { integrates: strategy.integrates ?? need } : { eliminatesAll: true }
     case 'replayedGenerators':

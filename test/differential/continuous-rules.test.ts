@@ -150,6 +150,48 @@ it('gives fractions for the gap between two order statistics', () => {
   }
 })
 
+it('gives fractions for a running minimum and maximum of the draws that are kept', () => {
+  for (let seed = 0; seed < SEEDS; seed++) {
+    const { int, oneOf } = picker(seed)
+    const [length, from, to, share] = [int(2, 9), int(0, 4) / 10, int(6, 10) / 10, int(1, 9) / 10]
+    const keeps = oneOf([1, 0.5])
+    const stretched = ([lo, hi], x) => (x > from && x < to ? [Math.min(lo, x), Math.max(hi, x)] : [lo, hi])
+    const step = (ends) =>
+      M.gen(function* () {
+        const x = yield* M.uniform(0, 1)
+        if (yield* M.bernoulli(keeps)) return stretched(ends, x)
+        yield* M.observe(M.bernoulli(0.5), true)
+        return ends
+      })
+    const ends = oneOf([
+      M.iterate(length, [Infinity, -Infinity], step),
+      M.gen(function* () {
+        let found = [Infinity, -Infinity]
+        for (let i = 0; i < length; i++) found = yield* step(found)
+        return found
+      })
+    ])
+    const isNarrow = ([lo, hi]) => hi < lo || (hi - lo) / (Math.round(10 * (to - from)) / 10) <= share
+    const kept = (keeps * (to - from)) / (keeps + (1 - keeps) / 2)
+    const narrow = (k) => (k < 2 ? 1 : k * share ** (k - 1) - (k - 1) * share ** k)
+    const truth = sum(
+      range(length + 1).map((k) => choose(length, k) * kept ** k * (1 - kept) ** (length - k) * narrow(k))
+    )
+    expectFraction(M.probability(ends, isNarrow, EXACT), truth, 11, seed)
+  }
+})
+
+it('takes the range of draws from different laws for no span', () => {
+  const rangeOf = (xs) => Math.max(...xs) - Math.min(...xs)
+  const [flat, rising] = [M.beta(1, 1), M.beta(2, 1)]
+  // The maximum has the cdf x^7, and the minimum the tail (1 - x)^3 (1 - x^2)^2. Six standard errors are allowed.
+  const truth = 7 / 8 - sum(nodes(20).map(([x, weight]) => weight * (1 - x) ** 3 * (1 - x * x) ** 2))
+  const { value } = M.expectation(M.sequenceArray([flat, flat, rising, flat, rising]), rangeOf, { n: 20_000 })
+  expect(Math.abs(value - truth)).toBeLessThan(0.008)
+  const tails = [M.normal(0, 1), M.normal(0, 1), M.laplace(0, 1), M.laplace(0, 1), M.laplace(0, 1)]
+  expect(M.expectation(M.sequenceArray(tails), rangeOf, { n: 100 }).kind).toBe('sampled')
+})
+
 it('keeps a regression in closed form, whatever form its observations take', () => {
   for (const form of FORMS) {
     const line = M.flatMap(([a, b]) => {

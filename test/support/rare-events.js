@@ -32,6 +32,16 @@ export const rareEvents = (M) => {
       tail(5) + tail(7.5 / Math.SQRT2)
     ),
     'the greatest of 20': event(normals(20), (xs) => Math.max(...xs) > 5.5, 1 - (1 - tail(5.5)) ** 20),
+    'any of 12 pairs': event(
+      normals(24),
+      (xs) => range(12).some((i) => xs[i] + xs[i + 12] > 7.5),
+      1 - (1 - tail(7.5 / Math.SQRT2)) ** 12
+    ),
+    'the longest of 60 waits': event(
+      M.replicate(60, M.exponential(1)),
+      (xs) => Math.max(...xs) > 20,
+      -Math.expm1(60 * Math.log1p(-Math.exp(-20)))
+    ),
     'the least of 8': event(normals(8), (xs) => Math.min(...xs) > 1.2, tail(1.2) ** 8),
     'far from the centre': event(normals(10), (xs) => squares(xs) > 56, poisson(28, range(5))),
     'near the centre': event(normals(10), (xs) => squares(xs) < 0.2, poisson(0.1, range(20).slice(5))),

@@ -46,6 +46,8 @@ export class Report {
   hasNormals: boolean = false
   /** Whether it has replaced two uniform values by one. */
   hasUniformPairs: boolean = false
+  /** Whether it has replaced two continuous values by their maximum or minimum. */
+  hasExtremes: boolean = false
   /** Whether a compiled generator was replayed because it had not branched for a long time. */
   hasLonePaths: boolean = false
   largestTable: number = 0

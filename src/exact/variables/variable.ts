@@ -79,6 +79,8 @@ export interface VariableSettings {
   readonly combines: boolean
   /** Whether two uniform ones are kept as a point of a polygon, so that both can be used again. */
   readonly keepsPolygons: boolean
+  /** Whether maxima and minima are put off, so that both can be taken of the same draws. */
+  readonly keepsSpans: boolean
   /** During numeric integration: where those that are needed as numbers are fixed. */
   readonly site: Site | undefined
   readonly limits: {

@@ -2,7 +2,7 @@
 import { drawIndex } from '../../distributions/draws/integer.js'
 import { drawNormal } from '../../distributions/draws/normal.js'
 import type { Rng } from '../../numeric/random.js'
-import type { Point, PointRuns } from './runs.js'
+import { mostExtreme, type Point, type PointRuns } from './runs.js'
 
 /** Changes a point in a way that leaves the standard normal law as it is. `size` is in (0, 1]. */
 type Move = (point: Point, size: number, rng: Rng) => void
@@ -19,8 +19,7 @@ const redraw: Move = (point, size, rng) => {
 
 /** An event often has parts that mirror each other, or that differ in which draw is extreme. */
 const jump: Move = (point, _, rng) => {
-  let extreme = 0
-  for (let i = 1; i < point.length; i++) if (Math.abs(point[i]) > Math.abs(point[extreme])) extreme = i
+  const extreme = mostExtreme(point)
   const [kind, other] = [drawIndex(rng, 4), drawIndex(rng, point.length)]
   if (kind === 0) for (let i = 0; i < point.length; i++) point[i] = -point[i]
   else if (kind === 1) point[extreme] = -point[extreme]

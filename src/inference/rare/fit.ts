@@ -2,7 +2,7 @@
 import { cumulative, pick } from '../../machine/choice.js'
 import type { Rng } from '../../numeric/random.js'
 import { Component, Proposal } from './proposal.js'
-import type { Point } from './runs.js'
+import { mostExtreme, type Point } from './runs.js'
 
 export interface Cloud {
   readonly points: ReadonlyArray<Point>
@@ -11,6 +11,7 @@ export interface Cloud {
 
 const ROUNDS = 5
 const MAX_COMPONENTS = 128
+const MAX_SPIKES = 200
 /** A component of fewer effective points is dropped. */
 const LEAST_POINTS = 4
 /** In many dimensions, the noise of fitted figures adds up. Those within so many errors of a simpler one give way to it. */
@@ -98,18 +99,58 @@ const seeded = (points: ReadonlyArray<Point>, count: number, rng: Rng): Proposal
   return new Proposal(components)
 }
 
-/** The mixture whose number of components best predicts the points of chains that it has not seen. */
-export const fitted = (chains: ReadonlyArray<ReadonlyArray<Point>>, rng: Rng): Proposal => {
-  const cloudOf = (points: Point[]): Cloud => ({ points, weights: points.map(() => 1) })
-  const seen = cloudOf(chains.filter((_, i) => i % 4 !== 3).flat())
-  const unseen = chains.filter((_, i) => i % 4 === 3).flat()
-  const most = Math.min(MAX_COMPONENTS, MAX_WORK / (seen.points.length * seen.points[0].length))
-  let [best, bestScore, bestCount]: [Proposal | undefined, number, number] = [undefined, -Infinity, 1]
+/** The mean and the variance of some numbers. */
+const spreadOf = (xs: ReadonlyArray<number>): readonly [number, number] => {
+  const mean = xs.reduce((sum, x) => sum + x, 0) / xs.length
+  return [mean, xs.reduce((sum, x) => sum + (x - mean) ** 2, 0) / xs.length + 1e-3]
+}
+
+/**
+ * A component for each coordinate that could be the one extreme draw, as in a maximum or a sum with heavy tails. They
+ * share their figures, so they need far fewer points than as many free components would.
+ */
+const spiked = (points: ReadonlyArray<Point>): Proposal => {
+  const { length } = points[0]
+  const places = points.map(mostExtreme)
+  const [usualMean, usualVariance] = spreadOf(
+    points.slice(0, 500).flatMap((point, i) => [...point].toSpliced(places[i], 1))
+  )
+  const extremes = points.map((point, i) => point[places[i]])
+  const sides = [1, -1].map((sign) => extremes.filter((z) => sign * z > 0))
+  const common = sides.filter((side) => side.length > points.length / 20)
+  return new Proposal(
+    common.flatMap((side) => {
+      const [mean, variance] = spreadOf(side)
+      const withAt = (place: number, usual: number, own: number): Float64Array =>
+        new Float64Array(length).fill(usual).fill(own, place, place + 1)
+      return Array.from(
+        { length },
+        (_, i) =>
+          new Component(
+            1 / length / common.length,
+            withAt(i, usualMean, mean),
+            withAt(i, usualVariance, variance)
+          )
+      )
+    })
+  )
+}
+
+/** The mixture that best predicts the `unseen` points, which take no other part in it. */
+export const fitted = (points: ReadonlyArray<Point>, unseen: ReadonlyArray<Point>, rng: Rng): Proposal => {
+  const seen = { points, weights: points.map(() => 1) }
+  const { length } = points[0]
+  const scoreOf = (proposal: Proposal): number =>
+    unseen.reduce((sum, point) => sum + proposal.logDensity(point), 0) / unseen.length
+  const most = Math.min(MAX_COMPONENTS, MAX_WORK / (points.length * length))
+  let best = length > 1 && length <= MAX_SPIKES ? spiked(points) : undefined
+  let [bestScore, bestCount] = [best ? scoreOf(best) : -Infinity, 1]
   for (let count = 1; count === 1 || (count <= most && count <= 8 * bestCount); count *= 2) {
-    let proposal = seeded(seen.points, count, rng)
+    let proposal = seeded(points, count, rng)
     for (let round = 0; round < ROUNDS; round++) proposal = refitted(proposal, seen)
-    const score = unseen.reduce((sum, point) => sum + proposal.logDensity(point), 0) / unseen.length
-    if (!best || score > bestScore + LEAST_GAIN) [best, bestScore, bestCount] = [proposal, score, count]
+    const score = scoreOf(proposal)
+    if (!best || score > bestScore + (count > 1 ? LEAST_GAIN : -LEAST_GAIN))
+      [best, bestScore, bestCount] = [proposal, score, count]
   }
-  return refitted(best as Proposal, cloudOf(chains.flat()))
+  return best as Proposal
 }

@@ -20,7 +20,7 @@ const MAX_STEPS = 15_000_000
 const PILOT_RUNS = 100
 /** With fewer plain runs than this, there are too few for each stage. */
 export const LEAST_RUNS_FOR_RARE = 4000
-const LEAST_CHAINS = 24
+const LEAST_CHAINS = 60
 const STEPS_PER_CHAIN = 200
 /** A round fits no more numbers than this. */
 const MAX_KEPT = 2_000_000
@@ -28,6 +28,7 @@ const MAX_KEPT = 2_000_000
 const LEAST_ESS = 60
 /** Runs that threw may hold this share of the answer. */
 const MAX_FAILED_SHARE = 1e-3
+const MAX_UNREACHED_SHARE = 0.4
 const Z_95 = 1.96
 
 const NOTE =
@@ -84,8 +85,14 @@ const tempered = (logWeights: ReadonlyArray<number>): Float64Array => {
   }
 }
 
-/** A proposal that has been fitted to the runs that meet the event. Nothing if none was found. */
-const proposalFor = (runs: PointRuns, usualLength: number, effort: number): Proposal | undefined => {
+/** A proposal, and points of the event that it was not fitted to. */
+interface Fit {
+  readonly proposal: Proposal
+  readonly unseen: ReadonlyArray<Point>
+}
+
+/** Fits a proposal to the runs that meet the event. Nothing if none was found. */
+const fitFor = (runs: PointRuns, usualLength: number, effort: number): Fit | undefined => {
   const count = Math.max(LEAST_CHAINS, Math.floor((effort * SHARES.chains) / STEPS_PER_CHAIN))
   const groups = findHits(runs, usualLength, effort * SHARES.search, count / 2)
   if (groups.length === 0) return undefined
@@ -95,7 +102,9 @@ const proposalFor = (runs: PointRuns, usualLength: number, effort: number): Prop
   }).filter((points) => points.length > 0)
   if (chains.length < LEAST_CHAINS / 2) return undefined
   // The chains say where the parts of the event are, and only weighted runs say how much each holds.
-  const first = fitted(chains, runs.noise)
+  const cut = Math.ceil(chains.length / 4)
+  const unseen = chains.slice(0, cut).flat()
+  const first = fitted(chains.slice(cut).flat(), unseen, runs.noise)
   const point = new Float64Array(chains[0][0].length)
   let latest = first
   for (let round = 0; round < ROUNDS; round++) {
@@ -110,8 +119,13 @@ const proposalFor = (runs: PointRuns, usualLength: number, effort: number): Prop
     }
     if (points.length >= 2 * LEAST_ESS) latest = refitted(latest, { points, weights: tempered(logWeights) })
   }
-  return defended(latest, first)
+  return { proposal: defended(latest, first), unseen }
 }
+
+/** The share of the event that the proposal hardly reaches, where one run would have moved the total. */
+const unreachedShare = (runs: PointRuns, { proposal, unseen }: Fit, logTotal: number): number =>
+  unseen.filter((point) => runs.logShareAt(point) + proposal.logRatio(point) > logTotal - Math.log(LEAST_ESS))
+    .length / unseen.length
 
 /** The mean of the weighted excess. Nothing if runs that threw, or that hold fewer densities, could matter. */
 const excessOf = (
@@ -153,17 +167,23 @@ export const rareMean = (question: RareQuestion, plain: PlainRuns, rng: Rng): An
   }
   const effort = Math.min(plain.runs, (Math.max(MAX_STEPS, plain.steps / 2) * PILOT_RUNS) / steps)
   if (!runs.hasContinuousDraws || effort < LEAST_RUNS_FOR_RARE) return undefined
-  const proposal = proposalFor(runs, usualLength, effort)
-  const evidence = proposal && evidenceOf(runs, Math.ceil(effort * SHARES.evidence))
-  if (!proposal || !evidence || !(evidence.ess >= LEAST_ESS)) return undefined
-  const excess = excessOf(runs, proposal, Math.ceil(effort * SHARES.last), evidence.densities)
+  const fit = fitFor(runs, usualLength, effort)
+  const evidence = fit && evidenceOf(runs, Math.ceil(effort * SHARES.evidence))
+  if (!fit || !evidence || !(evidence.ess >= LEAST_ESS)) return undefined
+  const count = Math.ceil(effort * SHARES.last)
+  const excess = excessOf(runs, fit.proposal, count, evidence.densities)
   if (!excess || !(excess.ess >= LEAST_ESS)) return undefined
   const unit = Math.exp(excess.logUnit - evidence.logUnit)
   if (!(unit > 0 && unit < Infinity)) return undefined
   const error = Math.hypot(excess.error, excess.mean * evidence.error)
   // Weights are skewed, so a sample that lacks the largest has both a low mean and a low spread.
   const half = Z_95 * error * (1 + 2 / Math.sqrt(Math.min(excess.ess, evidence.ess)))
-  const [value, lower, upper] = [0, -half, half].map(
+  const unreached = unreachedShare(runs, fit, excess.logUnit + Math.log(count))
+  if (unreached > MAX_UNREACHED_SHARE) return undefined
+  // The share comes from few points, so twice as much is allowed for.
+  const beyond = (2 * unreached) / (1 - 2 * unreached)
+  const [below, above] = [excess.mean < 0.999 ? beyond : 0, excess.mean > -0.999 ? beyond : 0]
+  const [value, lower, upper] = [0, -half - below, half + above].map(
     (offset) => question.usual + unit * (excess.mean + offset)
   )
   return withNotes(sampledAnswer(value, lower, upper), [NOTE])

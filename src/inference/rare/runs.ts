@@ -10,6 +10,13 @@ import { quantileAt, QuantileTables } from './quantiles.js'
 /** One standard normal number for each random choice of a run, in order. */
 export type Point = Float64Array
 
+/** The place of the coordinate that is furthest from 0. */
+export const mostExtreme = (point: Point): number => {
+  let place = 0
+  for (let i = 1; i < point.length; i++) if (Math.abs(point[i]) > Math.abs(point[place])) place = i
+  return place
+}
+
 /** What a quantile costs, in steps, and the most that it may. */
 const QUANTILE_STEPS = 30
 const MAX_QUANTILE_STEPS = 2000

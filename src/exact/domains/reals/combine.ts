@@ -90,6 +90,7 @@ export const combine = (operation: BinaryOperation, a: Drawn, b: Drawn): Drawn |
   const order = isExtreme ? evidentOrder(a, b) : undefined
   if (order !== undefined) return order < 0 === (operation === 'max') ? b : a
   if (operation === 'pow' || mustFix(a, b)) return undefined
+  a.pass.report.hasExtremes ||= isExtreme
   if (isExtreme) return consume(a, b, (first, second) => new Extreme(first, second, operation === 'max'))
   if (operation === 'mul' || operation === 'div') return product(a, b, operation === 'div')
   return consume(a, operation === 'sub' ? negate(b) : b, sumOf)

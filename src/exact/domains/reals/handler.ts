@@ -13,6 +13,7 @@ import { combine, compareApart, mustFix, withTied } from './combine.js'
 import { LogOfCurve, withLogs } from './logarithms.js'
 import { inPlane, Linear } from './polygons.js'
 import { comparePolynomials, Curve, hasPolynomialLaw, withPolynomials } from './polynomials.js'
+import { compareSpans, type PlainExtreme, withSpans } from './spans.js'
 
 /** Another domain's way to order two values. Nothing where it does not apply. */
 export type Ordering = (a: Drawn, b: Drawn) => number | undefined
@@ -23,6 +24,9 @@ export class ExactReals implements RealHandler {
     private readonly variables: Variables,
     private readonly ordering: Ordering
   ) {}
+
+  private readonly plainExtreme: PlainExtreme = (direction, a, b) =>
+    this.binaryAlone(direction, this.settle(a), this.settle(b))
 
   private point(x: Scalar): Point {
     return pointAt(x, this.variables.pass.exact)
@@ -49,6 +53,8 @@ export class ExactReals implements RealHandler {
   }
 
   compare(first: Real, second: Real): number {
+    const order = this.variables.settings.keepsSpans ? compareSpans(first, second) : undefined
+    if (order !== undefined) return order
     const gap = this.variables.settings.keepsPolygons ? inPlane('sub', first, second) : undefined
     if (gap !== undefined) return gap instanceof Linear ? gap.sign() : this.compare(gap, 0)
     const [x, y] = [this.operand(first), this.operand(second)]
@@ -141,9 +147,10 @@ export class ExactReals implements RealHandler {
     return withPolynomials(operation, x, y) ?? this.binaryAlone(operation, ...this.apart(x, y))
   }
 
-  /** The result as a function of two uniforms, or as the log of a polynomial, where it is one. */
+  /** The result as a function of two uniforms, as an end of a span, or as the log of a polynomial, where it is one. */
   private keptWhole(operation: BinaryOperation, a: Real, b: Real): Real | undefined {
     if (a instanceof LogOfCurve || b instanceof LogOfCurve) return withLogs(operation, a, b)
+    if (this.variables.settings.keepsSpans) return withSpans(operation, a, b, this.plainExtreme)
     if (!this.variables.settings.keepsPolygons) return undefined
     if (operation !== 'max' && operation !== 'min') return inPlane(operation, a, b)
     const gap = inPlane('sub', a, b)

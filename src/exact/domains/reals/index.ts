@@ -20,6 +20,7 @@ import { drawByChance, drawComponent, scoreByPolynomial } from './chances.js'
 import { mergeReals, mergeRepeats } from './merge.js'
 import { type EvaluateAt, evaluateObserve } from './observe.js'
 import { Curve } from './polynomials.js'
+import { mergeSpans } from './spans.js'
 
 export { ExactReals } from './handler.js'
 export { LawResults, onTheLine } from './law-results.js'
@@ -128,7 +129,12 @@ export class Reals implements Domain {
   }
 
   merge(outcomes: Outcomes, base: World, firstBirth: number): Outcomes {
-    return mergeReals(this.variables, mergeRepeats(this.variables.pass, outcomes, base), base, firstBirth)
+    const { variables } = this
+    const merged = mergeRepeats(variables.pass, outcomes, base)
+    // A blend would hide that a draw has the same law as those that come later.
+    return variables.settings.keepsSpans
+      ? mergeSpans(merged, base, firstBirth)
+      : mergeReals(variables, merged, base, firstBirth)
   }
 
   finish(outcome: unknown, world: World): unknown {
