@@ -3,10 +3,10 @@
 import { execFileSync } from 'node:child_process'
 import { fileURLToPath } from 'node:url'
 import { filteredTrack, TRACK } from '../../test/support/kalman.js'
-import { agree, figure, peakMegabytes, time } from '../lib/measure.js'
+import { agree, figure, peakMegabytes } from '../lib/measure.js'
 
 const STEPS = 10_000
-const PROCESSES = 5
+const PROCESSES = 3
 
 /** The answer, and icepool 2.2.2's milliseconds. */
 const rows = {
@@ -20,11 +20,22 @@ const rows = {
   kalman: [filteredTrack(STEPS).mean[0]]
 }
 
+/** The milliseconds of one call: by the clock, or on the processors if the machine is so busy that those are fewer. */
+const timed = (run) => {
+  const [clock, used] = [performance.now(), process.cpuUsage()]
+  const answer = run(TRACK, STEPS)
+  const { user, system } = process.cpuUsage(used)
+  return { answer, ms: Math.min(performance.now() - clock, (user + system) / 1000 || Infinity) }
+}
+
 const measureRow = async (url, name) => {
   const run = (await import(url)).default[name]
-  const { ms, firstMs, value } = time(() => run(TRACK, STEPS), { seconds: 0.5 })
-  agree(name, value.value, rows[name][0], 1e-8)
-  return { ms, firstMs, kind: value.kind, megabytes: peakMegabytes() }
+  const { answer, ms: firstMs } = timed(run)
+  const megabytes = peakMegabytes()
+  agree(name, answer.value, rows[name][0], 1e-8)
+  const count = Math.max(1, Math.min(101, Math.floor(2000 / firstMs)))
+  const times = Array.from({ length: count }, () => timed(run).ms).sort((a, b) => a - b)
+  return { ms: times[count >> 1], firstMs, kind: answer.kind, megabytes }
 }
 
 if (process.env.MODELS) console.log(JSON.stringify(await measureRow(process.env.MODELS, process.argv[2])))
