@@ -2,6 +2,7 @@
 // node bench/suites/stan.js [NAME...] runs the named models only.
 import { execFileSync } from 'node:child_process'
 import { existsSync, readFileSync } from 'node:fs'
+import { setTimeout } from 'node:timers/promises'
 import { fileURLToPath } from 'node:url'
 import * as M from '../../dist/index.js'
 import { prepare } from '../lib/load.js'
@@ -15,8 +16,10 @@ const problem = (name) => JSON.parse(readFileSync(race(`${name}.json`), 'utf8'))
 /** Our rate for a model that this process has not met, and then for the same model again. */
 const fitHere = async (url, name, seed) => {
   const models = await import(url)
-  const fit = (name, seed) => {
+  const fit = async (name, seed) => {
     const { data, reference } = problem(name)
+    // V8's own threads are still compiling for the work before this.
+    await setTimeout(300)
     const start = cpuSeconds()
     const posterior = M.infer(models[name](data), { method: 'nuts', seed, chains: 2 })
     const seconds = cpuSeconds() - start
@@ -27,8 +30,8 @@ const fitHere = async (url, name, seed) => {
     })
     return Math.min(...sizes) / seconds
   }
-  fit(name === 'radon' ? 'garch' : 'radon', 0)
-  return [fit(name, seed), fit(name, seed + 3)]
+  await fit(name === 'radon' ? 'garch' : 'radon', 0)
+  return [await fit(name, seed), await fit(name, seed + 3)]
 }
 
 const fitApart = (url, name, seed) => {

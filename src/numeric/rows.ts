@@ -16,12 +16,6 @@ export const zeroRows = (count: number, length: number): Float64Array[] => {
   return rows
 }
 
-/** A short vector is copied sooner by a loop than by a call. */
-export const copyInto = (out: Float64Array, row: Float64Array): void => {
-  if (row.length > 12) out.set(row)
-  else for (let i = 0; i < row.length; i++) out[i] = row[i]
-}
-
 /** Over the length of `a`. Four sums let the processor work on four additions at once. */
 export const dot = (a: Float64Array, b: Float64Array): number => {
   let first = 0

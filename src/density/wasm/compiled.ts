@@ -1,4 +1,3 @@
-import { copyInto } from '../../numeric/rows.js'
 import type { Sum } from '../graph/graph.js'
 import { Interpreter } from '../graph/interpreter.js'
 import type { LogDensity } from '../log-density.js'
@@ -21,7 +20,7 @@ export class Compiled implements LogDensity {
 
   evaluate(point: Float64Array, gradient: Float64Array): number {
     const { run, coordinates, gradient: found, total } = this.assembly
-    copyInto(coordinates, point)
+    coordinates.set(point)
     total[0] = total[1] = 0
     run()
     let size = 0

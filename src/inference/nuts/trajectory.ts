@@ -1,5 +1,5 @@
 import type { Rng } from '../../numeric/random.js'
-import { copyInto, zeroRows } from '../../numeric/rows.js'
+import { zeroRows } from '../../numeric/rows.js'
 import type { Tolerance } from '../tolerance.js'
 import { MAX_RANK, Metric } from './metric.js'
 import type { Target } from './target.js'
@@ -28,8 +28,8 @@ export class State {
 
   copy(other: State): void {
     this.logDensity = other.logDensity
-    copyInto(this.point, other.point)
-    copyInto(this.gradient, other.gradient)
+    this.point.set(other.point)
+    this.gradient.set(other.gradient)
   }
 }
 
@@ -109,7 +109,7 @@ export class Trajectory {
     earliest.copy(current)
     latest.copy(current)
     metric.force(current.gradient, earliest.force)
-    copyInto(latest.force, earliest.force)
+    latest.force.set(earliest.force)
     this.acceptance = this.leaps = 0
   }
 

@@ -44,6 +44,8 @@ class Tuning {
   rise: number = Infinity
   /** Whether the posterior's curvature has been seen to vary. */
   curvatureVaries: boolean = false
+  /** Of the gradients, at the last fit. It is near 1 once a chain has reached a posterior that is roughly normal. */
+  steepness: number = Infinity
   private readonly history: History = new History()
   private nextFit: number = FIRST_FIT
   private lastFit: number
@@ -96,8 +98,9 @@ class Tuning {
     this.rise = current.logDensity - this.height
     this.height = current.logDensity
     this.nextFit = 2.5 * done > this.lastFit ? this.lastFit : Math.ceil(1.6 * done)
+    this.steepness = this.history.steepness(trajectory.metric)
     // Steep gradients may only mean that the chain was still on its way, so each fit judges them afresh.
-    const isSteep = done >= SETTLING_DRAWS && this.history.steepness(trajectory.metric) > MOST_STEEPNESS
+    const isSteep = done >= SETTLING_DRAWS && this.steepness > MOST_STEEPNESS
     this.curvatureVaries = isSteep || this.lastDivergence >= SETTLING_DRAWS
     const mayEnd = done >= Math.max(SETTLING_DRAWS, SETTLING_SHARE * warmup) && done < this.lastFit
     const isFree = this.saturations < done / 20 && this.lastDivergence < done / 2
@@ -110,8 +113,9 @@ class Tuning {
 }
 
 /**
- * Runs a little way from each start, and keeps the first unless a later one does far better. That escapes a
- * negligible local mode, yet leaves chains free to disagree about modes that matter.
+ * Runs a little way from each start, and keeps the first unless a later one does far better, or does better
+ * and has arrived sooner. That escapes a negligible local mode, yet leaves chains free to disagree about
+ * modes that matter.
  */
 function* scout(target: Target, settings: Settings, rng: Rng): Task<Tuning> {
   const spacings = target.spacings.slice()
@@ -121,7 +125,11 @@ function* scout(target: Target, settings: Settings, rng: Rng): Task<Tuning> {
   for (const start of target.starts) {
     target.spacings.set(spacings)
     const tuning = new Tuning(target, start, settings, rng)
-    const leads = (): boolean => chosen === undefined || heightOf(tuning) > heightOf(chosen) + margin
+    const leads = (): boolean => {
+      if (chosen === undefined) return true
+      const hasOnlyThisArrived = tuning.steepness < MOST_STEEPNESS && chosen.steepness > MOST_STEEPNESS
+      return heightOf(tuning) > heightOf(chosen) + (hasOnlyThisArrived ? 0 : margin)
+    }
     const climbs = (): boolean => tuning.rise > Math.sqrt(margin)
     while (tuning.done < Math.min(SCOUT_DRAWS, settings.warmup >> 2) && (leads() || climbs())) {
       tuning.advance()
