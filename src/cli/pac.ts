@@ -1,5 +1,5 @@
 import type { Either } from 'fp-ts/lib/Either.js'
-import { MAX_CSV_LENGTH } from '../codec/csv/read-column.js'
+import { MAX_CSV_LENGTH } from '../codec/csv/rows.js'
 import { decodeMeasure, readColumn } from '../codec/index.js'
 import { MAX_SPEC_LENGTH } from '../codec/measure-spec.js'
 import { show } from '../errors/show.js'
