@@ -10,6 +10,7 @@ const layers = [
   ['plugins'],
   ['compiler'],
   ['stump', 'networks', 'testing', 'codec', 'plot'],
+  ['risk'],
   ['query'],
   ['inference'],
   ['density'],

@@ -45,3 +45,4 @@ export {
   tableFromData,
   tableToData
 } from './query/results.js'
+export * from './risk/index.js'

@@ -80,6 +80,7 @@ export const numberReader = (): Reader<Numbers> => {
     normal: ofTwo(M.normal, 'mean, sd'),
     orderedLogistic: callable(M.orderedLogistic, 'x, cuts', number, list(number, 'an array of numbers')),
     pareto: ofTwo(M.pareto, 'scale, shape'),
+    pert: callable(M.pert, 'lo, mode, hi', number, number, number),
     poisson: callable(M.poisson, 'rate', number),
     poissonLog: callable(M.poissonLog, 'logRate', number),
     studentT: callable(M.studentT, 'df, loc, scale', number, number, number),

@@ -39,7 +39,7 @@ export type NumberSpec =
   | readonly ['bernoulliLogit' | 'halfCauchy' | 'halfNormal' | 'poissonLog', ScalarSpec]
   | readonly [OfTwo, ScalarSpec, ScalarSpec]
   | readonly [
-      'betaBinomial' | 'hypergeometric' | 'studentT' | 'triangular',
+      'betaBinomial' | 'hypergeometric' | 'pert' | 'studentT' | 'triangular',
       ScalarSpec,
       ScalarSpec,
       ScalarSpec

@@ -37,3 +37,9 @@ const showAt = (value: unknown, depth: number): string => {
 
 /** A short form of any value, safe to put in a message or a label. */
 export const show = (value: unknown): string => showAt(value, 0)
+
+/** A result that prints as some text, and is otherwise the plain data that it was. */
+export const printingAs = <A extends object>(data: A, textOf: (data: A) => string): A => {
+  const print = { value: (): string => textOf(data) }
+  return Object.defineProperties(data, { toString: print, [INSPECT]: print })
+}

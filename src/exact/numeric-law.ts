@@ -98,9 +98,9 @@ export class NumericLaw extends LawBase {
     return this.meanOf((x) => x, range)
   }
 
-  variance(): number {
+  varianceAnswer(): Answer {
     const mean = this.mean()
-    return this.meanOf((x) => (x - mean) ** 2).value
+    return this.meanOf((x) => (x - mean) ** 2)
   }
 
   private sketch(): Cloud | undefined {

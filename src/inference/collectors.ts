@@ -27,6 +27,12 @@ export interface Conclusion {
 
 const isNoticeable = (share: number, size: number): boolean => share > NOTICEABLE / Math.sqrt(size)
 
+export interface Weighed {
+  readonly xs: Float64Array
+  readonly design: Design
+  readonly logTotal: number
+}
+
 class WeightedNumbers {
   readonly xs: number[] = []
   private readonly logWeights: number[] = []
@@ -36,7 +42,7 @@ class WeightedNumbers {
     this.logWeights.push(logWeight)
   }
 
-  weighed(): { readonly xs: Float64Array; readonly design: Design; readonly logTotal: number } {
+  weighed(): Weighed {
     const { weights, logTotal } = normalized(this.logWeights)
     return { xs: Float64Array.from(this.xs), design: { weights, ess: kishSize(weights) }, logTotal }
   }
@@ -126,5 +132,19 @@ export class MeanCollector implements Collector {
     this.blocks.push(evidenceOf(xs, design))
     this.logTotals.push(logTotal)
     this.open = new WeightedNumbers()
+  }
+}
+
+/** Collects a mean, and keeps every number for other questions. */
+export class KeepingCollector extends WeightedNumbers implements Collector {
+  private readonly mean: MeanCollector = new MeanCollector()
+
+  override add(x: number, logWeight: number): void {
+    super.add(x, logWeight)
+    this.mean.add(x, logWeight)
+  }
+
+  conclude(): Conclusion {
+    return this.mean.conclude()
   }
 }

@@ -4,7 +4,7 @@ import { isRecord } from '../measure/outcome.js'
 import { Rational } from '../numeric/rational.js'
 
 /** The most components that are listed. */
-const MAX_COMPONENTS = 200
+export const MAX_COMPONENTS = 200
 /** The most texts at one path that each count as a number. */
 export const MAX_CATEGORIES = 12
 const MAX_NESTING = 6

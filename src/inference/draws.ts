@@ -11,7 +11,14 @@ import type { Real } from '../measure/unknown.js'
 import { createRng, type Seed } from '../numeric/random.js'
 import { Explorer } from '../sampling/explorer.js'
 import { Forward } from '../sampling/forward.js'
-import { type Collector, type Conclusion, MeanCollector, QuantileCollector } from './collectors.js'
+import {
+  type Collector,
+  type Conclusion,
+  KeepingCollector,
+  MeanCollector,
+  QuantileCollector,
+  type Weighed
+} from './collectors.js'
 import { checkedNumber, indicatorOf } from './estimate.js'
 import { hasUnevenObservations } from './ranking.js'
 import { LEAST_RUNS_FOR_RARE, rareMean } from './rare/index.js'
@@ -196,4 +203,17 @@ export const sampledExpectation = <A>(
 export const sampledQuantile = (m: Measure<Real>, p: number, options: SampledOptions = {}): Answer => {
   const read = (outcome: Real): number => checkedNumber('quantile', outcome, true)
   return sampled('quantile', m, read, () => new QuantileCollector(p), options)
+}
+
+/** The mean of a number, with the weighted draws that it came from. */
+export const sampledNumbers = (
+  operation: string,
+  m: Measure<Real>,
+  options: SampledOptions
+): Weighed & { readonly mean: Answer } => {
+  const collectors: KeepingCollector[] = []
+  const newCollector = (): Collector => collectors[collectors.push(new KeepingCollector()) - 1]
+  const mean = sampled(operation, m, (outcome) => checkedNumber(operation, outcome), newCollector, options)
+  // Each set of runs replaces those before it.
+  return { mean, ...(collectors.findLast(({ xs }) => xs.length > 0) as KeepingCollector).weighed() }
 }

@@ -1,3 +1,4 @@
+import { inColumns } from '../errors/columns.js'
 import { INSPECT } from '../errors/show.js'
 import { bulkEss, rhat, tailEss } from './diagnostics/chains.js'
 import { varyingColumns } from './diagnostics/columns.js'
@@ -68,10 +69,5 @@ export const summaryTable = (summaries: ReadonlyArray<NamedSummary>): string[] =
       ...(markov ? [summary.tailEss?.toFixed(0) ?? '', summary.rhat?.toFixed(3) ?? ''] : [])
     ])
   ]
-  const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)))
-  return rows.map((row) =>
-    row
-      .map((cell, column) => (column === 0 ? cell.padEnd(widths[0]) : cell.padStart(widths[column])))
-      .join('  ')
-  )
+  return inColumns(rows)
 }

@@ -36,6 +36,7 @@ const ARGUMENTS = {
   poisson: [3],
   poissonLog: [1],
   studentT: [3, 1, 2],
+  pert: [0, 1, 3],
   triangular: [0, 1, 3],
   uniform: [1, 2],
   uniformFrom: [[1, 1, 4]],

@@ -26,6 +26,7 @@ const LINE: Array<[string, Build, number[], number[]]> = [
   ['gumbel', M.gumbel, [1, 2], [-2, 4]],
   ['weibull', M.weibull, [1.7, 2], [0.3, 4]],
   ['pareto', M.pareto, [2, 3], [2.5, 4]],
+  ['pert', M.pert, [-1, 2, 4], [0, 3]],
   ['triangular', M.triangular, [-1, 2, 4], [0, 3]],
   ['halfNormal', M.halfNormal, [2], [0.3, 4]],
   ['halfCauchy', M.halfCauchy, [2], [0.3, 4]]

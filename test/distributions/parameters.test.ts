@@ -22,6 +22,7 @@ const VALID: Record<string, number[]> = {
   gumbel: [0, 1],
   weibull: [1, 1],
   pareto: [1, 1],
+  pert: [0, 1, 2],
   triangular: [0, 1, 2],
   uniformInt: [0, 1],
   binomial: [1, 0.5],

@@ -109,7 +109,12 @@ const search = (
 }
 
 /** The header of a column of numbers. */
-export const locate = (operation: string, text: string, name: string, delimiter: string | undefined): Header =>
+export const locate = (
+  operation: string,
+  text: string,
+  name: string,
+  delimiter: string | undefined
+): Header =>
   search(
     operation,
     text,

@@ -14,7 +14,11 @@ export interface Column extends ReadonlyArray<number> {
   readonly skipped: ReadonlyArray<number>
 }
 
-const columnOf = (text: string, name: string, { decimal, delimiter, missing = [] }: ColumnOptions): Column => {
+const columnOf = (
+  text: string,
+  name: string,
+  { decimal, delimiter, missing = [] }: ColumnOptions
+): Column => {
   const header = locate('readColumn', text, name, delimiter)
   const place = placeOf(header, name)
   const values = new Values(name, header, decimal)
@@ -47,6 +51,7 @@ export const readColumn = (
   options: ColumnOptions = {}
 ): Either<GiryError, Column> =>
   attempt(() => {
-    if (typeof name !== 'string' || name.trim() === '') throw invalid('readColumn', 'the name', name, 'a header')
+    if (typeof name !== 'string' || name.trim() === '')
+      throw invalid('readColumn', 'the name', name, 'a header')
     return columnOf(csvText('readColumn', csv, options), name, options)
   })

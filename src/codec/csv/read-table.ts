@@ -20,12 +20,20 @@ export type RowOf<C extends Columns> = {
 }
 
 const checkColumns = (columns: unknown): void => {
-  const isRecord = typeof columns === 'object' && columns !== null && !('decode' in columns && 'name' in columns && typeof columns.name === 'string')
+  const isRecord =
+    typeof columns === 'object' &&
+    columns !== null &&
+    !('decode' in columns && 'name' in columns && typeof columns.name === 'string')
   if (!isRecord || Object.keys(columns).length === 0)
     throw invalid('readTable', 'columns', columns, 'a record of codecs, such as { height: t.number }')
   for (const [name, codec] of Object.entries(columns))
     if (name.trim() === '' || typeof (codec as Partial<CellCodec> | undefined)?.decode !== 'function')
-      throw invalid('readTable', `the column ${show(name)}`, codec, 'an io-ts codec under a header, such as t.number')
+      throw invalid(
+        'readTable',
+        `the column ${show(name)}`,
+        codec,
+        'an io-ts codec under a header, such as t.number'
+      )
 }
 
 /** The rows below a header that holds all of `columns`. */
@@ -43,7 +51,9 @@ export const rowsOf = (text: string, header: Header, columns: Columns, options: 
   visitRows(text, header, { filled, blank: (row) => void filled([], row) })
   if (count === 0) throw badInput('readTable', 'the file has a header, but no rows below it')
   const cells = typed.map((column) => column.finish())
-  return Array.from({ length: count }, (_, row) => Object.fromEntries(names.map((name, i) => [name, cells[i][row]])))
+  return Array.from({ length: count }, (_, row) =>
+    Object.fromEntries(names.map((name, i) => [name, cells[i][row]]))
+  )
 }
 
 /**

@@ -54,7 +54,10 @@ const eachRow = (text: string, header: Header, visit: (cells: string[], row: num
       if (++row > MAX_ROWS) throw badInput(operation, `the file has more than the limit of ${MAX_ROWS} rows`)
       if (row <= header.row + 1) return
       if (errors.some(({ type }) => type === 'Quotes'))
-        throw badInput(`${operation}: row ${row}`, 'a quoted cell is not closed properly. Double any quote inside it')
+        throw badInput(
+          `${operation}: row ${row}`,
+          'a quoted cell is not closed properly. Double any quote inside it'
+        )
       visit(data, row)
     }
   }
@@ -89,5 +92,8 @@ export const visitRows = (text: string, header: Header, { filled, blank }: RowVi
     if (TOTAL.test(last.label)) totals++
   })
   if (totals === 1 && last.gave && TOTAL.test(last.label))
-    throw badInput(`${operation}: row ${last.row}`, `${show(last.label)} marks a summary, not data. Delete that row`)
+    throw badInput(
+      `${operation}: row ${last.row}`,
+      `${show(last.label)} marks a summary, not data. Delete that row`
+    )
 }

@@ -46,5 +46,8 @@ export const readUntypedTable = (csv: string | Uint8Array, options: ColumnOption
   }
   visitRows(text, header, { filled, blank: () => void filled([]) })
   const columns = Object.fromEntries(names.map((name, i) => [name, codecFor(censuses[i])]))
-  return { rows: rowsOf(text, header, columns, options), withGaps: names.filter((_, i) => censuses[i].hasGaps) }
+  return {
+    rows: rowsOf(text, header, columns, options),
+    withGaps: names.filter((_, i) => censuses[i].hasGaps)
+  }
 }

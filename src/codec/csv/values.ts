@@ -26,7 +26,10 @@ export class Values {
   ) {}
 
   private refuse({ row, text }: Cell, problem: string): Error {
-    return badInput(`${this.header.operation}: row ${row}, column ${show(this.name)}`, `${show(text)} ${problem}`)
+    return badInput(
+      `${this.header.operation}: row ${row}, column ${show(this.name)}`,
+      `${show(text)} ${problem}`
+    )
   }
 
   add(row: number, text: string): void {

@@ -191,6 +191,11 @@ export const meanOf = (law: Density): Estimate => {
   return { value: median + shift, error: below.error + above.error + rounding }
 }
 
-/** The variance of a law whose mean is finite. */
-export const varianceOf = (law: Density, mean: number): number =>
-  law.variance() ?? sidesOf(law, mean, 2).reduce((sum, { value }) => sum + value, 0)
+/** The variance of a law whose mean is finite. An error of 0 marks a formula. */
+export const varianceOf = (law: Density, mean: number): Estimate => {
+  const known = law.variance()
+  if (known !== undefined) return { value: known, error: 0 }
+  const [below, above] = sidesOf(law, mean, 2)
+  const value = below.value + above.value
+  return { value, error: Number.isFinite(value) ? below.error + above.error + ROUNDING * value : 0 }
+}

@@ -104,8 +104,9 @@ export class BoundedLaw extends LawBase {
     return this.forMoment('mean', 1).mean()
   }
 
-  variance(): number {
-    return this.forMoment('variance', 2).variance()
+  varianceAnswer(): Answer {
+    const { value, lower, upper } = this.forMoment('variance', 2).varianceAnswer()
+    return { value, kind: 'numeric', lower: lower * (1 - this.slack), upper: upper * (1 + this.slack) }
   }
 
   /** A caller who accepts much unexplored mass accepts fewer digits too. */

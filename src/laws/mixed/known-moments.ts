@@ -2,7 +2,7 @@ import { GiryError } from '../../errors/giry-error.js'
 import type { Polynomial } from '../../measure/polynomial.js'
 import { Weight } from '../../numeric/weight.js'
 import type { BorelSet } from '../../sets/borel.js'
-import { type Doubt, withNotes } from '../answer.js'
+import { closedForm, type Doubt, withNotes } from '../answer.js'
 import { type Point, roughly } from '../continuous/point.js'
 import type { Answer, Atom, Kind, Law } from '../results.js'
 import { mixedMean, mixedVariance, type PartMoments } from './moments.js'
@@ -77,7 +77,7 @@ export interface KnownPart {
 /** The mean and the variance of a law. The variance is absent if rounding has taken its digits. */
 export interface MeanAndVariance {
   mean(): Answer
-  variance(): number | undefined
+  variance(): Answer | undefined
 }
 
 /** Those of a law that has such parts beside its others. Its doubt must be none, unless a total is endless. */
@@ -93,7 +93,7 @@ export const meanAndVariance = (
       weight,
       mean: moments.mean(),
       error: 0,
-      variance: () => moments.variance() as number
+      variance: () => ({ value: moments.variance() as number, error: 0 })
     }))
   ]
   const isEndless = known.some(({ moments }) => moments.limit !== undefined)
@@ -103,8 +103,10 @@ export const meanAndVariance = (
       return withNotes(mixedMean(all(), exact, doubt, [-Infinity, Infinity]), isEndless ? [NEVER_STOPS] : [])
     },
     variance: () => {
-      if (isEndless) return Infinity
-      return known.some(({ moments }) => moments.variance() === undefined) ? undefined : mixedVariance(all())
+      if (isEndless) return closedForm(Infinity)
+      return known.some(({ moments }) => moments.variance() === undefined)
+        ? undefined
+        : mixedVariance(all(), doubt)
     }
   }
 }
@@ -128,8 +130,8 @@ export class LawOfKnownMoments extends LawBase {
     return this.known.mean()
   }
 
-  variance(): number {
-    return this.known.variance() ?? this.whole.variance()
+  varianceAnswer(): Answer {
+    return this.known.variance() ?? this.whole.varianceAnswer()
   }
 
   get kind(): Law['kind'] {

@@ -171,7 +171,7 @@ export class MixedLaw extends LawBase {
     return mixedMean(momentsOfParts(this.parts, this.exact, this.budget), this.exact, this.doubt, range)
   }
 
-  variance(): number {
-    return mixedVariance(momentsOfParts(this.parts, this.exact, this.budget))
+  varianceAnswer(): Answer {
+    return mixedVariance(momentsOfParts(this.parts, this.exact, this.budget), this.doubt)
   }
 }

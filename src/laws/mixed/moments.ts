@@ -1,5 +1,6 @@
+import type { Estimate } from '../../numeric/quadrature.js'
 import { Weight } from '../../numeric/weight.js'
-import { closedForm, type Doubt, meanAnswer, withNotes, zero } from '../answer.js'
+import { closedForm, type Doubt, meanAnswer, numeric, withNotes, zero } from '../answer.js'
 import { meanOf, varianceOf } from '../continuous/moments.js'
 import { type Point, pointAt, roughly, weightOf } from '../continuous/point.js'
 import type { Answer } from '../results.js'
@@ -13,7 +14,7 @@ export interface PartMoments {
   readonly weight: Weight
   readonly mean: Point
   readonly error: number
-  readonly variance: () => number
+  readonly variance: () => Estimate
 }
 
 /** The moments of each part. It refuses if integrating them would take more than `budget` units of work. */
@@ -32,13 +33,13 @@ export const momentsOfParts = (
       weight: atoms.weights[i],
       mean: pointAt(x, exact),
       error: 0,
-      variance: () => 0
+      variance: () => ({ value: 0, error: 0 })
     })),
     ...integerParts.map(({ distribution, weight }) => ({
       weight,
       mean: roughly(distribution.mean() ?? NaN),
       error: distribution.numerics?.meanError() ?? 0,
-      variance: () => distribution.variance() ?? NaN
+      variance: () => ({ value: distribution.variance() ?? NaN, error: 0 })
     })),
     ...pieces.map(({ law, weight }) => {
       const { value, error } = meanOf(law)
@@ -65,17 +66,21 @@ export const mixedMean = (
 }
 
 /** The variance of the whole law: that within the parts, and that between their means. */
-export const mixedVariance = (moments: ReadonlyArray<PartMoments>): number => {
+export const mixedVariance = (moments: ReadonlyArray<PartMoments>, doubt: Doubt): Answer => {
   const mean = moments.reduce((sum, part) => sum + part.weight.toNumber() * part.mean.value, 0)
-  if (!Number.isFinite(mean)) return existing('variance', Math.abs(mean))
+  if (!Number.isFinite(mean)) return closedForm(existing('variance', Math.abs(mean)))
   // What rounding took from the mean matters where the law is far from 0.
   const slip = moments.reduce((sum, part) => sum + part.weight.toNumber() * (part.mean.value - mean), 0)
-  const spread = ({ weight, mean: own, variance }: PartMoments): number =>
-    weight.toNumber() * (variance() + (own.value - mean - slip) ** 2)
-  return existing(
-    'variance',
-    moments.reduce((sum, part) => sum + spread(part), 0)
-  )
+  let [value, error, widest] = [0, 0, 0]
+  for (const part of moments) {
+    const [share, own, offset] = [part.weight.toNumber(), part.variance(), part.mean.value - mean - slip]
+    const spread = own.value + offset ** 2
+    value += share * spread
+    error += share * (own.error + 2 * Math.sqrt(spread) * part.error)
+    widest = Math.max(widest, spread)
+  }
+  if (existing('variance', value) === Infinity) return closedForm(value)
+  return error > 0 || doubt.numeric ? numeric(value, error + 2 * widest * doubt.error) : closedForm(value)
 }
 
 /** What the unexplored mass would add to a moment if it lay as far out as any part, as a share of the moment. */

@@ -34,7 +34,6 @@ export abstract class LawBase implements Law {
   abstract readonly atoms: Iterable<Atom>
   abstract cdf(x: number): number
   abstract sf(x: number): number
-  abstract variance(): number
   abstract mass(x: number): number
   abstract logMass(x: number): number
   abstract density(x: number): number
@@ -42,6 +41,7 @@ export abstract class LawBase implements Law {
   abstract measure(set: BorelSet): Answer
   abstract quantileAnswer(p: number): Answer
   abstract meanAnswer(range?: readonly [number, number]): Answer
+  abstract varianceAnswer(): Answer
 
   /** The share of the mass that was not explored. */
   get unexplored(): number {
@@ -64,6 +64,10 @@ export abstract class LawBase implements Law {
 
   mean(): number {
     return this.meanAnswer().value
+  }
+
+  variance(): number {
+    return this.varianceAnswer().value
   }
 
   toJSON(): { kind: Law['kind']; method: Kind; quantiles: ReadonlyArray<{ p: number; x: number }> } {
