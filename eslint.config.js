@@ -6,7 +6,7 @@ import { layersRule } from './scripts/layers-rule.js'
 
 // Imports point down this list only.
 const layers = [
-  ['cli', 'parallel'],
+  ['cli', 'queue', 'parallel'],
   ['plugins'],
   ['compiler'],
   ['stump', 'networks', 'testing', 'codec', 'plot'],
@@ -52,7 +52,7 @@ const layering = layers.map((folders, depth) => {
     depth >= FIRST_CORE_LAYER && { regex: '^(\\.\\./)+index\\.js$', message },
     depth >= FIRST_LAYER_WITHOUT_NODE && {
       regex: `^(node:.*|${builtinModules.join('|')})$`,
-      message: 'Only cli/, parallel/ and plugins/ may use Node, so that the rest runs in a browser.'
+      message: 'Only cli/, queue/, parallel/ and plugins/ may use Node, so that the rest runs in a browser.'
     }
   ].filter(Boolean)
   return {

@@ -18,7 +18,7 @@ const SLOW = [
 
 const project = (name: string, include: string[], exclude: string[]) => ({
   extends: true as const,
-  test: { name, include, exclude: ['test/browser/**', ...exclude] }
+  test: { name, include, exclude: ['test/{browser,queue}/**', ...exclude] }
 })
 
 export default defineConfig({

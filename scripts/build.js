@@ -123,6 +123,6 @@ compile()
 writeLicences(await vendor())
 await bundleEntries()
 // These find files beside themselves and run only in Node, so they have just the one form.
-for (const folder of ['cli', 'parallel', 'plugins'])
+for (const folder of ['cli', 'parallel', 'plugins', 'queue'])
   rmSync(join(MODULES, folder), { recursive: true, force: true })
 if (existsSync(`dist/${COMMAND}`)) chmodSync(`dist/${COMMAND}`, 0o755)

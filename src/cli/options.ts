@@ -37,6 +37,12 @@ export interface NetworkOptions extends OutputOptions {
   readonly given?: ReadonlyArray<string>
 }
 
+export interface WorkerOptions {
+  readonly redis: string
+  readonly root: string
+  readonly threads?: number
+}
+
 export const decimal = (text: string): number => {
   if (/^[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i.test(text.trim())) return Number(text)
   throw new InvalidArgumentError('It must be a number such as 0.05.')

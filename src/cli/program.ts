@@ -10,7 +10,8 @@ const EXAMPLES = {
     'giry pac --data iris.csv --column petal_length --target 2.5 --epsilon 0.1 --delta 0.05'
   ],
   run: ['giry run model.ts', 'giry run model.ts --method nuts --seed 7 --plot posterior.svg'],
-  network: ['giry network asia.bif --query lung --given smoke=yes --given xray=yes']
+  network: ['giry network asia.bif --query lung --given smoke=yes --given xray=yes'],
+  worker: ['giry worker --redis redis://localhost:6379 --root models']
 }
 
 const examples = (lines: ReadonlyArray<string>): string => `\nExamples:\n  ${lines.join('\n  ')}`
@@ -80,6 +81,17 @@ const addNetwork = (giry: Command): void => {
     )
 }
 
+const addWorker = (giry: Command): void => {
+  giry
+    .command('worker')
+    .description('do the pieces of runs that giry-ts/queue sends')
+    .addOption(new Option('--redis <url>', "the queue's server").env('GIRY_REDIS').makeOptionMandatory())
+    .option('--root <folder>', 'load only the models under this folder', '.')
+    .option('--threads <count>', 'pieces at a time; by default one for each core', parse.whole)
+    .addHelpText('after', examples(EXAMPLES.worker))
+    .action(async (options: parse.WorkerOptions) => (await import('./worker.js')).workerCommand(options))
+}
+
 /** The command line. A wrong call throws a `CommanderError`, after its message is printed. */
 export const program = (): Command => {
   const { version } = createRequire(import.meta.url)('giry-ts/package.json') as { version: string }
@@ -92,6 +104,6 @@ export const program = (): Command => {
     })
     .addHelpText('after', examples(Object.values(EXAMPLES).flat()))
     .addHelpText('after', '\nExit status: 0 for an answer, 1 for bad input or a refusal, 2 for a wrong call.')
-  for (const add of [addPac, addRun, addNetwork]) add(giry)
+  for (const add of [addPac, addRun, addNetwork, addWorker]) add(giry)
   return giry
 }

@@ -1,4 +1,4 @@
-import type { ErrorCode } from '../errors/giry-error.js'
+import { type ErrorCode, GiryError } from '../errors/giry-error.js'
 import type { Part } from '../inference/part.js'
 import type { Settings } from '../inference/settings.js'
 import type { SampleOptions } from '../sampling/index.js'
@@ -36,4 +36,11 @@ export type Reply =
 export interface Progress {
   readonly job: number
   readonly fraction: number
+}
+
+/** The result in a reply. An error in one is thrown, after the name of the `operation` if that is given. */
+export const doneOrThrow = (reply: Reply, operation?: string): Done => {
+  if (!('code' in reply)) return reply
+  const message = operation === undefined ? reply.message : `${operation}: ${reply.message}`
+  throw Object.assign(new GiryError(reply.code, message), { cause: reply.cause })
 }

@@ -3,9 +3,9 @@ import { Piscina } from 'piscina'
 import { wholeNumber } from '../errors/checks.js'
 import { GiryError } from '../errors/giry-error.js'
 import { printable } from '../errors/show.js'
-import type { Done, Job, Progress, Reply, Source, Work } from './job.js'
+import { type Done, doneOrThrow, type Job, type Progress, type Reply, type Source, type Work } from './job.js'
 
-const MAX_WORKERS = 1024
+export const MAX_WORKERS = 1024
 
 /** How a parallel run uses its threads. None of it changes the result. */
 export interface PoolOptions {
@@ -17,7 +17,16 @@ export interface PoolOptions {
   readonly onProgress?: (fraction: number) => void
 }
 
-const died = (operation: string, error: unknown): GiryError =>
+export type Threads = Piscina<Job, Reply>
+
+export const threadsOf = (count: number): Threads =>
+  new Piscina({
+    filename: new URL('./worker.js', import.meta.url).href,
+    minThreads: count,
+    maxThreads: count
+  })
+
+export const died = (operation: string, error: unknown): GiryError =>
   new GiryError(
     'invalid-input',
     `${operation}: a worker died (${printable(error instanceof Error ? error.message : String(error))}). Check ` +
@@ -34,11 +43,7 @@ export const runJobs = async (
   const threads = Math.min(wholeNumber(operation, 'workers', workers, 1, MAX_WORKERS), works.length)
   signal?.throwIfAborted()
   if (threads === 0) return []
-  const pool = new Piscina<Job, Reply>({
-    filename: new URL('./worker.js', import.meta.url).href,
-    minThreads: threads,
-    maxThreads: threads
-  })
+  const pool = threadsOf(threads)
   let stop: (reason: unknown) => void = () => undefined
   const stopped = new Promise<never>((_, reject) => (stop = reject))
   const abort = (): void => stop(signal?.reason)
@@ -57,9 +62,9 @@ export const runJobs = async (
     const reply = await pool.run({ source, work, index }).catch((error: unknown) => {
       throw died(operation, error)
     })
-    if ('code' in reply) throw Object.assign(new GiryError(reply.code, reply.message), { cause: reply.cause })
+    const done = doneOrThrow(reply)
     report({ job: index, fraction: 1 })
-    return reply
+    return done
   }
   pool.on('message', (message: Progress | null | undefined) => message && report(message))
   pool.on('error', (error: unknown) => stop(died(operation, error)))
