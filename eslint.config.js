@@ -10,7 +10,7 @@ const layers = [
   ['plugins'],
   ['compiler'],
   ['stump', 'networks', 'testing', 'codec', 'plot'],
-  ['risk'],
+  ['bayes', 'risk'],
   ['query'],
   ['inference'],
   ['density'],

@@ -14,7 +14,12 @@ const MODULES = 'dist/modules'
 const VENDOR = `${MODULES}/vendor`
 const COMMAND = 'cli/main.js'
 /** These are loaded by their paths. */
-const LOADED_APART = ['parallel/worker.js', 'plugins/hooks.js', 'plugins/compile.js']
+const LOADED_APART = [
+  'parallel/worker.js',
+  'parallel/aside-main.js',
+  'plugins/hooks.js',
+  'plugins/compile.js'
+]
 const VENDORED_IMPORT = /from '(@stdlib\/[\w-]+|flatqueue|fft\.js)'/g
 
 const read = (file) => readFileSync(file, 'utf8')

@@ -21,17 +21,22 @@ export {
   componentsOf,
   countParts,
   type Findings,
+  type FitReport,
   infer,
   inferAsync,
   type InferOptions,
   inferPart,
   mergeParts,
   type Method,
+  optimize,
+  type OptimizeOptions,
+  type Optimum,
   type Part,
   type Posterior,
   type PosteriorChain,
   type Rank,
-  type Summary
+  type Summary,
+  type Transitions
 } from './inference/index.js'
 export { enumerate, type EnumerateOptions, type ExactOptions, law } from './exact/index.js'
 export { type Compilation, explain, type Explanation } from './query/explain.js'

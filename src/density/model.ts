@@ -6,6 +6,7 @@ import { NotFollowed } from '../runtime/boundary.js'
 import { Recording } from './pieces.js'
 import { type Runs, runsAt, type Source } from './record/recorder.js'
 import { Opaque, TooLarge } from './refusals.js'
+import type { DensityOver } from './transforms.js'
 
 const reasonOf = (error: unknown): string => {
   if (error instanceof Opaque) return error.message
@@ -23,7 +24,8 @@ export class Model implements Source {
   constructor(
     readonly node: Node,
     readonly budget: number,
-    readonly rule: DensityRule = 'fewest'
+    readonly rule: DensityRule = 'fewest',
+    readonly over: DensityOver = 'coordinates'
   ) {
     this.audit = audit('infer', node)
   }

@@ -12,7 +12,7 @@ import type { Rng } from '../numeric/random.js'
 import { optionsOfLaw } from './record/options.js'
 import type { Choice } from './record/trail.js'
 import { ChangingDraws, hiddenDensity, isSmooth, needsMh } from './refusals.js'
-import { type Coordinates, onSupport, PLAIN, toLine } from './transforms.js'
+import { type Coordinates, type DensityOver, onSupport, PLAIN, toLine } from './transforms.js'
 
 const MAX_DIMENSION = 100_000
 
@@ -61,7 +61,8 @@ export class PlainDensity extends Machine {
   constructor(
     private readonly node: Node,
     budget: number,
-    densityRule: DensityRule
+    densityRule: DensityRule,
+    private readonly over: DensityOver = 'coordinates'
   ) {
     super('infer', budget)
     this.likelihood = new PlainLikelihood('infer', exactEvaluator, densityRule)
@@ -117,6 +118,7 @@ export class PlainDensity extends Machine {
         this.halted = this.hasFailed = true
         return undefined
       case 'observe':
+        this.journal &&= this.journal.with(node)
         if (this.choices !== undefined) return undefined
         this.totalWork += node.values.length
         this.logDensity += this.likelihood.ofAll(node.source, node.values)
@@ -174,7 +176,9 @@ export class PlainDensity extends Machine {
       const logDensity = (law as Distribution).logDensity(value as never)
       // An infinite density means that the value was rounded onto the end of its support.
       this.logDensity +=
-        logDensity < Infinity && !Number.isNaN(logJacobian) ? logDensity + (logJacobian as number) : -Infinity
+        logDensity < Infinity && !Number.isNaN(logJacobian)
+          ? logDensity + (this.over === 'draws' ? 0 : (logJacobian as number))
+          : -Infinity
     }
     return value
   }

@@ -1,6 +1,6 @@
 import { isFault } from '../machine/faults.js'
-import type { Rng } from '../numeric/random.js'
-import { Draws } from './draws.js'
+import { Journal, type Observation } from '../machine/journal.js'
+import { type Choose, Draws } from './draws.js'
 import { slope } from './graph/routine.js'
 import type { LogDensity } from './log-density.js'
 import type { Model } from './model.js'
@@ -33,7 +33,7 @@ export class ProgramDensity implements LogDensity {
   private hasCounted: boolean = false
 
   constructor(protected readonly model: Model) {
-    this.plain = new PlainDensity(model.node, model.budget, model.rule)
+    this.plain = new PlainDensity(model.node, model.budget, model.rule, model.over)
   }
 
   /** Checks that these runs are of one shape, and records the program at `point`. Call it before the rest. */
@@ -86,12 +86,20 @@ export class ProgramDensity implements LogDensity {
     }
   }
 
-  /** The program's outcome at a point of positive density. `rng` draws back what was summed out. */
-  outcomeAt(point: Float64Array, rng: Rng): unknown {
-    const { pieces, plain } = this
-    if (pieces !== undefined) return pieces.recordingAt(point).draws.at(point, rng, plain)
-    if (!plain.hasChosen) return plain.outcomeAt(point, [])
-    return new Draws(this.model.plainRuns(point)).at(point, rng, plain)
+  /** The program's outcome at a point of positive density. `choose` draws back what was summed out. */
+  outcomeAt(point: Float64Array, choose: Choose): unknown {
+    const draws = this.drawsAt(point)
+    return draws ? draws.at(point, choose, this.plain) : this.plain.outcomeAt(point, [])
+  }
+
+  /** The observations of the run that `outcomeAt` would stand for. See `Draws.runAt`. */
+  observationsAt(point: Float64Array, choose: Choose, chooseRest: Choose): Observation[] {
+    const { plain } = this
+    const draws = this.drawsAt(point)
+    plain.journal = new Journal()
+    if (draws) draws.runAt(point, choose, chooseRest, plain)
+    else plain.outcomeAt(point, [])
+    return plain.journal.inOrder()
   }
 
   /** The log density from runs on plain numbers, which throw the program's own errors. */
@@ -106,6 +114,12 @@ export class ProgramDensity implements LogDensity {
     const runs = this.noted(this.model.plainRuns(point))
     this.isWalled = runs.whole === undefined
     return sumOf(runs).offset
+  }
+
+  /** Nothing if a plain run needs no choices. */
+  private drawsAt(point: Float64Array): Draws | undefined {
+    if (this.pieces !== undefined) return this.pieces.recordingAt(point).draws
+    return this.plain.hasChosen ? new Draws(this.model.plainRuns(point)) : undefined
   }
 
   private giveUp(obstacle: Opaque): void {

@@ -5,6 +5,9 @@ import type { ContinuousDistribution, VectorDistribution } from '../measure/dist
 import type { Real } from '../measure/unknown.js'
 import { sigmoid, softplus } from '../numeric/special/logs.js'
 
+/** What a density is of: the `coordinates` on the whole line, or the `draws` that they are mapped to. */
+export type DensityOver = 'coordinates' | 'draws'
+
 /** A point of a support, and the log of how much the map onto the support stretches there. */
 export interface Mapped<A> {
   readonly value: A

@@ -3,7 +3,7 @@ import { elementsOf } from '../measure/contents.js'
 import { isRecord } from '../measure/outcome.js'
 import { Rational } from '../numeric/rational.js'
 
-/** The most components that are listed. */
+/** The most components that are listed by default. */
 export const MAX_COMPONENTS = 200
 /** The most texts at one path that each count as a number. */
 export const MAX_CATEGORIES = 12
@@ -29,12 +29,15 @@ export const asNumber = (value: unknown): number => {
   return value instanceof Rational ? value.toNumber() : NaN
 }
 
-/** The components of these outcomes: the numbers, booleans and texts that they all hold at one path. */
-export const componentsOf = <A>(outcomes: ReadonlyArray<A>): Component<A>[] => {
+/** The components of these outcomes: the numbers, booleans and texts that they all hold at one path, up to `most`. */
+export const componentsOf = <A>(
+  outcomes: ReadonlyArray<A>,
+  most: number = MAX_COMPONENTS
+): Component<A>[] => {
   const found: Component<A>[] = []
   let visits = 0
   const visit = (path: string, read: (outcome: A) => unknown, depth: number): void => {
-    if (found.length >= MAX_COMPONENTS || depth > MAX_NESTING || visits++ > 10 * MAX_COMPONENTS) return
+    if (found.length >= most || depth > MAX_NESTING || visits++ > 10 * most) return
     const first = read(outcomes[0])
     const members = membersOf(first)
     const name = path || 'value'
@@ -42,7 +45,7 @@ export const componentsOf = <A>(outcomes: ReadonlyArray<A>): Component<A>[] => {
       const named = isRecord(first as object)
       const keys = named
         ? Object.keys(members)
-        : Array.from({ length: Math.min(members.length as number, MAX_COMPONENTS) }, (_, i) => i)
+        : Array.from({ length: Math.min(members.length as number, most) }, (_, i) => i)
       for (const key of keys)
         visit(
           named ? `${path}${path && '.'}${printable(String(key))}` : `${path}[${key}]`,

@@ -4,6 +4,7 @@ import type { Rng } from '../numeric/random.js'
 import { Explorer } from '../sampling/explorer.js'
 import { Forward } from '../sampling/forward.js'
 import { kishSize, normalized } from './estimate.js'
+import { journalFor, keptOf, type LocalSettings } from './keeping.js'
 import type { Findings, Task } from './part.js'
 import { Particles } from './particles.js'
 import {
@@ -15,7 +16,6 @@ import {
   scout,
   Series
 } from './scouts.js'
-import type { Settings } from './settings.js'
 
 const RUNS_PER_PAUSE = 32
 
@@ -33,7 +33,7 @@ const findingsOf = <A>({ draws, logWeights, densities }: Particles<A>, series: S
  */
 export function* importance<A>(
   node: Node,
-  settings: Settings,
+  settings: LocalSettings,
   newRng: () => Rng,
   runs: number
 ): Task<Findings<A>> {
@@ -41,9 +41,10 @@ export function* importance<A>(
   const [plain, kept] = yield* hopefully(function* (custodian) {
     const machine = new Forward('infer', newRng(), 'weigh', budget, rule)
     machine.custodian = custodian
+    machine.journal = journalFor(settings)
     const [series, particles] = [new Series(machine, node), new Particles<A>('infer', n)]
     while (series.runs < runs) {
-      if (series.next()) particles.add(machine.value as A, machine.logWeight, machine.densities)
+      if (series.next()) particles.add(keptOf(settings, machine) as A, machine.logWeight, machine.densities)
       if (series.runs % RUNS_PER_PAUSE === 0) yield series.runs / runs
     }
     return [series, particles] as const
@@ -58,10 +59,11 @@ export function* importance<A>(
   const size = kept.draws.length === 0 ? 1 : kishSize(normalized(kept.logWeights).weights)
   if (scout(explorer, node, plain).share <= NOTICEABLE / Math.sqrt(size)) return findingsOf(kept, plain)
 
+  explorer.journal = journalFor(settings)
   const [series, found, frontier] = [new Series(explorer, node), new Particles<A>('infer', n), new RunTotal()]
   while (series.runs < runs && series.steps < exploringSteps(plain)) {
     if (series.next()) {
-      found.add(explorer.value as A, explorer.logWeight, explorer.densities)
+      found.add(keptOf(settings, explorer) as A, explorer.logWeight, explorer.densities)
       if (explorer.draws.isAtFrontier) frontier.add(explorer.logWeight, explorer.densities, undefined)
     }
     if (series.runs % RUNS_PER_PAUSE === 0) yield 1

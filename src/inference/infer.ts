@@ -6,12 +6,14 @@ import type { Decided, IfHoldsReal } from '../measure/decided.js'
 import { type Measure, nodeOf } from '../measure/measure.js'
 import type { Node } from '../measure/node.js'
 import { createRng, type Rng, splitSeed } from '../numeric/random.js'
+import { fitted } from './fits/index.js'
 import { importance } from './importance.js'
+import type { LocalSettings } from './keeping.js'
 import { mh } from './mh/chain.js'
 import { nuts } from './nuts/chain.js'
 import type { Findings, Part, Task } from './part.js'
 import { Pooled, type Posterior } from './posterior.js'
-import { type InferOptions, type Settings, settle } from './settings.js'
+import { type InferOptions, isFit, type Settings, settle } from './settings.js'
 import { smc } from './smc/index.js'
 
 /** The runs in one part of importance sampling. */
@@ -28,20 +30,20 @@ export interface AsyncInferOptions extends InferOptions {
 const partsOf = ({ method, n, chains }: Settings): number =>
   method === 'importance' ? Math.ceil(n / BLOCK) : chains
 
-/** What the parts of one run share: for `nuts`, the program as a compiled density. */
+/** What the parts of one run share: for `nuts` and the fits, the program as a compiled density. */
 const modelOf = (node: Node, { method, budget, densities }: Settings): Model | undefined =>
-  method === 'nuts' ? new Model(node, budget, densities) : undefined
+  method === 'nuts' || isFit(method) ? new Model(node, budget, densities) : undefined
 
-const partTask = <A>(
+export const partTask = <A>(
   node: Node,
-  settings: Settings,
+  settings: LocalSettings,
   index: number,
   model: Model | undefined = modelOf(node, settings)
 ): Task<Findings<A>> => {
   const { method, seed, n } = settings
   const newRng = (): Rng => createRng(splitSeed(seed, index))
   if (method === 'smc') return smc(node, settings, newRng)
-  if (model !== undefined) return nuts(model, settings, newRng())
+  if (model !== undefined) return (isFit(method) ? fitted : nuts)<A>(model, settings, newRng())
   // An impure program is refused. One part is enough to find that out.
   if (index === 0) audit('infer', node)
   return method === 'importance'
@@ -59,7 +61,7 @@ function* wholeTask<A>(node: Node, settings: Settings): Task<Posterior<A>> {
     for (; step.done !== true; step = task.next()) yield (parts.length + step.value) / count
     parts.push(step.value)
   }
-  return new Pooled(settings, parts)
+  return new Pooled(settings, parts, { node })
 }
 
 /** Passes on each whole percent of progress, and 1 only at the end. */

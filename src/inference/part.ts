@@ -1,5 +1,27 @@
 import type { Rank } from './ranking.js'
 
+/** How `nuts` reached each of a chain's draws. */
+export interface Transitions {
+  /** The mean probability of accepting a point of the trajectory. */
+  readonly acceptance: ReadonlyArray<number>
+  /** The leapfrog steps of the trajectory. */
+  readonly leaps: ReadonlyArray<number>
+  /** Whether the trajectory diverged. */
+  readonly diverged: ReadonlyArray<boolean>
+  /** The energy with which it set out. */
+  readonly energy: ReadonlyArray<number>
+}
+
+/** What `laplace` and `variational` report of their fit. */
+export interface FitReport {
+  /** How heavy the tail of the draws' weights is. */
+  readonly paretoK: number
+  /** The posterior's warnings about the fit. */
+  readonly warnings: ReadonlyArray<string>
+  /** The posterior's notes. */
+  readonly notes: ReadonlyArray<string>
+}
+
 /** What a Markov chain reports of its kept draws. */
 export interface ChainReport {
   /** The mean probability of accepting a proposal. */
@@ -10,6 +32,8 @@ export interface ChainReport {
   readonly saturations: number
   /** The step size of `nuts`. */
   readonly stepSize?: number
+  /** The figures of `nuts` for each draw. */
+  readonly transitions?: Transitions
   /** How `nuts` got its gradients: in reverse mode from a program on `Real`, or by central differences. */
   readonly gradient?: 'reverse' | 'differences'
   /** What the chain has to add to the posterior's notes. */
@@ -45,6 +69,10 @@ export interface Findings<A> {
   }
   /** Of a Markov chain. */
   readonly report?: ChainReport
+  /** Of `nuts`: the coordinates of each draw, unless they are very many or the program makes finite draws. */
+  readonly points?: ReadonlyArray<ReadonlyArray<number>>
+  /** Of an approximation. */
+  readonly fit?: FitReport
 }
 
 /** One independent share of an inference. It is plain data, if the outcomes are. */

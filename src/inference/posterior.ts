@@ -9,6 +9,7 @@ import { type Component, componentsOf } from './components.js'
 import { meanEss } from './diagnostics/chains.js'
 import { asChains, type Design, expectationOf, kishSize, normalized, numbersOf } from './estimate.js'
 import { probabilityOf } from './estimate.js'
+import type { Origin, Recipe } from './origin.js'
 import type { ChainReport, Findings } from './part.js'
 import { particleDoubts } from './particle-doubts.js'
 import { allWeightsZero } from './particles.js'
@@ -40,8 +41,10 @@ export interface Posterior<A> {
   readonly warnings: ReadonlyArray<string>
   /** How the same posterior could be had sooner. */
   readonly notes: ReadonlyArray<string>
-  /** From `importance` and `smc`: an estimate of the log of the program's mass. */
+  /** From all but `mh` and `nuts`: an estimate of the log of the program's mass. */
   readonly logEvidence?: number
+  /** From `laplace` and `variational`: how heavy the tail of the weights is. Above 0.7, the fit may be poor. */
+  readonly paretoK?: number
   /** The effective size of the draws as a whole: of the weights, or of the chains' log density. */
   readonly ess: number
   /** How many trajectories of `nuts` diverged after warm-up. */
@@ -67,6 +70,13 @@ const joined = <B>(lists: ReadonlyArray<ReadonlyArray<B>>): B[] => ([] as B[]).c
 const guarded = <F>(f: F): F =>
   typeof f === 'function' ? (leavingIntact(f as (a: unknown) => unknown) as F) : f
 
+/** The parts that count: those that have draws, and among them need the fewest densities. */
+export const leadingParts = <P extends Recipe['parts'][number]>(all: ReadonlyArray<P>): P[] => {
+  const alive = all.filter(({ logWeights }) => logWeights.length > 0)
+  const fewest = Math.min(...alive.map(({ densities }) => densities))
+  return alive.filter(({ densities }) => densities === fewest)
+}
+
 /** The posterior that some parts make together. Diagnostics are worked out when first asked for. */
 export class Pooled<A> implements Posterior<A> {
   readonly method: Method
@@ -74,9 +84,12 @@ export class Pooled<A> implements Posterior<A> {
   readonly draws: ReadonlyArray<A>
   readonly chains: ReadonlyArray<PosteriorChain<A>>
   readonly logEvidence?: number
+  readonly paretoK?: number
   readonly weights: ReadonlyArray<number>
   readonly ess: number
   readonly divergences: number
+  readonly #settings: Settings
+  readonly #origin: Origin | undefined
   readonly #all: ReadonlyArray<Findings<A>>
   readonly #logWeights: Float64Array
   readonly #design: Design
@@ -85,18 +98,20 @@ export class Pooled<A> implements Posterior<A> {
   #warnings: ReadonlyArray<string> | undefined
   #measure: Measure<A> | undefined
 
-  constructor({ method, seed }: Settings, all: ReadonlyArray<Findings<A>>) {
+  constructor(settings: Settings, all: ReadonlyArray<Findings<A>>, origin?: Origin) {
+    const { method, seed } = settings
     const runs = all.reduce((sum, part) => sum + part.runs, 0)
-    const alive = all.filter(({ draws }) => draws.length > 0)
-    const fewest = Math.min(...alive.map(({ densities }) => densities))
-    const parts = alive.filter(({ densities }) => densities === fewest)
+    const parts = leadingParts(all)
     if (parts.length === 0) throw allWeightsZero('infer', runs)
     this.method = method
     this.seed = seed
     this.draws = joined(parts.map(({ draws }) => draws))
     this.chains = parts.flatMap(({ draws, report }) => (report ? [{ draws, ...report }] : []))
     this.divergences = this.chains.reduce((sum, chain) => sum + chain.divergences, 0)
+    if (parts[0].fit) this.paretoK = parts[0].fit.paretoK
     this.#all = all
+    this.#settings = settings
+    this.#origin = origin
     this.#logWeights = Float64Array.from(joined(parts.map(({ logWeights }) => logWeights)))
     const count = this.draws.length
     if (isMarkov(method)) {
@@ -120,6 +135,19 @@ export class Pooled<A> implements Posterior<A> {
     this.ess = this.#design.ess
   }
 
+  /** What it takes to make a posterior's runs again. */
+  static sourcesOf<A>(posterior: Pooled<A>): {
+    readonly origin: Origin | undefined
+    readonly recipe: Recipe
+  } {
+    const parts = posterior.#all.map(({ logWeights, densities, points }) => ({
+      logWeights,
+      densities,
+      points
+    }))
+    return { origin: posterior.#origin, recipe: { settings: posterior.#settings, parts } }
+  }
+
   get components(): ReadonlyArray<Component<A>> {
     return (this.#components ??= componentsOf(this.draws))
   }
@@ -135,13 +163,14 @@ export class Pooled<A> implements Posterior<A> {
           this.#all.length - this.chains.length
         )
       : [
+          ...(this.#all[0].fit?.warnings ?? []),
           ...particleWarnings(this.#all, this.ess),
           ...particleDoubts(this.#all, this.draws, this.components, this.#design)
         ])
   }
 
   get notes(): ReadonlyArray<string> {
-    return this.chains.find(({ notes }) => notes)?.notes ?? []
+    return this.chains.find(({ notes }) => notes)?.notes ?? this.#all[0].fit?.notes ?? []
   }
 
   probability(event: Event<A>): Answer {
@@ -162,9 +191,10 @@ export class Pooled<A> implements Posterior<A> {
 
   toString(): string {
     const { method, chains, draws, components, logEvidence } = this
+    const fit = this.paretoK === undefined ? '' : `, Pareto k ${this.paretoK.toFixed(2)}`
     const size = isMarkov(method)
       ? `${chains.length} ${chains.length === 1 ? 'chain' : 'chains'} of ${chains[0].draws.length} draws`
-      : `${draws.length} weighted draws, log evidence ${logEvidence?.toFixed(3) ?? ''}`
+      : `${draws.length} weighted draws, log evidence ${logEvidence?.toFixed(3) ?? ''}${fit}`
     const shown = components.slice(0, MAX_PRINTED_ROWS)
     return [
       `Posterior (sampled) by ${method}: ${size}`,
@@ -176,9 +206,20 @@ export class Pooled<A> implements Posterior<A> {
   }
 
   toJSON(): object {
-    const { method, seed, logEvidence, ess, divergences, warnings, draws, weights } = this
+    const { method, seed, logEvidence, paretoK, ess, divergences, warnings, draws, weights } = this
     const summary = Object.fromEntries(this.#named())
-    return { method, seed, logEvidence, ess, divergences, warnings, summary, draws, weights }
+    return {
+      method,
+      seed,
+      logEvidence,
+      ...(paretoK !== undefined && { paretoK }),
+      ess,
+      divergences,
+      warnings,
+      summary,
+      draws,
+      weights
+    }
   }
 
   [INSPECT](): string {

@@ -8,14 +8,14 @@ import { checkOptions } from '../sampling/index.js'
 export const MAX_DRAWS = 10_000_000
 const MAX_PARTICLES = 2_000_000
 const MAX_CHAINS = 1000
-const METHODS: ReadonlyArray<unknown> = ['importance', 'smc', 'mh', 'nuts']
+const METHODS: ReadonlyArray<unknown> = ['importance', 'smc', 'mh', 'nuts', 'laplace', 'variational']
 
 /** A method of approximate inference. */
-export type Method = 'importance' | 'smc' | 'mh' | 'nuts'
+export type Method = 'importance' | 'smc' | 'mh' | 'nuts' | 'laplace' | 'variational'
 
 /** Options of `infer`. */
 export interface InferOptions {
-  /** Importance sampling, a particle filter, Metropolis-Hastings on traces, or the No-U-Turn sampler. */
+  /** Importance sampling, a particle filter, Metropolis-Hastings on traces, the No-U-Turn sampler, or one of two normal fits. */
   readonly method: Method
   /** One seed gives one posterior. */
   readonly seed: Seed
@@ -43,18 +43,20 @@ export type Settings = Required<Omit<InferOptions, 'onProgress' | 'densities'>> 
 
 export const isMarkov = (method: Method): boolean => method === 'mh' || method === 'nuts'
 
+export const isFit = (method: Method): boolean => method === 'laplace' || method === 'variational'
+
 export const settle = (options: InferOptions): Settings => {
   checkOptions('infer', options, "{ method: 'nuts', seed: 1 }")
   const { method, seed, targetAcceptance = 0.85, onProgress } = options
   if (!METHODS.includes(method))
-    throw invalid('infer', 'method', method, "'importance', 'smc', 'mh' or 'nuts'")
+    throw invalid('infer', 'method', method, "'importance', 'smc', 'mh', 'nuts', 'laplace' or 'variational'")
   if (!(targetAcceptance > 0 && targetAcceptance < 1))
     throw invalid('infer', 'targetAcceptance', targetAcceptance, 'above 0 and below 1')
   if (onProgress !== undefined && typeof onProgress !== 'function')
     throw invalid('infer', 'onProgress', onProgress, 'a function')
   createRng(seed)
   const given = wholeNumber('infer', 'chains', options.chains ?? (isMarkov(method) ? 4 : 1), 1, MAX_CHAINS)
-  const chains = method === 'importance' ? 1 : given
+  const chains = method === 'importance' || isFit(method) ? 1 : given
   const most = Math.min(Math.floor(MAX_DRAWS / chains), method === 'smc' ? MAX_PARTICLES : Infinity)
   return {
     method,

@@ -17,6 +17,7 @@ import {
   LoopFrame,
   MapFrame
 } from './frames.js'
+import { Journal } from './journal.js'
 import { DEFAULT_BUDGET, MAX_DEPTH, MAX_GENERATOR_DEPTH, tooDeep, tooLong } from './limits.js'
 import { PreparedChains } from './prepared-chain.js'
 import { Rollback } from './rollback.js'
@@ -41,6 +42,8 @@ export abstract class Machine {
   forks: boolean = false
   /** Undoes what the runs change. */
   custodian: Custodian = new Rollback()
+  /** The observations of the run so far. They are kept only by a machine that has been given a journal. */
+  journal: Journal | undefined = undefined
   chains: PreparedChains = new PreparedChains()
   /** Counts the looks at a probed scope. A program that was built with one is not the same at every try. */
   earlierDrawsRead: number = 0
@@ -141,6 +144,7 @@ export abstract class Machine {
   /** Forgets the last run, which may have ended anywhere. */
   protected reset(): void {
     if (this.stack.length > 0) this.stack = []
+    this.journal &&= new Journal()
     this.work = this.copying = 0
     this.limit = this.budget
   }

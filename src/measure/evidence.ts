@@ -28,25 +28,42 @@ export const filter: {
   <A>(predicate: (a: A) => boolean): (m: Measure<A>) => Measure<A>
 } = <A>(predicate: (a: A) => boolean) => tap<A>(passing(predicate) as (a: A) => Measure<void>)
 
+/** Options of `observe` and `observeAll`. */
+export interface ObserveOptions {
+  /** Lets `giry-ts/bayes` pick these observations out. Many may have one name. */
+  readonly name?: string
+}
+
 const observation = (
   operation: string,
   m: Measure<unknown>,
-  values: ReadonlyArray<unknown>
+  values: ReadonlyArray<unknown>,
+  options: ObserveOptions | undefined
 ): Measure<void> => {
   if (values.includes(NaN)) throw invalid(operation, 'a value', NaN, 'a number: leave missing data out')
-  return new Measure({ kind: 'observe', source: nodeOf(m, operation), values })
+  const source = nodeOf(m, operation)
+  const name: unknown = options?.name
+  if (name === undefined) return new Measure({ kind: 'observe', source, values })
+  if (typeof name !== 'string') throw invalid(operation, 'name', name, 'a text')
+  return new Measure({ kind: 'observe', source, values, name })
 }
 
 /**
  * Weighs the run by the mass that `m` gives `value`, or by its density where it has no atom there. Runs that
  * need fewer densities outrank all others.
  */
-export const observe = <A>(m: Measure<A>, value: NoInfer<Observed<A>>): Measure<void> =>
-  observation('observe', m, [value])
+export const observe = <A>(
+  m: Measure<A>,
+  value: NoInfer<Observed<A>>,
+  options?: ObserveOptions
+): Measure<void> => observation('observe', m, [value], options)
 
 /** Observes each of `values` as an independent draw from `m`. */
-export const observeAll = <A>(m: Measure<A>, values: Iterable<NoInfer<Observed<A>>>): Measure<void> =>
-  observation('observeAll', m, Array.from(values))
+export const observeAll = <A>(
+  m: Measure<A>,
+  values: Iterable<NoInfer<Observed<A>>>,
+  options?: ObserveOptions
+): Measure<void> => observation('observeAll', m, Array.from(values), options)
 
 /** Multiplies the weight of the run by e to the `logWeight`. */
 export const score = (logWeight: Real): Measure<void> => {

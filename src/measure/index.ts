@@ -1,5 +1,14 @@
 export { apS, bind, bindTo, Do, type Fresh, let_ as let, tap, type With } from './do.js'
-export { condition, filter, normalize, observe, observeAll, type Observed, score } from './evidence.js'
+export {
+  condition,
+  filter,
+  normalize,
+  observe,
+  observeAll,
+  type Observed,
+  type ObserveOptions,
+  score
+} from './evidence.js'
 export { Applicative, Apply, Chain, ChainRec, Functor, Monad, Pointed, URI } from './instances.js'
 export * as kernel from './kernel.js'
 export type { Kernel } from './kernel.js'

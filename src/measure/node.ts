@@ -62,7 +62,12 @@ export type Node =
   | { readonly kind: 'fail' }
   | { readonly kind: 'score'; readonly logWeight: Real }
   /** Weighs by the mass or density that `source` gives each of `values`. */
-  | { readonly kind: 'observe'; readonly source: Node; readonly values: ReadonlyArray<unknown> }
+  | {
+      readonly kind: 'observe'
+      readonly source: Node
+      readonly values: ReadonlyArray<unknown>
+      readonly name?: string
+    }
   | { readonly kind: 'normalize'; readonly source: Node }
   /** Picks a component in proportion to `weights`, which need not sum to 1. */
   | {

@@ -1,4 +1,6 @@
+import type { Question } from '../bayes/questions.js'
 import { type ErrorCode, GiryError } from '../errors/giry-error.js'
+import type { Recipe } from '../inference/origin.js'
 import type { Part } from '../inference/part.js'
 import type { Settings } from '../inference/settings.js'
 import type { SampleOptions } from '../sampling/index.js'
@@ -12,10 +14,11 @@ export interface Source {
   readonly args: Arguments
 }
 
-/** A block of draws out of `total`, or a part of an inference. */
+/** A block of draws out of `total`, a part of an inference, or a question about a whole one. */
 export type Work =
   | { readonly kind: 'sample'; readonly options: SampleOptions; readonly total: number }
   | { readonly kind: 'infer'; readonly options: Settings }
+  | { readonly kind: 'study'; readonly recipe: Recipe; readonly question: Question }
 
 export interface Job {
   readonly source: Source

@@ -1,4 +1,5 @@
 import { parentPort } from 'node:worker_threads'
+import { answer } from '../bayes/questions.js'
 import { GiryError } from '../errors/giry-error.js'
 import { printable, show } from '../errors/show.js'
 import { inferPart } from '../inference/index.js'
@@ -29,6 +30,7 @@ const load = async ({ url, name, args }: Source, isFirst: boolean): Promise<Meas
 
 const perform = async ({ source, work, index }: Job): Promise<Done> => {
   const model = await load(source, index === 0)
+  if (work.kind === 'study') return { draws: pack(answer(model.node, work.recipe, work.question)) }
   if (work.kind === 'sample') {
     const draws = sample(model, work.options)
     checkRoom('sampleParallel', work.total, draws[0], draws[1])

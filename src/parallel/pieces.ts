@@ -1,12 +1,14 @@
 // Cuts a run into pieces, and puts their results together. Where the pieces are done is up to the caller.
 import { pathToFileURL } from 'node:url'
 import { invalid, wholeNumber } from '../errors/checks.js'
-import { countParts, type InferOptions, mergeParts, type Part, type Posterior } from '../inference/index.js'
+import { countParts, type InferOptions, type Part, type Posterior } from '../inference/index.js'
+import { Pooled } from '../inference/posterior.js'
 import { settle } from '../inference/settings.js'
 import { checkRoom } from '../machine/limits.js'
 import { createRng, splitSeed } from '../numeric/random.js'
 import { checkOptions, type SampleOptions } from '../sampling/index.js'
 import { packArguments } from './arguments.js'
+import { originIn } from './aside.js'
 import type { Done, Source, Work } from './job.js'
 import { unpack } from './transport.js'
 
@@ -70,8 +72,9 @@ export const inferInPieces = async <A>(
   doPieces: DoPieces
 ): Promise<Posterior<A>> => {
   const source = sourceOf(operation, model)
-  const work: Work = { kind: 'infer', options: settle(options) }
+  const settings = settle(options)
+  const work: Work = { kind: 'infer', options: settings }
   const done = await doPieces(source, new Array<Work>(countParts(options)).fill(work))
   const parts = done.map(({ draws, part }) => ({ ...part, draws: unpack<A>([draws]) }) as Part<A>)
-  return mergeParts(parts, options)
+  return new Pooled(settings, parts, originIn(source))
 }

@@ -91,7 +91,7 @@ class QueuedRun {
   async withdraw(): Promise<void> {
     await this.redis.del(orderKey(this.id), inboxKey(this.id))
     let held = this.shares.map((_, index) => this.jobId(index))
-    for (const end = Date.now() + 2 * LOCK_MILLISECONDS; Date.now() < end; ) {
+    for (const end = Date.now() + 2 * LOCK_MILLISECONDS; Date.now() < end;) {
       const removed = await Promise.all(held.map((id) => this.queue.remove(id)))
       held = held.filter((_, i) => removed[i] === 0)
       if (held.length === 0) return

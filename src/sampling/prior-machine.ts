@@ -79,6 +79,7 @@ export abstract class PriorMachine extends Machine {
       this.logWeight += this.likelihood.ofAll(node.source, node.values)
       this.densities += this.likelihood.densities
       this.observations += node.values.length
+      this.journal &&= this.journal.with(node)
     } else if (typeof node.logWeight === 'number') this.logWeight += node.logWeight
     else throw strayReal(this.operation)
     if (this.logWeight === Infinity) throw infiniteWeight(this.operation)

@@ -9,7 +9,7 @@ import type { Node, NodeOf } from '../../measure/node.js'
 import type { Real } from '../../measure/unknown.js'
 import { GraphReals } from '../graph/reals.js'
 import { ChangingDraws, hiddenDensity, isSmooth, Opaque, TooLarge } from '../refusals.js'
-import { onSupport } from '../transforms.js'
+import { type DensityOver, onSupport } from '../transforms.js'
 import { GraphLikelihood, logDensityInside, logSharesOf, validity } from './likelihood.js'
 import { optionsOf } from './options.js'
 import { type Choice, Link, type Path } from './trail.js'
@@ -44,7 +44,8 @@ export class Effects {
   constructor(
     readonly point: Float64Array,
     rule: DensityRule,
-    readonly isPlain: boolean
+    readonly isPlain: boolean,
+    private readonly over: DensityOver
   ) {
     this.reals = new GraphReals(isPlain ? point.subarray(0, 0) : point)
     this.likelihood = isPlain
@@ -154,7 +155,10 @@ export class Effects {
       : logDensityInside(reals, member, value)
     // An infinite density means that the value was rounded onto the end of its support.
     return this.onward(
-      weighed({ ...path, cursor }, log === Infinity ? -Infinity : reals.add(log, logJacobian)),
+      weighed(
+        { ...path, cursor },
+        log === Infinity ? -Infinity : reals.add(log, this.over === 'draws' ? 0 : logJacobian)
+      ),
       value
     )
   }

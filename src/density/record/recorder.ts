@@ -4,6 +4,7 @@ import { Uncopyable } from '../../machine/compiled/state.js'
 import type { Node } from '../../measure/node.js'
 import { Lifting } from '../../runtime/lift.js'
 import { ChangingDraws, Opaque, TooLarge } from '../refusals.js'
+import type { DensityOver } from '../transforms.js'
 import { Effects } from './effects.js'
 import { Replay, UNKNOWN_OUTCOME } from './replay.js'
 import { Sweep } from './sweep.js'
@@ -20,6 +21,7 @@ export interface Source {
   readonly node: Node
   readonly budget: number
   readonly rule: DensityRule
+  readonly over: DensityOver
   readonly audit: AuditReport
 }
 
@@ -95,7 +97,7 @@ class Recorder {
   }
 
   private effects(): Effects {
-    return new Effects(this.point, this.source.rule, this.form === 'plain')
+    return new Effects(this.point, this.source.rule, this.form === 'plain', this.source.over)
   }
 
   private inForm(node: Node): Node {

@@ -1,8 +1,8 @@
 import type { Node } from '../../measure/node.js'
 import type { Rng } from '../../numeric/random.js'
+import { journalFor, keptOf, type LocalSettings } from '../keeping.js'
 import type { Findings, Task } from '../part.js'
 import { Particles } from '../particles.js'
-import type { Settings } from '../settings.js'
 import { Tolerance } from '../tolerance.js'
 import { Moves } from './moves.js'
 import { findStart } from './start.js'
@@ -26,9 +26,10 @@ const sweep = (moves: Moves, singles: number, rng: Rng): void => {
 }
 
 /** One chain of Metropolis-Hastings on traces. */
-export function* mh<A>(node: Node, settings: Settings, rng: Rng): Task<Findings<A>> {
+export function* mh<A>(node: Node, settings: LocalSettings, rng: Rng): Task<Findings<A>> {
   const { n, warmup, chains, budget } = settings
   const tracer = new Tracer(node, rng, budget, settings.densities)
+  tracer.journal = journalFor(settings)
   const moves = new Moves(yield* findStart(tracer, rng, budget), tracer, rng, new Tolerance(n))
   const kept = new Particles<A>('infer', n * chains)
   let meanSites = moves.current.sites.length
@@ -40,7 +41,12 @@ export function* mh<A>(node: Node, settings: Settings, rng: Rng): Task<Findings<
     if (moves.adapting) {
       meanSites += (current.sites.length - meanSites) / 50
       moves.remember()
-    } else kept.add(current.outcome as A, logJoint(current), current.densities)
+    } else
+      kept.add(
+        keptOf(settings, { value: current.outcome, journal: current.journal }) as A,
+        logJoint(current),
+        current.densities
+      )
     yield Math.min(i / (warmup + n), 1)
   }
   const acceptance = moves.proposals === 0 ? 1 : moves.accepted / moves.proposals

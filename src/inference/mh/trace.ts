@@ -2,6 +2,7 @@ import { GiryError } from '../../errors/giry-error.js'
 import { type DensityRule, logDensityAt } from '../../laws/likelihood.js'
 import { cumulative, pick, plainWeights } from '../../machine/choice.js'
 import { isFault } from '../../machine/faults.js'
+import type { Journal } from '../../machine/journal.js'
 import type { Distribution } from '../../measure/distribution.js'
 import type { Node, NodeOf } from '../../measure/node.js'
 import { createRng, type Rng } from '../../numeric/random.js'
@@ -44,6 +45,7 @@ export class Trace {
   readonly sites: Site[] = []
   readonly lanes: Array<Site[] | undefined> = []
   outcome: unknown = undefined
+  journal: Journal | undefined = undefined
   /** -Infinity if a condition failed. */
   logWeight: number = -Infinity
   densities: number = 0
@@ -114,6 +116,7 @@ export class Tracer extends Forward {
     try {
       if (this.run(this.program)) {
         trace.outcome = this.value
+        trace.journal = this.journal
         trace.logWeight = this.logWeight
         trace.densities = this.densities
         this.ranking.add(this.densities, this.observations)

@@ -1,7 +1,11 @@
+import { byChance } from '../../density/draws.js'
 import type { Model } from '../../density/model.js'
 import type { Start } from '../../density/plain-density.js'
 import { ProgramDensity } from '../../density/program-density.js'
-import type { Rng } from '../../numeric/random.js'
+import { UNEVEN_OBSERVATIONS } from '../../laws/likelihood.js'
+import { createRng, type Rng } from '../../numeric/random.js'
+import type { LocalSettings } from '../keeping.js'
+import type { ChainReport } from '../part.js'
 import { NEGLIGIBLE, type Tolerance } from '../tolerance.js'
 import { findStarts } from './starts.js'
 
@@ -33,6 +37,14 @@ export class Target extends ProgramDensity {
     this.prepare(found, this.starts[0])
   }
 
+  /** Gives what the settings keep of the run at a point. It takes the same numbers from `rng`, whatever that is. */
+  keeper({ reading, seed }: LocalSettings, rng: Rng): (point: Float64Array) => unknown {
+    const choose = byChance(rng)
+    if (!reading) return (point) => this.outcomeAt(point, choose)
+    const chooseRest = byChance(createRng(`${seed} ${this.starts[0].join()}`))
+    return (point) => reading(this.observationsAt(point, choose, chooseRest))
+  }
+
   /**
    * Throws the program's error at `bad` if the density is still sizeable where the error sets in. Otherwise it
    * is only an overflow far out in a tail, where a trajectory has diverged.
@@ -54,5 +66,19 @@ export class Target extends ProgramDensity {
     } catch (fault) {
       tolerance.charge(fault, this.valueAt(inside) - height, interval)
     }
+  }
+}
+
+/** A program on plain numbers is told how to do better. One that was written for more is warned. */
+export const remarksOn = ({ obstacle, isUneven }: Target): Pick<ChainReport, 'notes' | 'warnings'> => {
+  const slow = `The gradient comes from differences, which is far slower, because ${obstacle?.message ?? ''}.`
+  const advice =
+    "Start the model's file with 'use giry' and compile it, or draw with symbolic and compute with R."
+  const warnings = [obstacle?.isPlain === false && slow, isUneven && UNEVEN_OBSERVATIONS].filter(
+    (text) => text !== false
+  )
+  return {
+    ...(obstacle?.isPlain && { notes: [`${slow} ${advice}`] }),
+    ...(warnings.length > 0 && { warnings })
   }
 }

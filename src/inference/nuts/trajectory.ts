@@ -44,6 +44,8 @@ export class Trajectory {
   tolerance: Tolerance | undefined = undefined
   /** Of the last transition. */
   acceptance: number = 0
+  energy: number = 0
+  leaps: number = 0
   ending: 'turned' | 'diverged' | 'walled' | 'saturated' = 'turned'
   private candidate: State
   private readonly earliest: State
@@ -52,8 +54,6 @@ export class Trajectory {
   /** The sum of the momenta up to each time, less a constant. */
   private readonly sums: Float64Array[] = new Array<Float64Array>(2 * ORIGIN)
   private spareForce: Float64Array
-  private energy: number = 0
-  private leaps: number = 0
 
   constructor(
     private readonly target: Target,

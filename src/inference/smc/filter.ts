@@ -2,6 +2,7 @@ import { infiniteWeight } from '../../machine/likelihood.js'
 import type { Rng } from '../../numeric/random.js'
 import { logAdd } from '../../numeric/special/logs.js'
 import { familySums, kishSize, normalized } from '../estimate.js'
+import { keptOf } from '../keeping.js'
 import type { Findings, Task } from '../part.js'
 import { Particles } from '../particles.js'
 import { Ranking } from '../ranking.js'
@@ -126,12 +127,13 @@ const findingsOf = <A>(
   particles: ReadonlyArray<Particle>,
   logWeights: Float64Array,
   leastEss: number,
-  { n, chains }: Settings
+  settings: Settings
 ): Findings<A> => {
+  const { n, chains } = settings
   const [kept, ranking] = [new Particles<A>('infer', n * chains), new Ranking()]
   particles.forEach(({ run, older }, i) => {
     if (logWeights[i] === -Infinity) return
-    kept.add(run.value as A, logWeights[i], run.densities, older)
+    kept.add(keptOf(settings, run) as A, logWeights[i], run.densities, older)
     ranking.add(run.densities, run.observations)
   })
   const { draws, families, densities } = kept

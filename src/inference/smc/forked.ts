@@ -1,5 +1,6 @@
 import type { Custodian } from '../../machine/custodian.js'
 import type { Frame } from '../../machine/frames.js'
+import type { Journal } from '../../machine/journal.js'
 import type { Node } from '../../measure/node.js'
 import type { Rng } from '../../numeric/random.js'
 import type { Settings } from '../settings.js'
@@ -17,7 +18,8 @@ class ForkedRun implements ParticleRun {
   /** `start` is the program, until the run has begun. */
   constructor(
     private readonly machine: ForkingMachine,
-    private start: Node | undefined
+    private start: Node | undefined,
+    public journal: Journal | undefined
   ) {}
 
   advance(): number {
@@ -27,7 +29,7 @@ class ForkedRun implements ParticleRun {
   }
 
   fork(): ParticleRun {
-    const copy = new ForkedRun(this.machine, this.start)
+    const copy = new ForkedRun(this.machine, this.start, this.journal)
     copy.stack = this.stack.map((frame) => frame.fork())
     copy.running = this.running
     copy.value = this.value
@@ -44,12 +46,14 @@ class ForkingMachine extends StoppingMachine {
 
   advance(run: ForkedRun, start: Node | undefined): number {
     this.stack = run.stack
+    this.journal = run.journal
     this.work = run.steps
     this.limit = this.budget
     this.logWeight = this.densities = this.observations = 0
     this.value = undefined
     const ended = this.proceed(start)
     this.custodian.endRun(undefined, this.work - run.steps)
+    run.journal = this.journal
     run.running = this.paused
     this.paused = false
     run.densities += this.densities
@@ -74,5 +78,6 @@ export const forkedRuns = (
   const machine = new ForkingMachine(rng, settings)
   machine.forks = true
   machine.custodian = custodian
-  return () => new ForkedRun(machine, node)
+  const { journal } = machine
+  return () => new ForkedRun(machine, node, journal)
 }

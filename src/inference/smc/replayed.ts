@@ -1,5 +1,6 @@
 import { GiryError } from '../../errors/giry-error.js'
 import type { Custodian } from '../../machine/custodian.js'
+import type { Journal } from '../../machine/journal.js'
 import type { Node } from '../../measure/node.js'
 import type { Rng } from '../../numeric/random.js'
 import type { Settings } from '../settings.js'
@@ -43,6 +44,7 @@ interface Course {
   readonly numbers: ReadonlyArray<number>
   readonly stops: ReadonlyArray<Stop>
   readonly outcome: unknown
+  readonly journal?: Journal
 }
 
 const START: Stop = { position: 0, logWeight: 0, densities: 0, observations: 0, steps: 0 }
@@ -72,7 +74,7 @@ class Replayer extends StoppingMachine {
         "infer: the program changes values that particles would share, so 'smc' must record each whole run, " +
           'and these are too long for that. Lower n, or make each new state a new object.'
       )
-    return { numbers, stops, outcome: this.value }
+    return { numbers, stops, outcome: this.value, journal: this.journal }
   }
 
   protected override reset(): void {
@@ -109,6 +111,10 @@ class ReplayedRun implements ParticleRun {
 
   get value(): unknown {
     return this.course.outcome
+  }
+
+  get journal(): Journal | undefined {
+    return this.course.journal
   }
 
   get densities(): number {

@@ -2,13 +2,11 @@ import { condition } from '../../measure/evidence.js'
 import type { Node, NodeOf } from '../../measure/node.js'
 import type { Rng } from '../../numeric/random.js'
 import { Forward } from '../../sampling/forward.js'
-import type { Settings } from '../settings.js'
+import { type Ended, journalFor, type LocalSettings } from '../keeping.js'
 
 /** The run of one particle. It waits at a stop, which is an observation or a condition, or it has ended. */
-export interface ParticleRun {
+export interface ParticleRun extends Ended {
   readonly running: boolean
-  /** Its outcome, once it has ended. */
-  readonly value: unknown
   readonly densities: number
   readonly observations: number
   /** Its steps so far. */
@@ -23,8 +21,9 @@ export interface ParticleRun {
 export abstract class StoppingMachine extends Forward {
   private readonly passed: Node = condition(true).node
 
-  constructor(rng: Rng, { budget, densities }: Settings) {
-    super('infer', rng, 'weigh', budget, densities)
+  constructor(rng: Rng, settings: LocalSettings) {
+    super('infer', rng, 'weigh', settings.budget, settings.densities)
+    this.journal = journalFor(settings)
   }
 
   protected abstract stop(): void

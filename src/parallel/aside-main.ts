@@ -1,0 +1,13 @@
+// The process that `aside.ts` starts. The model is loaded in a thread, as it was for the inference.
+import { createWriteStream } from 'node:fs'
+import { buffer } from 'node:stream/consumers'
+import { deserialize, serialize } from 'node:v8'
+import type { Job } from './job.js'
+import { threadsOf } from './pool.js'
+
+const REPLY_PIPE = 3
+
+const thread = threadsOf(1)
+const reply = await thread.run(deserialize(await buffer(process.stdin)) as Job)
+await thread.destroy()
+createWriteStream('', { fd: REPLY_PIPE }).end(serialize(reply))
