@@ -7,6 +7,7 @@ import { checkOptions } from '../sampling/index.js'
 /** The most draws that a posterior may keep, and the most particles that may be alive at once. */
 export const MAX_DRAWS = 10_000_000
 const MAX_PARTICLES = 2_000_000
+const DEFAULT_DRAWS: Partial<Record<Method, number>> = { importance: 10_000, variational: 4000 }
 const MAX_CHAINS = 1000
 const METHODS: ReadonlyArray<unknown> = ['importance', 'smc', 'mh', 'nuts', 'laplace', 'variational']
 
@@ -19,7 +20,7 @@ export interface InferOptions {
   readonly method: Method
   /** One seed gives one posterior. */
   readonly seed: Seed
-  /** Particles, or kept draws per chain. The default is 10,000 for `importance`, and otherwise 1,000. */
+  /** Particles, or kept draws per chain. The default is 10,000 for `importance`, 4,000 for `variational`, and otherwise 1,000. */
   readonly n?: number
   /** Markov chains, four by default; or for `smc` independent filters, one by default. */
   readonly chains?: number
@@ -63,7 +64,7 @@ export const settle = (options: InferOptions): Settings => {
     seed,
     chains,
     targetAcceptance,
-    n: wholeNumber('infer', 'n', options.n ?? (method === 'importance' ? 10_000 : 1000), 1, most),
+    n: wholeNumber('infer', 'n', options.n ?? DEFAULT_DRAWS[method] ?? 1000, 1, most),
     warmup: wholeNumber('infer', 'warmup', options.warmup ?? 1000, 0, MAX_DRAWS),
     budget: wholeNumber('infer', 'budget', options.budget ?? DEFAULT_BUDGET, 1),
     ...(checkedDensityRule('infer', options.densities) === 'multiply' && { densities: 'multiply' })

@@ -14,7 +14,10 @@ import { logDensityOf, MAX_CURVED, type NormalFit, pointOf, standardNormals } fr
 import { variationalFit } from './variational.js'
 
 /** The shape of a tail says nothing of its size. Weights that keep this share of the draws' worth are harmless. */
-const NEARLY_EVEN = 0.9
+const NEARLY_EVEN = 0.75
+/** Above this shape the weights have no variance, and the estimate of it runs low. Very uneven ones then give it away. */
+const DOUBTFUL_K = 0.5
+const VERY_UNEVEN = 0.25
 
 interface Fitted {
   readonly fit: NormalFit
@@ -42,9 +45,9 @@ const byEvidenceBound = (target: Target, rng: Rng): Fitted => {
   return { fit, warnings: [] }
 }
 
-const poorFit = (paretoK: number): string =>
-  `The approximation is poor: Pareto k is ${paretoK.toFixed(2)}, and should be under ${MAX_PARETO_K}. Its draws ` +
-  "could not be corrected, so their means and errors may be far off. Use 'nuts'."
+const poorFit = (paretoK: number, worth: number): string =>
+  `The approximation is poor: Pareto k is ${paretoK.toFixed(2)}, and weights would leave ${(100 * worth).toFixed(0)}% of ` +
+  "the draws' worth. So the draws are not corrected, and their means and errors may be far off. Use 'nuts'."
 
 /** Draws from a fit. They are weighted towards the posterior, unless the weights show that the fit is too poor. */
 export function* fitted<A>(model: Model, settings: LocalSettings, rng: Rng): Task<Findings<A>> {
@@ -65,16 +68,18 @@ export function* fitted<A>(model: Model, settings: LocalSettings, rng: Rng): Tas
   const smoothed = Float64Array.from(kept.logWeights)
   const paretoK = smoothTail(smoothed)
   const { weights, logTotal } = normalized(kept.logWeights)
-  const isPoor = paretoK > MAX_PARETO_K && kishSize(weights) < NEARLY_EVEN * weights.length
+  const worth = kishSize(weights) / weights.length
+  const isPoor = paretoK > DOUBTFUL_K && worth < (paretoK > MAX_PARETO_K ? NEARLY_EVEN : VERY_UNEVEN)
+  if (isPoor) smoothed.fill(logTotal - Math.log(weights.length))
   const remarks = remarksOn(target)
   return {
     draws: kept.draws,
-    logWeights: Array.from(isPoor ? smoothed.fill(logTotal - Math.log(weights.length)) : smoothed),
+    logWeights: isPoor || paretoK <= MAX_PARETO_K ? Array.from(smoothed) : kept.logWeights,
     densities: target.densities,
     runs: n,
     fit: {
       paretoK,
-      warnings: [...(isPoor ? [poorFit(paretoK)] : []), ...warnings, ...(remarks.warnings ?? [])],
+      warnings: [...(isPoor ? [poorFit(paretoK, worth)] : []), ...warnings, ...(remarks.warnings ?? [])],
       notes: remarks.notes ?? []
     }
   }

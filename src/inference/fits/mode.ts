@@ -19,12 +19,16 @@ export interface Mode {
   readonly hasRivals: boolean
 }
 
+/** A slope that runs to the end of the doubles looks flat there, but has nothing just beyond it. */
+const isFlat = (target: Target, { point, gradient }: Foothold): boolean =>
+  dot(gradient, gradient) < DISTINCT ** 2 && Number.isFinite(target.valueAt(point.map((x) => 1.01 * x)))
+
 /** Newton's steps, which finish what L-BFGS leaves where the scales differ widely. */
 const polished = (target: Target, { top: start, hasEnded }: Ascent): Omit<Mode, 'hasRivals'> => {
   if (start.point.length > MAX_CURVED) return { top: start, spread: undefined, isLevel: hasEnded }
   for (let [top, step] = [start, 0]; ; step++) {
     const spread = spreadAt(target, top.point)
-    if (!spread) return { top, spread, isLevel: hasEnded && dot(top.gradient, top.gradient) < DISTINCT ** 2 }
+    if (!spread) return { top, spread, isLevel: hasEnded && isFlat(target, top) }
     const standard = spread.transposeTimes(top.gradient)
     const gain = dot(standard, standard) / 2
     const next = step < NEWTON_STEPS ? stepUp(target, top, spread.times(standard)) : undefined
