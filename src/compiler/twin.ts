@@ -241,6 +241,9 @@ class TwinWriter {
         this.check(node, 'slot', this.plain(node.object), this.keyOf(node)),
         id('value')
       )
+    // A Real has none of a number's methods.
+    if (t.isObjectProperty(node) && t.isIdentifier(node.key) && node.key.name in Number.prototype)
+      throw new Unfollowable(node, `a pattern that takes ${node.key.name}`)
     if (this.isOuter(node)) throw new Unfollowable(node, 'a pattern that sets a top-level variable')
     return this.rewriteChildren(node, {
       elements: pattern,

@@ -264,6 +264,8 @@ export interface Strategy extends Pick<
   readonly asksQuestions: boolean
   /** Whether compiled generators are evaluated by their states, and not replayed. */
   readonly mergesGenerators: boolean
+  /** Whether inner ones run as part of the outer one, in place of having tables. */
+  readonly inlinesGenerators: boolean
   /** An audit that forbids sharing, while the program is tried as compiled generators, which need no sharing. */
   readonly overruled: AuditReport | undefined
 }
@@ -340,6 +342,7 @@ export const jobFor = (node: Node, request: Request, isAudited: boolean = true):
     asksQuestions: false,
     leavesNothingOut: false,
     mergesGenerators: true,
+    inlinesGenerators: false,
     overruled
   }
   const budget = new Budget(BUDGETS_PER_JOB * request.budget)
@@ -399,6 +402,7 @@ const forCompiledCode = (
       independence,
       isIntegrand,
       isEntangled: job.strategy.overruled !== undefined,
+      inlinesGenerators: job.strategy.inlinesGenerators,
       replaysLonePaths: job.strategy.replaysLonePaths && job.strategy.overruled === undefined,
       hasJointValues: job.strategy.jointNormals === 'on',
       limits: COMPILED.generators
@@ -496,6 +500,8 @@ const changeFor = ({ node, request, strategy }: Job, need: Need): Partial<Strate
       return strategy.eliminatesAll ? { integrates: strategy.integrates ?? need } : { eliminatesAll: true }
     case 'replayedGenerators':
       return { mergesGenerators: false }
+    case 'inlinedGenerators':
+      return { inlinesGenerators: true }
     case 'questions':
       return { asksQuestions: true }
     case 'lessSharing': {

@@ -91,6 +91,7 @@ export class Copier {
         copy.source = this.shell(copy.source)
         ;(this.cursors ??= []).push(copy)
       } else this.fillContainer(this.originals[this.filled], copy)
+      if (!Object.isExtensible(this.originals[this.filled])) Object.freeze(copy)
     }
     // Only now does each set or map hold its items.
     if (this.cursors) for (const cursor of this.cursors.splice(0)) cursor.attach()

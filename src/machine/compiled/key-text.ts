@@ -24,14 +24,15 @@ export const TAG = {
   cursor: 16,
   vector: 17,
   closure: 18,
-  container: 19
+  container: 19,
+  frozen: 20
 } as const
 
 export type Tag = (typeof TAG)[keyof typeof TAG]
 
 /** The unit of 0. Most keys then have only units below 256, which take one byte each. */
 const ZERO = 64
-const LEAST = 20 - ZERO
+const LEAST = 21 - ZERO
 const GREATEST = 0xffff - ZERO
 const UNITS_PER_CALL = 4096
 

@@ -26,6 +26,14 @@ export interface State {
   readonly opaque: ReadonlyArray<object>
 }
 
+/** About what it takes to copy a state and write its key, beyond what a step of a few numbers takes. */
+export const workOn = ({ key, owned }: State): number =>
+  typeof key === 'number' ? 0 : 4 + 8 * owned.length + (key.length >> 2)
+
+/** About how much memory a state holds, beside its key. */
+export const bytesIn = ({ key, owned }: State): number =>
+  typeof key === 'number' ? 0 : 200 + 250 * owned.length + 8 * key.length
+
 /** A run holds something that can be neither compared nor copied. */
 export class Uncopyable extends Error {}
 
@@ -114,12 +122,15 @@ export class StateReader {
     let buffers: Set<unknown> | undefined
     for (const value of owned) {
       const kind = containerKind(value)
+      const isFixed = !Object.isExtensible(value)
+      if (isFixed && !Object.isFrozen(value)) throw this.uncopyable('a sealed object')
       if (Object.getPrototypeOf(value) === Object.prototype || kind === 'record') {
-        if (!Reflect.ownKeys(value).every((name) => isPlainField(value, name)))
+        if (!Reflect.ownKeys(value).every((name) => isPlainField(value, name, isFixed)))
           throw this.uncopyable('an object with a getter or a hidden field')
       } else if (kind === 'typed array') {
-        const { buffer } = value as Uint8Array
-        if ((buffers ??= new Set()).has(buffer)) throw this.uncopyable('two views of one buffer')
+        const { buffer, byteLength } = value as Uint8Array
+        if ((buffers ??= new Set()).has(buffer) || byteLength < buffer.byteLength)
+          throw this.uncopyable('a view of a buffer that something else may use')
         buffers.add(buffer)
       } else if ((kind !== undefined || typeof value === 'function') && hasExtraField(value))
         throw this.uncopyable('an array, a set, a map or a function with fields of its own')
@@ -216,6 +227,7 @@ export class StateReader {
   private contents(value: object): void {
     const { key, surroundings } = this
     const prototype: unknown = Object.getPrototypeOf(value)
+    if (!Object.isExtensible(value)) key.tag(TAG.frozen)
     if (prototype === Array.prototype) return this.list(TAG.array, value as unknown[])
     if (prototype === Object.prototype) {
       key.tag(TAG.record)
@@ -259,9 +271,9 @@ export class StateReader {
   }
 }
 
-const isPlainField = (record: object, name: PropertyKey): boolean => {
+const isPlainField = (record: object, name: PropertyKey, isFrozen: boolean): boolean => {
   const field = Object.getOwnPropertyDescriptor(record, name) as PropertyDescriptor
-  return typeof name === 'string' && 'value' in field && field.enumerable === true
+  return typeof name === 'string' && 'value' in field && field.enumerable === true && (isFrozen || field.writable === true)
 }
 
 /** Fields that are added come after an array's indexes. */

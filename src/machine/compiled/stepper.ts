@@ -2,7 +2,7 @@
 import { constantKey, keyOfNode } from './constant-keys.js'
 import { Copier } from './copier.js'
 import { callAsProgram, compiledBody, holdsUnlisted, Run, type Stack, type Stop, valuesIn } from './run.js'
-import { type State, StateReader, Uncopyable } from './state.js'
+import { type State, StateReader, Uncopyable, workOn } from './state.js'
 import { isReference, type Surroundings } from './surroundings.js'
 import { type Code, type Mark, whereIs } from '../../measure/compiled.js'
 import { Measure } from '../../measure/measure.js'
@@ -81,7 +81,9 @@ export class Stepper<Host extends StepHost = StepHost> {
     readonly body: Mark,
     readonly surroundings: Surroundings,
     private readonly maySolveApart: MaySolveApart,
-    readonly inspect?: Inspector
+    private readonly inspect?: Inspector,
+    /** Whether equal objects of the surroundings must be told apart. */
+    readonly keepsIdentities: boolean = false
   ) {
     this.name = `the generator at ${whereIs(body.code, body.code.line)}`
     this.run = new SteppedRun(body, host, surroundings)
@@ -97,7 +99,6 @@ export class Stepper<Host extends StepHost = StepHost> {
 
   /** Runs a copy of a state up to its next draw. `opaque` is what now stands for the state's opaque values. */
   toDraw(state: State, opaque: ReadonlyArray<unknown> = state.opaque): Waiting | Finished {
-    if (state.owned.length > 0) this.reader.vet(state)
     const stop = this.runToDraw(state, opaque)
     this.inspect?.(stop)
     if (stop instanceof Finished) return stop
@@ -129,6 +130,9 @@ export class Stepper<Host extends StepHost = StepHost> {
     if (next instanceof Finished) this.inspect?.(next)
     if (next instanceof Finished) return next
     const state = this.reader.read(next)
+    // This comes before any merging, since what cannot be copied is not in the key either.
+    if (state.owned.length > 0) this.reader.vet(state)
+    this.host.spend(workOn(state))
     if (surroundings.isOpen && !this.mayRepeat) this.checkOwnership(state)
     return state
   }
@@ -175,7 +179,7 @@ export class Stepper<Host extends StepHost = StepHost> {
   private advance(): Stop {
     const { surroundings } = this
     const stop = this.run.advance()
-    if (surroundings.isSmall && surroundings.restore()) throw new Uncopyable(surroundings.obstacle)
+    if (surroundings.affordsCheck() && surroundings.restore()) throw new Uncopyable(surroundings.obstacle)
     return stop
   }
 

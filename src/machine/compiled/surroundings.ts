@@ -12,6 +12,8 @@ import { Box, OuterVariable } from '../../runtime/boxes.js'
 const MAX_PARTS = 300_000
 
 const FEW_PARTS = 40
+/** Larger surroundings are checked at every step too, until this many parts have been looked at: some milliseconds. */
+const FREELY_CHECKED_PARTS = 2_000_000
 
 export const isReference = (value: unknown): value is object => isObject(value) || typeof value === 'function'
 
@@ -51,6 +53,7 @@ export class Surroundings {
   private readonly root: Surroundings
   private count: number = 0
   private parts: number = 0
+  private checkedParts: number = 0
   private hasHiddenCode: boolean = false
   private ownObstacle: string | undefined = undefined
 
@@ -77,6 +80,11 @@ export class Surroundings {
   /** Whether `restore` is cheap enough for every step. */
   get isSmall(): boolean {
     return this.size <= FEW_PARTS
+  }
+
+  /** Whether `restore` can be afforded after this step. */
+  affordsCheck(): boolean {
+    return this.isSmall || (this.root.checkedParts += this.size) <= FREELY_CHECKED_PARTS
   }
 
   /** Makes this an `obstacle` to every generator, and returns it. */

@@ -27,6 +27,8 @@ export interface Chain<S> {
   readonly isEndless?: boolean
   /** Equal only for states with the same future. It is asked once for each report, at once. */
   keyOf(state: S): string | number
+  /** About how much memory a state holds while it waits, if that is not in proportion to its key. */
+  bytesIn?(state: S): number
   /**
    * Reports one step, or returns false to decline the whole chain. States come in any order, and one may come
    * again. It pays for its own work with `pass.spend`.

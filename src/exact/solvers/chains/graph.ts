@@ -99,7 +99,7 @@ export class Graph<S> implements Successors<S>, Moves {
       if (targets[move] <= slot && firstMove[targets[move]] !== EXIT) this.leadsBack = true
     }
     this.waiting--
-    this.bytes += BYTES_PER_MOVE * (end - start)
+    this.bytes += BYTES_PER_MOVE * (end - start) - this.bytesIn(state)
     this.meter.spend(UNITS_PER_STATE + this.reports / REPORTS_PER_UNIT)
     return true
   }
@@ -164,13 +164,17 @@ export class Graph<S> implements Successors<S>, Moves {
       if (first === EXIT) continue
       if (first === WAITING) this.waiting++
       slots.add(keys[slot], slot)
-      this.bytes += bytesOf(keys[slot]) + BYTES_PER_MOVE * (end - first)
+      this.bytes += bytesOf(keys[slot]) + BYTES_PER_MOVE * (end - first) + this.bytesIn(states[slot])
     }
     for (const list of [states, ...alongside]) list.fill(undefined, count, size)
     this.size = count
     this.moves = moves
     this.lastMove.fill(-1, 0, count)
     this.resultSlots.forEach((slot, number) => (this.resultSlots[number] = renumbered[slot]))
+  }
+
+  private bytesIn(state: S | undefined): number {
+    return state === undefined ? 0 : (this.chain.bytesIn?.(state) ?? 0)
   }
 
   private keyOf(state: S): Key {
@@ -184,7 +188,7 @@ export class Graph<S> implements Successors<S>, Moves {
     if (slot >= 0) return slot
     this.slots.add(key, (slot = this.newSlot(WAITING, key, state)))
     this.waiting++
-    this.bytes += bytesOf(key)
+    this.bytes += bytesOf(key) + this.bytesIn(state)
     return slot
   }
 

@@ -68,7 +68,7 @@ const supportByPlace = (pass: Pass, distribution: FiniteDistribution): Support<u
 
 /** The outcomes of a draw that needs no evaluation. */
 export const simpleDraw = (
-  { host: pass, surroundings, inspect }: Stepper<Pass>,
+  { host: pass, surroundings, keepsIdentities }: Stepper<Pass>,
   node: Node
 ): Drawn | undefined => {
   if (node.kind === 'pure') return { values: [node.value], weights: CERTAIN }
@@ -77,7 +77,7 @@ export const simpleDraw = (
     const { distribution } = node
     // Of the user's own objects, an audit has said whether equal ones may merge.
     const isOwn = (value: unknown): boolean =>
-      isReference(value) && (inspect !== undefined || surroundings.idOf(value) === undefined)
+      isReference(value) && (keepsIdentities || surroundings.idOf(value) === undefined)
     const listsOwnObjects =
       support && distribution.kind === 'finite' && distribution.drawBy && distribution.listed?.some(isOwn)
     return listsOwnObjects ? supportByPlace(pass, distribution) : support

@@ -55,3 +55,17 @@ const isFreeOfFunctions = (node: Node): boolean => {
     return node.source.kind === 'primitive' || node.source.kind === 'dependent'
   return ['pure', 'primitive', 'dependent', 'score', 'fail'].includes(node.kind)
 }
+
+/** Whether an outcome holds one object of its own in two places. A table would merge it with one that holds two. */
+export const hasAliases = (outcome: unknown, surroundings: Surroundings): boolean => {
+  const seen = new Set<object>()
+  const waiting = isReference(outcome) ? [outcome] : []
+  for (let part = waiting.pop(); part; part = waiting.pop()) {
+    const contents = surroundings.idOf(part) === undefined ? contentsOf(part) : undefined
+    if (!contents) continue
+    if (seen.has(part)) return true
+    seen.add(part)
+    for (const inner of contents.read(part)) if (isReference(inner)) waiting.push(inner)
+  }
+  return false
+}

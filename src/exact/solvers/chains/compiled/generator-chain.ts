@@ -1,6 +1,6 @@
 // A compiled generator whose locals are all decided, as a Markov chain.
 import type { Activation, Stack } from '../../../../machine/compiled/run.js'
-import type { State } from '../../../../machine/compiled/state.js'
+import { bytesIn, type State, workOn } from '../../../../machine/compiled/state.js'
 import type { Saved } from '../../../../measure/compiled.js'
 import { Measure } from '../../../../measure/measure.js'
 import { Weight } from '../../../../numeric/weight.js'
@@ -63,6 +63,10 @@ export class GeneratorChain implements Chain<State> {
       : `${key}${opaque.map((value) => this.stepper.surroundings.numberFor(value)).join()}`
   }
 
+  bytesIn(state: State): number {
+    return bytesIn(state)
+  }
+
   expand(state: State, out: Successors<State>): boolean {
     const { stepper } = this
     this.watch(state)
@@ -71,12 +75,11 @@ export class GeneratorChain implements Chain<State> {
     const drawn = this.draws.tableOf(waiting)
     const { values, weights, worlds, ledger } = drawn
     if (ledger) out.met(ledger)
-    const cost = 1 + state.owned.length + (typeof state.key === 'string' ? state.key.length >> 4 : 0)
-    stepper.host.spend(2 * cost)
+    stepper.host.spend(2 + workOn(state))
     if (worlds?.some(Boolean)) return this.expandUndecided(waiting, drawn as Outcomes, out)
     const isFollowed = this.stretches.follow(waiting, drawn, (next, weight) => this.report(next, weight, out))
     if (isFollowed !== undefined) return isFollowed
-    stepper.host.spend(values.length * cost)
+    stepper.host.spend(values.length)
     for (let i = 0; i < values.length; i++)
       if (!this.report(stepper.proceed(waiting, values[i]), weights[i], out)) return false
     return true

@@ -3,7 +3,7 @@
 import { keyOfNode } from '../../../../machine/compiled/constant-keys.js'
 import { compiledBody, machineOf } from '../../../../machine/compiled/run.js'
 import { type State, Uncopyable } from '../../../../machine/compiled/state.js'
-import { Surroundings } from '../../../../machine/compiled/surroundings.js'
+import { isReference, Surroundings } from '../../../../machine/compiled/surroundings.js'
 import { type Code, type Mark, markOf, whereIs } from '../../../../measure/compiled.js'
 import type { Node, NodeOf } from '../../../../measure/node.js'
 import { emitApart, evaluate } from '../../../core/evaluate.js'
@@ -15,7 +15,7 @@ import type { Sink } from '../../../core/sink.js'
 import type { Chain } from '../chain.js'
 import { Census } from './census.js'
 import { KeptTables } from './draws.js'
-import { EntangledProgram } from './entangled.js'
+import { EntangledProgram, hasAliases } from './entangled.js'
 import { GeneratorChain } from './generator-chain.js'
 import type { Independence } from './independence.js'
 import { sweep, type SweepHost } from './layers.js'
@@ -24,6 +24,13 @@ import { Finished, type Inspector, Stepper } from '../../../../machine/compiled/
 export { Independence } from './independence.js'
 export { RepeatedPrograms } from './repeats.js'
 
+declare module '../../../core/attempt.js' {
+  interface Needs {
+    /** An inner generator's outcome has more to it than a table keeps, so it must run as part of the outer one. */
+    readonly inlinedGenerators: object
+  }
+}
+
 export interface GeneratorSettings {
   readonly chains: { solveChain<S>(pass: Pass, chain: Chain<S>, sink: Sink): Outcomes | undefined }
   readonly independence: Independence
@@ -31,6 +38,8 @@ export interface GeneratorSettings {
   readonly isIntegrand: boolean
   /** Whether an audit found that the program's parts reach each other through objects or locals. */
   readonly isEntangled: boolean
+  /** Whether inner generators always run as part of the outer one, and never share a table. */
+  readonly inlinesGenerators: boolean
   /** Whether a generator that goes on and on without branching is replayed, which does not copy its locals. */
   readonly replaysLonePaths: boolean
   /** Whether undecided values may share one law, which the inner level of a chain would break up. */
@@ -127,16 +136,17 @@ export class CompiledGenerators implements Domain {
     else surroundings.addConstants(body.captured)
     const { unsolved, settings } = this
     const maySolveApart = (key: string): boolean =>
-      this.tables.get(key) !== undefined ||
-      (unsolved.length < settings.limits.nestedTables && !unsolved.includes(key))
+      !settings.inlinesGenerators &&
+      (this.tables.get(key) !== undefined || (unsolved.length < settings.limits.nestedTables && !unsolved.includes(key)))
     const { entangled } = this
-    const inspect: Inspector | undefined =
-      entangled &&
-      ((stop) =>
-        stop instanceof Finished
-          ? entangled.checkOutcome(stop.result, surroundings)
-          : entangled.checkDraw(stop.node, surroundings))
-    return new Stepper(this.pass, body, surroundings, maySolveApart, inspect)
+    const mayBeInner = !settings.inlinesGenerators && (unsolved.length > 0 || this.loneLayers.size > 0)
+    const inspect: Inspector = (stop) => {
+      if (!(stop instanceof Finished)) return entangled?.checkDraw(stop.node, surroundings)
+      if (mayBeInner && isReference(stop.result) && hasAliases(stop.result, surroundings))
+        throw this.pass.need({ kind: 'inlinedGenerators' })
+      entangled?.checkOutcome(stop.result, surroundings)
+    }
+    return new Stepper(this.pass, body, surroundings, maySolveApart, inspect, entangled !== undefined)
   }
 
   private watcher(stepper: Stepper<Pass>): (state: State) => void {
