@@ -32,6 +32,45 @@ describe('states', () => {
     ).toEqual(['0,false', '1,true'])
   })
 
+  test.each([
+    ['a field of an array', '[]', 'held.odd = 1', 'held.odd === 1'],
+    ['a field of a map', 'new Map()', "held['odd'] = 1", "'odd' in held"],
+    ['a symbol', '{}', 'held[Symbol.iterator] = 1', 'Symbol.iterator in held'],
+    ['a getter', '{ n: 0 }', 'held = { get n() { return 0 } }', "!!Object.getOwnPropertyDescriptor(held, 'n').get"],
+    ['freezing', '{ n: 1 }', 'Object.freeze(held)', 'Object.isFrozen(held)'],
+    ['sealing', '[1]', 'Object.seal(held)', 'Object.isSealed(held)'],
+    ['a view', 'new Uint8Array(1)', 'held = new Uint8Array(2).subarray(1)', 'held.byteOffset > 0']
+  ])('%s keeps a state apart from one that looks the same', (_, initial, change, isChanged) => {
+    const { model } = asCompiled(`exports.model = M.gen(function* () { let held = ${initial}
+      for (let i = 0; i < 3; i++) if ((yield* M.uniformInt(1, 6)) === 6) ${change}
+      yield* M.bernoulli(0.5)
+      return ${isChanged} })`)
+    expect(chance(model)).toBe('exact 91/216')
+  })
+
+  test("an alias in an inner generator's outcome is seen by a rare change", () => {
+    const deal = M.gen(function* () {
+      const players = [{ hp: 10 }, { hp: 10 }]
+      return { players, leader: players[yield* M.uniformInt(0, 1)] }
+    })
+    const game = M.gen(function* () {
+      const { players, leader } = yield* deal
+      if ((yield* die) === 1 && (yield* die) === 2 && (yield* die) === 3) leader.hp -= 216
+      return players[0].hp
+    })
+    expect(mean(game)).toBe('exact 19/2')
+  })
+
+  test('a large scratch array is seen to change on a rare branch, though each run resets it', () => {
+    const { model } = asCompiled(`const board = new Array(100).fill(0)
+      exports.model = M.gen(function* () {
+        if ((yield* M.uniformInt(1, 100)) === 77) board[7] = 100
+        yield* M.bernoulli(0.5); yield* M.bernoulli(0.5)
+        const found = board[7]; board[7] = 0
+        return found })`)
+    expect(mean(model)).toBe('exact 1')
+  })
+
   test('a listed object keeps its identity', () => {
     const [alice, bob] = [{ age: 1 }, { age: 2 }]
     const model = M.gen(function* () {

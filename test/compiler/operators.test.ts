@@ -63,6 +63,7 @@ describe('an undecided value is never seen for what it is', () => {
 
   test.each([
     ["typeof x === 'number' && !!x && x != null", undefined],
+    ['(({ toFixed }) => toFixed !== undefined)(x)', /a pattern that takes toFixed/],
     ['!(x instanceof Object)', /needs it as a plain number/],
     ['(x.value ?? x) === x && Object.keys({ ...x }).length === 0', /needs it as a plain number/],
     [

@@ -22,7 +22,7 @@ export interface Purpose {
 const LARGE_TABLE = 200
 
 const PRUNED =
-  'A recursion through random choices goes on without end, or very deep, so its rare paths are left out.'
+  'A recursion or a replayed loop goes on without end, or for very long, so its rare paths are left out.'
 const PRUNED_UNCOMPILED = `${PRUNED} In a file that starts with 'use giry', or written with loop, it is exact if it has finitely many states.`
 const PRUNED_WITHOUT_LOOP = `${PRUNED} Written with loop, it is exact if it has finitely many states.`
 

@@ -49,7 +49,7 @@ const fixAtSite = (level: Level, real: Drawn, state: Free, site: Site, { how, re
     if (count >= dimensions)
       throw pass.unsupported({
         reason: `more than ${dimensions} continuous draws are needed as plain numbers. The last is ${how}.`,
-        rewrite,
+        rewrite: pass.report.compiled.isUsed ? undefined : rewrite,
         otherwise: 'Use sample, or a query that may sample.'
       })
     level.running.ledger.isConditional = true
@@ -80,7 +80,7 @@ export const plainNumber = (real: Drawn, demand: Demand): number => {
       level.purpose.onPlainNumber?.() ??
       pass.unsupported({
         reason: `inside ${level.purpose.name}, a continuous draw is ${demand.how}.`,
-        rewrite: demand.rewrite,
+        rewrite: pass.report.compiled.isUsed ? undefined : demand.rewrite,
         otherwise: 'Use sample, or a query that may sample.'
       })
     )

@@ -30,9 +30,9 @@ export interface State {
 export const workOn = ({ key, owned }: State): number =>
   typeof key === 'number' ? 0 : 4 + 8 * owned.length + (key.length >> 2)
 
-/** About how much memory a state holds, beside its key. */
+/** About how much memory a state holds, with the room that the garbage collector needs to move it. */
 export const bytesIn = ({ key, owned }: State): number =>
-  typeof key === 'number' ? 0 : 200 + 250 * owned.length + 8 * key.length
+  typeof key === 'number' ? 0 : 400 + 400 * owned.length + 16 * key.length
 
 /** A run holds something that can be neither compared nor copied. */
 export class Uncopyable extends Error {}
@@ -121,12 +121,12 @@ export class StateReader {
     this.stack = stack
     let buffers: Set<unknown> | undefined
     for (const value of owned) {
-      const kind = containerKind(value)
+      const prototype: unknown = Object.getPrototypeOf(value)
+      const kind = prototype === Object.prototype ? 'record' : prototype === Array.prototype ? 'array' : containerKind(value)
       const isFixed = !Object.isExtensible(value)
       if (isFixed && !Object.isFrozen(value)) throw this.uncopyable('a sealed object')
-      if (Object.getPrototypeOf(value) === Object.prototype || kind === 'record') {
-        if (!Reflect.ownKeys(value).every((name) => isPlainField(value, name, isFixed)))
-          throw this.uncopyable('an object with a getter or a hidden field')
+      if (kind === 'record') {
+        if (!hasPlainFields(value, isFixed)) throw this.uncopyable('an object with a getter or a hidden field')
       } else if (kind === 'typed array') {
         const { buffer, byteLength } = value as Uint8Array
         if ((buffers ??= new Set()).has(buffer) || byteLength < buffer.byteLength)
@@ -271,9 +271,13 @@ export class StateReader {
   }
 }
 
-const isPlainField = (record: object, name: PropertyKey, isFrozen: boolean): boolean => {
-  const field = Object.getOwnPropertyDescriptor(record, name) as PropertyDescriptor
-  return typeof name === 'string' && 'value' in field && field.enumerable === true && (isFrozen || field.writable === true)
+const hasPlainFields = (record: object, isFrozen: boolean): boolean => {
+  for (const name of Object.getOwnPropertyNames(record)) {
+    const { enumerable, writable } = Object.getOwnPropertyDescriptor(record, name) as PropertyDescriptor
+    // A getter is neither writable nor not.
+    if (enumerable !== true || writable !== !isFrozen) return false
+  }
+  return Object.getOwnPropertySymbols(record).length === 0
 }
 
 /** Fields that are added come after an array's indexes. */

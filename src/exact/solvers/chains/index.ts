@@ -18,7 +18,8 @@ export type { ChainLimits } from './explore.js'
 export const BY_MOMENTS = 'moments of a Markov chain'
 
 const ENDLESS =
-  'A loop has infinitely many states, or too many, so the rarest are left out. Keep less in its state, or cap it.'
+  'A loop has too many states to follow, or infinitely many, so the rarest are left out. Keep less in its state, or ' +
+  'cap it. A counter stays out of the state only if it is never read, and is returned by itself.'
 const ENDLESS_TOTAL = 'The total of a loop has infinitely many values, so the rarest are left out.'
 const NEVER_STOPS = 'A loop may never stop. That mass belongs to no outcome, and so widens the interval.'
 

@@ -34,11 +34,13 @@ interface Known {
 interface Memory {
   readonly known: Map<string | number, Known>
   hits: number
+  /** Of all that is known. */
+  effects: number
 }
 
 /** Past this many, a place is given up unless what is known has been of use. */
 const TRIED_STATES = 2000
-const MAX_KNOWN = 50_000
+const MAX_EFFECTS = 100_000
 /** A few layers of a chain, which is as far back as its states lead to the same ends. */
 const MAX_RECENT = 4096
 
@@ -94,10 +96,10 @@ export class Stretches {
     drawn: Support<unknown>
   ): Known['effects'] {
     const { stepper } = this
-    const memory = this.memories.get(place) ?? { known: new Map<string | number, Known>(), hits: 0 }
+    const memory = this.memories.get(place) ?? { known: new Map<string | number, Known>(), hits: 0, effects: 0 }
     this.memories.set(place, memory)
     const { known } = memory
-    if (known.size > MAX_KNOWN || (known.size > TRIED_STATES && memory.hits < known.size)) return undefined
+    if (memory.effects > MAX_EFFECTS || (known.size > TRIED_STATES && memory.hits < known.size)) return undefined
     const saved = stack.saved.slice()
     for (let i = 0; i < roles.length; i++) {
       const value = saved[i + 1]
@@ -115,11 +117,11 @@ export class Stretches {
     if (blank.opaque.length > 0) return undefined
     let found = known.get(blank.key)
     if (found && isSameTable(found.drawn, drawn)) memory.hits++
-    else
-      known.set(
-        blank.key,
-        (found = { drawn, effects: this.workOut({ ...waiting, stack: blank.stack }, place, drawn) })
-      )
+    else {
+      found = { drawn, effects: this.workOut({ ...waiting, stack: blank.stack }, place, drawn) }
+      known.set(blank.key, found)
+      memory.effects += 1 + (found.effects?.length ?? 0)
+    }
     return found.effects
   }
 
