@@ -51,7 +51,9 @@ export class RepeatedPrograms implements Domain {
     const key = keyOfNode(node, this.independence.topLevel)
     if (key === undefined) return false
     this.pass.report.compiled.isUsed = true
-    this.first = this.firsts.get(key)
+    const first = this.firsts.get(key)
+    // The first may read a variable that has changed since.
+    this.first = first && (first === node || keyOfNode(first, this.independence.topLevel) === key) ? first : undefined
     if (this.firsts.size >= MAX_KNOWN) this.firsts.clear()
     if (!this.first) this.firsts.set(key, node)
     return this.first !== undefined && this.first !== node
