@@ -3,6 +3,7 @@ import { show } from '../errors/show.js'
 import * as M from '../index.js'
 import { short } from '../plot/figure.js'
 import { bestOf, choose, isMuchUnexplored, METHODS, refusingOtherOutcomes } from '../query/choose.js'
+import { asPosterior } from './draws.js'
 import type { RunOptions } from './options.js'
 import { describeAnswer, noteLines, type Output } from './output.js'
 import type { Progress } from './progress.js'
@@ -18,12 +19,26 @@ export interface Result extends Output {
   readonly method: Method
   /** Whether another method is worth trying, though this one gave an answer. */
   readonly isLoose?: boolean
+  /** What `--draws` writes. */
+  readonly draws: () => M.Posterior<unknown>
 }
 
 type Runner = (model: M.Measure<unknown>, options: RunOptions, progress: Progress) => Omit<Result, 'method'>
 
-const enumerated: Runner = (model) => {
-  const table = M.enumerate(model)
+const exactOptionsOf = ({ budget, tolerance, weights, densities }: RunOptions): M.ExactOptions => ({
+  budget,
+  tolerance,
+  weights,
+  densities
+})
+
+const drawsFrom =
+  (model: () => M.Measure<unknown>, { n = SAMPLES, seed }: RunOptions): Result['draws'] =>
+  () =>
+    asPosterior(M.sample(model(), { n, seed }))
+
+const enumerated: Runner = (model, options) => {
+  const table = M.enumerate(model, exactOptionsOf(options))
   const hasMean = table.unresolved === 0 && table.entries.every(({ value }) => Number.isFinite(value))
   const meanLines = (mean: M.Answer): string[] => [`Mean: ${describeAnswer(mean)}`, ...noteLines(mean)]
   const lines = (): string[] => [
@@ -31,11 +46,15 @@ const enumerated: Runner = (model) => {
     ...(hasMean ? meanLines(table.expectation(Number)) : []),
     ...(Math.abs(table.logEvidence) > 1e-9 ? [`Log evidence: ${short(table.logEvidence, 10)}`] : [])
   ]
-  return { json: () => table, lines, chart: () => table, isLoose: isMuchUnexplored(table) }
+  const draws = drawsFrom(
+    () => M.categorical(table.entries.map(({ value, probability }) => [value, probability] as const)),
+    options
+  )
+  return { json: () => table, lines, chart: () => table, draws, isLoose: isMuchUnexplored(table) }
 }
 
-const solved: Runner = (model) => {
-  const law = M.law(model as M.Measure<M.Real>)
+const solved: Runner = (model, options) => {
+  const law = M.law(model as M.Measure<M.Real>, exactOptionsOf(options))
   const isRough = law.kind === 'unknown' && law.method === 'numeric'
   const quantiles = LEVELS.map((p) => ({ p, x: M.roughQuantile(law, p) }))
   const listed = quantiles.map(({ p, x }) => `${100 * p}%: ${short(x, isRough ? 3 : 6)}`).join('  ')
@@ -43,13 +62,14 @@ const solved: Runner = (model) => {
     json: () => ({ kind: law.kind, method: law.method, quantiles }),
     lines: () => [`Quantiles${isRough ? ', roughly' : ''}:  ${listed}`],
     chart: () => law,
+    draws: drawsFrom(() => M.map((p: number) => M.roughQuantile(law, p))(M.uniform(0, 1)), options),
     isLoose: isMuchUnexplored(law)
   }
 }
 
-const sampled: Runner = (model, { n = SAMPLES, seed }, { advance }) => {
+const sampled: Runner = (model, { n = SAMPLES, seed, budget }, { advance }) => {
   if (n === 0) throw new GiryError('invalid-parameter', 'run: --n is 0, but must be at least 1.')
-  const draws = M.sample(model, { n, seed, onProgress: advance })
+  const draws = M.sample(model, { n, seed, budget, onProgress: advance })
   const summary = ({ name, of }: M.Component<unknown>): string => {
     const mean = draws.reduce<number>((sum, draw) => sum + of(draw) / n, 0)
     const sd = Math.sqrt(
@@ -60,18 +80,40 @@ const sampled: Runner = (model, { n = SAMPLES, seed }, { advance }) => {
   return {
     json: () => ({ kind: 'sampled', draws }),
     lines: () => M.componentsOf(draws).slice(0, MAX_SUMMARIES).map(summary),
-    chart: () => draws
+    chart: () => draws,
+    draws: () => asPosterior(draws)
   }
 }
 
+/** A warning that names the command's flags in place of the library's options. */
+const withFlags = (warning: string): string =>
+  warning
+    .replace('targetAcceptance', '--target-acceptance')
+    .replace(/(?<=Raise (n and )?)(n|warmup)\b/g, '--$2')
+    .replace(/(?<=[Uu]se )'(nuts|mh|importance)'/g, '--method $1')
+
 const inferred =
   (method: M.Method): Runner =>
-  (model, { seed, n, chains, warmup }, { advance }) => {
-    const posterior = M.infer(model, { method, seed, n, chains, warmup, onProgress: advance })
+  (model, { seed, n, chains, warmup, targetAcceptance, budget, densities }, { advance }) => {
+    const posterior = M.infer(model, {
+      method,
+      seed,
+      n,
+      chains,
+      warmup,
+      targetAcceptance,
+      budget,
+      densities,
+      onProgress: advance
+    })
     return {
       json: () => posterior,
-      lines: () => String(posterior).split('\n'),
+      lines: () =>
+        String(posterior)
+          .split('\n')
+          .map((line) => (line.startsWith('Warning: ') ? withFlags(line) : line)),
       chart: () => posterior,
+      draws: () => posterior,
       isLoose: (method === 'importance' || method === 'smc') && posterior.warnings.length > 0
     }
   }

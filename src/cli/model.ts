@@ -1,6 +1,7 @@
 import { realpathSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { basename, dirname, resolve } from 'node:path'
+import * as bayes from '../bayes/index.js'
 import * as codec from '../codec/index.js'
 import { GiryError } from '../errors/giry-error.js'
 import { show } from '../errors/show.js'
@@ -12,7 +13,9 @@ import { install } from '../plugins/install.js'
 import { Loader } from '../plugins/loader.js'
 import * as runtime from '../runtime/index.js'
 import * as stump from '../stump/index.js'
+import { rowsIn } from './data.js'
 import { readBytes } from './files.js'
+import type { DataOptions } from './options.js'
 
 const MAX_MODEL_BYTES = 20_000_000
 
@@ -25,6 +28,7 @@ const loaderFor = (filename: string): Loader => {
   return new Loader(filename, {
     virtualModules: {
       'giry-ts': library,
+      'giry-ts/bayes': bayes,
       'giry-ts/codec': codec,
       'giry-ts/networks': networks,
       'giry-ts/plot': plot,
@@ -41,8 +45,8 @@ export class ModelFile {
 
   constructor(private readonly file: string) {}
 
-  /** Runs the file, and gives its default export. */
-  async load(): Promise<Measure<unknown>> {
+  /** Runs the file, and gives its default export; or what that gives for the rows of the data. */
+  async load(options: DataOptions): Promise<Measure<unknown>> {
     const { file } = this
     const source = readBytes(file, MAX_MODEL_BYTES).toString()
     if (!/\.[cm]?[jt]s$/.test(file))
@@ -51,10 +55,14 @@ export class ModelFile {
     // jiti leaves helpers in plain JavaScript to Node, whose hooks take time to start.
     if (OTHER_IMPORT.test(source)) install({ lendsLibrary: true })
     this.loader = loaderFor(filename)
-    return modelIn(
-      file,
-      await this.loader.jiti.evalModule(source, { filename, async: true, forceTranspile: true })
-    )
+    const exported = await this.loader.jiti.evalModule(source, {
+      filename,
+      async: true,
+      forceTranspile: true
+    })
+    return options.data === undefined
+      ? modelIn(file, exported)
+      : modelGiven(file, exported, options.data, options)
   }
 
   /** An error as one message, with the line of the model that it came from. */
@@ -86,9 +94,29 @@ const modelIn = (file: string, exported: unknown): Measure<unknown> => {
     ? 'has no default export'
     : found instanceof Object && found.constructor.name.endsWith('Measure')
       ? 'exports a Measure of another copy of giry-ts. Run it with that copy: npx giry run'
-      : `exports ${show(found)}, which is not a Measure`
+      : typeof found === 'function'
+        ? 'exports a function. Give its rows with --data FILE.csv'
+        : `exports ${show(found)}, which is not a Measure`
   throw new GiryError(
     'invalid-input',
     `run: ${show(file)} ${problem}. A model ends like: export default M.normal(0, 1)`
+  )
+}
+
+const modelGiven = async (
+  file: string,
+  exported: unknown,
+  data: string,
+  options: DataOptions
+): Promise<Measure<unknown>> => {
+  const { default: found, columns } = Object(exported) as { default?: unknown; columns?: codec.Columns }
+  const build = [found, exported].find((each) => typeof each === 'function') as
+    ((rows: unknown) => unknown) | undefined
+  const model = await build?.(rowsIn(data, columns, options))
+  if (isMeasure(model)) return model
+  throw new GiryError(
+    'invalid-input',
+    `run: with --data, ${show(file)} must export a function from rows to a Measure, but ` +
+      `${build ? `that gives ${show(model)}` : 'it exports none'}. A model ends like: export default (rows) => M.gen(…)`
   )
 }

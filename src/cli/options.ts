@@ -1,6 +1,17 @@
 import { InvalidArgumentError } from 'commander'
 
-export const METHODS = ['auto', 'enumerate', 'law', 'sample', 'importance', 'smc', 'mh', 'nuts'] as const
+export const METHODS = [
+  'auto',
+  'enumerate',
+  'law',
+  'sample',
+  'importance',
+  'smc',
+  'mh',
+  'nuts',
+  'laplace',
+  'variational'
+] as const
 
 /** A number as it was typed: a decimal, or the two terms of a fraction. */
 export type Typed = readonly [numerator: number, denominator?: number]
@@ -10,25 +21,34 @@ export interface OutputOptions {
   readonly plot?: string
 }
 
-export interface PacOptions extends OutputOptions {
-  readonly mu?: string
+export interface DataOptions {
   readonly data?: string
-  readonly column?: string
   readonly decimal?: '.' | ','
   readonly delimiter?: string
   readonly missing?: ReadonlyArray<string>
+}
+
+export interface PacOptions extends OutputOptions, DataOptions {
+  readonly mu?: string
+  readonly column?: string
   readonly target: number
   readonly epsilon: Typed
   readonly delta: Typed
   readonly n?: number
 }
 
-export interface RunOptions extends OutputOptions {
+export interface RunOptions extends OutputOptions, DataOptions {
   readonly method: (typeof METHODS)[number]
   readonly seed: number | string
   readonly n?: number
   readonly chains?: number
   readonly warmup?: number
+  readonly targetAcceptance?: number
+  readonly budget?: number
+  readonly densities?: 'fewest' | 'multiply'
+  readonly tolerance?: number
+  readonly weights?: 'rational' | 'float'
+  readonly draws?: string
   readonly component?: ReadonlyArray<string>
 }
 
@@ -67,6 +87,11 @@ export const seed = (text: string): number | string =>
 export const svgFile = (text: string): string => {
   if (/\.svg$/i.test(text)) return text
   throw new InvalidArgumentError('It must end in .svg.')
+}
+
+export const csvFile = (text: string): string => {
+  if (/\.csv$/i.test(text)) return text
+  throw new InvalidArgumentError('It must end in .csv.')
 }
 
 export const repeated = (text: string, earlier: ReadonlyArray<string> = []): string[] => [...earlier, text]

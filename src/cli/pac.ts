@@ -1,4 +1,3 @@
-import type { Either } from 'fp-ts/lib/Either.js'
 import { MAX_CSV_LENGTH } from '../codec/csv/rows.js'
 import { decodeMeasure, readColumn } from '../codec/index.js'
 import { MAX_SPEC_LENGTH } from '../codec/measure-spec.js'
@@ -7,6 +6,7 @@ import { GiryError, type Measure, ratio, type Scalar } from '../index.js'
 import { learningCurve } from '../plot/index.js'
 import { leastIndex, pac, type PacProblem, type PacReport, sampleIndex } from '../stump/index.js'
 import { condense } from './condense.js'
+import { csvOptionsOf, orThrow } from './data.js'
 import { readBytes } from './files.js'
 import type { PacOptions, Typed } from './options.js'
 import { describeAnswer, note, noteLines, render } from './output.js'
@@ -17,16 +17,11 @@ interface Examples {
   readonly source: string
 }
 
-const orThrow = <A>(result: Either<GiryError, A>): A => {
-  if (result._tag === 'Right') return result.right
-  throw new GiryError(result.left.code, result.left.message.replace(/the option (?=\w)/, '--'))
-}
-
 const scalarOf = ([numerator, denominator]: Typed): Scalar =>
   denominator === undefined ? numerator : ratio(numerator, denominator)
 
 const examplesOf = (given: PacOptions): Examples => {
-  const { mu, data = '', column = '', decimal, delimiter, missing, target, epsilon } = given
+  const { mu, data = '', column = '', target, epsilon } = given
   if (mu !== undefined) {
     const spec = /\.json$/i.test(mu) ? readBytes(mu, MAX_SPEC_LENGTH) : mu
     return {
@@ -34,8 +29,7 @@ const examplesOf = (given: PacOptions): Examples => {
       source: mu.replace(/\s+/g, ' ').replace(/^(.{100}).+/u, '$1…')
     }
   }
-  const options = { decimal, missing, delimiter: delimiter === '\\t' ? '\t' : delimiter }
-  const values = orThrow(readColumn(readBytes(data, MAX_CSV_LENGTH), column, options))
+  const values = orThrow(readColumn(readBytes(data, MAX_CSV_LENGTH), column, csvOptionsOf(given)))
   const { length } = values.skipped
   if (length > 0)
     note(

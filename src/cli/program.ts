@@ -9,7 +9,11 @@ const EXAMPLES = {
     "giry pac --mu 'exponential(1)' --target 1 --epsilon 0.1 --delta 0.05",
     'giry pac --data iris.csv --column petal_length --target 2.5 --epsilon 0.1 --delta 0.05'
   ],
-  run: ['giry run model.ts', 'giry run model.ts --method nuts --seed 7 --plot posterior.svg'],
+  run: [
+    'giry run model.ts',
+    'giry run model.ts --method nuts --seed 7 --plot posterior.svg',
+    'giry run model.ts --data shops.csv --draws draws.csv'
+  ],
   network: ['giry network asia.bif --query lung --given smoke=yes --given xray=yes'],
   worker: ['giry worker --redis redis://localhost:6379 --root models']
 }
@@ -59,6 +63,27 @@ const addRun = (giry: Command): void => {
     .option('--n <count>', 'samples, particles, or kept draws per chain', parse.whole)
     .option('--chains <count>', 'Markov chains, or particle filters', parse.whole)
     .option('--warmup <count>', 'draws that tune each chain', parse.whole)
+    .option('--target-acceptance <rate>', 'for nuts; nearer 1 means fewer divergences', parse.decimal)
+    .option('--budget <units>', 'the work that an exact pass, or one run, may take', parse.whole)
+    .option('--tolerance <mass>', 'the mass that an exact method may leave unexplored', parse.decimal)
+    .addOption(
+      new Option('--weights <kind>', 'the arithmetic of an exact method').choices(['rational', 'float'])
+    )
+    .addOption(
+      new Option('--densities <rule>', 'for runs that observe more densities than others').choices([
+        'fewest',
+        'multiply'
+      ])
+    )
+    .option('--data <file.csv>', 'give its rows to the model, which is then a function')
+    .addOption(new Option('--decimal <mark>', "the file's decimal mark").choices(['.', ',']))
+    .option('--delimiter <character>', "the file's delimiter")
+    .option('--missing <text>', 'count cells that hold this as empty, such as NA', parse.repeated)
+    .option(
+      '--draws <file.csv>',
+      'also write the draws as CmdStan does, a file for each chain',
+      parse.csvFile
+    )
     .option('--component <name>', 'chart this number of the draws; may be repeated', parse.repeated)
   withOutput(command)
     .addHelpText('after', examples(EXAMPLES.run))

@@ -1,5 +1,6 @@
 import { Console } from 'node:console'
 import { show } from '../errors/show.js'
+import { writeDraws } from './draws.js'
 import { runModel } from './methods.js'
 import { ModelFile } from './model.js'
 import type { RunOptions } from './options.js'
@@ -13,12 +14,13 @@ export const runCommand = async (file: string, options: RunOptions): Promise<voi
   if (options.json) globalThis.console = new Console(process.stderr)
   const source = new ModelFile(file)
   try {
-    const model = await source.load()
-    await withProgress((progress) => {
-      const { method, json, lines, chart } = runModel(model, options, progress)
+    const model = await source.load(options)
+    await withProgress(async (progress) => {
+      const { method, json, lines, chart, draws } = runModel(model, options, progress)
       const chosen = options.method === 'auto' ? ' (chosen automatically)' : ''
-      const unused = method === 'enumerate' || method === 'law' ? ' (not needed)' : ''
-      return render(
+      const unused =
+        (method === 'enumerate' || method === 'law') && options.draws === undefined ? ' (not needed)' : ''
+      const printed = await render(
         {
           json: () => ({ method, seed, result: json() }),
           lines: () => [`Method: ${method}${chosen}`, `Seed: ${show(seed)}${unused}`, ...lines()],
@@ -27,6 +29,8 @@ export const runCommand = async (file: string, options: RunOptions): Promise<voi
         },
         options
       )
+      if (options.draws !== undefined) writeDraws(draws(), options.draws, options.data)
+      return printed
     })
   } catch (error) {
     throw source.explain(error)

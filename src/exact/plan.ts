@@ -213,7 +213,7 @@ const SHARING = {
   // With this few paths, running each from the start is quick, and relies on no audit.
   fewPaths: 3000,
   // Equal objects that a program tells apart are the hardest for an audit to see, so that is worth more paths.
-  pathsForTwins: 30_000,
+  pathsForEqualObjects: 30_000,
   // With this many it is hopeless.
   tooManyPaths: 1e9,
   // A change that the first audit missed is on a rare branch, or late in a long program.
@@ -289,9 +289,9 @@ const UNSHARED: Sharing = { kind: 'nothing' }
 
 /** The most sharing that an audit of the program allows. */
 const sharingFor = (operation: string, node: Node, found: AuditReport): Sharing => {
-  const { mutates, isEntangled, hasTwins, paths, constants } = found
+  const { mutates, isEntangled, hasEqualObjects, paths, constants } = found
   const isWorthReplaying =
-    (mutates && paths <= SHARING.fewPaths) || (hasTwins && paths <= SHARING.pathsForTwins)
+    (mutates && paths <= SHARING.fewPaths) || (hasEqualObjects && paths <= SHARING.pathsForEqualObjects)
   if (!isEntangled && !isWorthReplaying) return mutates ? { kind: 'copies', constants } : SHARED
   const flattened = new PathByPath(node)
   try {

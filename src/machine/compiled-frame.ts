@@ -101,8 +101,8 @@ export class CompiledFrame implements Frame {
       const reader = new StateReader(surroundings, undefined)
       const owned = reader.ownedBy(stack)
       // Code that is not compiled may have kept an object, which a copy would no longer be.
-      if (owned.length > 0 && surroundings.isOpen) return undefined
-      reader.vet({ stack, owned })
+      if (owned.length > 0 && surroundings.reachesUncompiled) return undefined
+      reader.checkCopyable({ stack, owned })
       return { stack: new Copier(surroundings).stack(stack) }
     } catch (error) {
       if (error instanceof Uncopyable) return undefined

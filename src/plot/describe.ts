@@ -20,7 +20,7 @@ export interface PlotOptions {
   readonly title?: string
   /** The name of the outcome on its axis. 'value' by default. */
   readonly label?: string
-  /** Which numbers of compound draws to show, by the names in a posterior's summary. By default the first 8. */
+  /** Which numbers of compound draws to show, by the names in a posterior's summary: 'a' stands for all of `a[…]`. By default the first 8. */
   readonly components?: ReadonlyArray<string>
 }
 

@@ -1,11 +1,12 @@
-import { GiryError } from '../errors/giry-error.js'
-import { nearest } from '../errors/nearest.js'
-import { show } from '../errors/show.js'
 import { type Component, componentsOf } from '../index.js'
+import { componentsNamed } from './components.js'
 import { extent, type Figure, type Graph, padded, type Panel, type Point } from './figure.js'
+import { forestOf } from './intervals.js'
 import { drawOutcomes, labelOf, MAX_BARS, tally } from './outcomes.js'
 
 const MAX_COMPONENTS = 8
+/** More components than this share one chart, since a row for each would not fit a page. */
+const MAX_ROWS = 12
 const MAX_CHAINS = 8
 const TRACE_POINTS = 250
 
@@ -33,15 +34,6 @@ const trace = (name: string, of: Component<unknown>['of'], chains: NonNullable<D
   }
 }
 
-const chosen = (all: ReadonlyArray<Component<unknown>>, wanted: string): Component<unknown> => {
-  const found = all.find(({ name }) => name === wanted)
-  if (found) return found
-  const names = all.map(({ name }) => name)
-  const guess = nearest(wanted, names)
-  const remedy = guess === undefined ? `Use one of ${show(names)}` : `The nearest is ${show(guess)}`
-  throw new GiryError('invalid-parameter', `plot: the draws have no component ${show(wanted)}. ${remedy}.`)
-}
-
 /** The outcomes themselves if they are simple or few, and otherwise a row for each number that they hold. */
 export const drawDraws = (
   label: string,
@@ -56,7 +48,8 @@ export const drawDraws = (
     const isTraced = chains.length > 0 && draws.every(Number.isFinite)
     return { rows: [[...panels, ...(isTraced ? [trace(label, Number, chains)] : [])]], notes }
   }
-  const shown = wanted?.map((name) => chosen(all, name)) ?? all.slice(0, MAX_COMPONENTS)
+  const shown = wanted ? componentsNamed(draws, wanted) : all.slice(0, MAX_COMPONENTS)
+  if (shown.length > MAX_ROWS) return forestOf({ draws, weights }, { components: wanted })
   const notes =
     !wanted && shown.length < all.length
       ? [`the first ${shown.length} components are shown: choose others with the option components`]

@@ -3,8 +3,8 @@ export type Point = readonly [x: number, y: number]
 
 /** Points that are drawn in one way. */
 export interface Series {
-  /** A path of `bins` is the top edge of one bin. `rings` are the open ends of jumps. */
-  readonly mark: 'area' | 'bins' | 'line' | 'dashes' | 'stems' | 'dots' | 'rings'
+  /** A path of `bins` is the top edge of one bin. `rings` are the open ends of jumps. `threads` and `specks` are faint lines and dots. */
+  readonly mark: 'area' | 'bins' | 'line' | 'dashes' | 'stems' | 'dots' | 'rings' | 'threads' | 'specks'
   /** Its entry in the legend. */
   readonly name?: string
   /** No line joins one path to the next. */
@@ -55,8 +55,34 @@ export interface Bars {
   readonly onLine?: Graph
 }
 
+/** One row of `Intervals`. */
+export interface Interval {
+  /** What it is of. */
+  readonly label: string
+  /** The ends of its line. In a tornado, the outcome at a low input and at a high one. */
+  readonly ends: readonly [number, number]
+  /** The ends of its thicker part. */
+  readonly inner?: readonly [number, number]
+  /** Where its dot is. */
+  readonly centre?: number
+}
+
+/** A chart with a row for each quantity, on one axis. */
+export interface Intervals {
+  /** Tells it from the other panels. */
+  readonly type: 'intervals'
+  /** The title of the axis. */
+  readonly xLabel: string
+  /** The ends of the axis. */
+  readonly xRange: readonly [number, number]
+  /** The rows, from the top. */
+  readonly intervals: ReadonlyArray<Interval>
+  /** If given, each row is two bars from this value to its ends: a tornado. */
+  readonly reference?: number
+}
+
 /** One chart of a figure. */
-export type Panel = Graph | Bars
+export type Panel = Graph | Bars | Intervals
 
 /** What is to be drawn, whether as text or as a picture. Its texts hold no control characters. */
 export interface Figure {
@@ -69,6 +95,8 @@ export interface Figure {
   /** The panels of a row stand side by side in a picture. */
   readonly rows: ReadonlyArray<ReadonlyArray<Panel>>
 }
+
+export const figureOf = (content: Omit<Figure, 'type'>): Figure => ({ type: 'figure', ...content })
 
 /** The panels for one quantity, and what they leave out. */
 export interface Drawn {

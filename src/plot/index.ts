@@ -7,7 +7,10 @@ import { toText } from './text.js'
 import { toSpec, type VegaLiteSpec } from './vega-lite.js'
 
 export type { PlotOptions, Plottable, VegaLiteSpec }
-export type { Bar, Bars, Figure, Graph, Panel, Point, Series } from './figure.js'
+export type { Bar, Bars, Figure, Graph, Interval, Intervals, Panel, Point, Series } from './figure.js'
+export { forest, type ForestOptions, tornado, type WeightedDraws } from './intervals.js'
+export { pairs, type PairsOptions } from './pairs.js'
+export { predictiveCheck, type PredictiveCheckOptions } from './predictive-check.js'
 export { learningCurve } from './learning-curve.js'
 
 /**

@@ -4,6 +4,8 @@ import {
   extent,
   type Figure,
   type Graph,
+  type Intervals,
+  type Panel,
   type Point,
   type Series,
   short
@@ -62,11 +64,13 @@ const paint = (grid: string[][], graph: Graph, { mark, paths }: Series, pen: str
   const middles = Array.from({ length: COLUMNS }, (_, i) => along(graph.xRange, (i + 0.5) / COLUMNS))
   const points = paths.flat()
   if (mark === 'dots') for (const [x, y] of points) grid[rowOf(y)][columnOf(x)] = '●'
-  else if (mark === 'line' || mark === 'dashes')
-    middles.forEach((x, column) => {
-      const y = heightAt(paths, x)
-      if (y !== undefined) grid[rowOf(y)][column] = pen
-    })
+  else if (mark === 'specks') for (const [x, y] of points) grid[rowOf(y)][columnOf(x)] = pen
+  else if (mark === 'line' || mark === 'dashes' || mark === 'threads')
+    for (const together of mark === 'threads' ? paths.map((path) => [path]) : [paths])
+      middles.forEach((x, column) => {
+        const y = heightAt(together, x)
+        if (y !== undefined) grid[rowOf(y)][column] = pen
+      })
   else if (mark === 'stems' && graph.stemLabel !== undefined) {
     const range = [0, extent(points.map(([, y]) => y))[1]] as const
     for (const [x, y] of points) {
@@ -84,8 +88,10 @@ const paint = (grid: string[][], graph: Graph, { mark, paths }: Series, pen: str
   }
 }
 
+type Axis = Pick<Graph, 'xLabel' | 'xRange' | 'whole'>
+
 /** Round numbers within a range, as many as have room. */
-const ticksOf = ({ xRange: [lo, hi], whole = false }: Graph): number[] => {
+const ticksOf = ({ xRange: [lo, hi], whole = false }: Axis): number[] => {
   const rough = Math.max(whole ? 1 : 0, hi / 6 - lo / 6)
   const unit = 10 ** Math.floor(Math.log10(rough))
   const step = unit * ([1, 2, 5].find((multiple) => multiple * unit >= rough) ?? 10)
@@ -93,7 +99,7 @@ const ticksOf = ({ xRange: [lo, hi], whole = false }: Graph): number[] => {
   return ticks.filter((x) => x <= hi)
 }
 
-const axisLines = (graph: Graph): string[] => {
+const axisLines = (graph: Axis): string[] => {
   const rule = new Array<string>(COLUMNS).fill('─')
   let labels = ''
   for (const x of ticksOf(graph)) {
@@ -116,10 +122,15 @@ const atomLine = (atoms: ReadonlyArray<Point>): string => {
 const graphLines = (graph: Graph): string[] => {
   const grid = Array.from({ length: ROWS }, () => new Array<string>(COLUMNS).fill(' '))
   const names = [...new Set(graph.series.flatMap(({ name }) => name ?? []))]
-  const penOf = (name: string | undefined): string => PENS[name === undefined ? 0 : names.indexOf(name)]
+  const faint = graph.series.filter(({ mark }) => mark === 'threads' || mark === 'specks')
+  const penOf = (name: string | undefined): string => {
+    if (faint.length > 0) return faint.some((series) => series.name === name) ? '·' : '●'
+    return PENS[name === undefined ? 0 : names.indexOf(name)]
+  }
   // The first line is the main one, so it is drawn over the others.
   const isLine = ({ mark }: Series): boolean => mark === 'line' || mark === 'dashes'
-  for (const series of [...graph.series.filter(isLine).reverse(), ...graph.series.filter((s) => !isLine(s))])
+  const others = graph.series.filter((series) => !isLine(series) && !faint.includes(series))
+  for (const series of [...faint, ...graph.series.filter(isLine).reverse(), ...others])
     paint(grid, graph, series, penOf(series.name))
   const [bottom, top] = graph.yRange.map((y) => short(y, 3))
   const margin = ' '.repeat(Math.max(bottom.length, top.length) + 1)
@@ -135,9 +146,29 @@ const graphLines = (graph: Graph): string[] => {
   return [graph.yLabel, ...rows, ...[...axisLines(graph), ...legend].map((line) => margin + line)]
 }
 
+const intervalLines = (panel: Intervals): string[] => {
+  const { intervals, xRange, reference } = panel
+  const width = Math.max(...intervals.map(({ label }) => widthOf(label)))
+  const columnOf = (x: number): number => cellOf(shareOf(x, xRange), COLUMNS)
+  const rows = intervals.map(({ label, ends, inner = ends, centre = ends[0] }) => {
+    const cells = new Array<string>(COLUMNS).fill(' ')
+    const span = (pen: string, ...xs: ReadonlyArray<number>): void =>
+      void cells.fill(pen, columnOf(Math.min(...xs)), columnOf(Math.max(...xs)) + 1)
+    span(reference === undefined ? '─' : '░', ...(reference === undefined ? ends : [reference, ends[0]]))
+    span(reference === undefined ? '━' : '█', ...(reference === undefined ? inner : [reference, ends[1]]))
+    span(reference === undefined ? '●' : '│', reference ?? centre)
+    return `${alignRight(label, width)} │${cells.join('')}`
+  })
+  const legend = reference === undefined ? [] : ['░ input low   █ input high']
+  return [...rows, ...[...axisLines(panel), ...legend].map((line) => ' '.repeat(width + 1) + line)]
+}
+
+const linesOf = (panel: Panel): string[] =>
+  panel.type === 'bars' ? barLines(panel) : panel.type === 'graph' ? graphLines(panel) : intervalLines(panel)
+
 /** A figure in characters, one panel below another. */
 export const toText = ({ title, notes, rows }: Figure): string => {
-  const panels = rows.flat().map((panel) => (panel.type === 'bars' ? barLines(panel) : graphLines(panel)))
+  const panels = rows.flat().map(linesOf)
   return [[title, ...notes.map((note) => `(${note})`)], ...panels]
     .map((lines) => lines.map((line) => line.trimEnd()).join('\n'))
     .filter((block) => block !== '')

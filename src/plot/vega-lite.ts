@@ -1,4 +1,6 @@
 import { type Bars, type Figure, type Graph, type Panel, type Series, short, upTo } from './figure.js'
+import { intervalsSpec } from './intervals-spec.js'
+import { asTitle, BLUE, distinctLabels, formatFor, GREY, ORANGE, PALETTE } from './style.js'
 
 /** A Vega-Lite 6 specification, as plain JSON with its data inside. */
 export interface VegaLiteSpec {
@@ -7,21 +9,9 @@ export interface VegaLiteSpec {
   readonly [property: string]: unknown
 }
 
-const [BLUE, ORANGE, GREY] = ['#2f6db5', '#d9731a', '#6b7280']
-const PALETTE = [BLUE, ORANGE, GREY, '#2e9468', '#b0479a', '#c9a400', '#3aa7c4', '#8c564b']
-
 interface Size {
   readonly width: number
   readonly height: number
-}
-
-/** Vega mistakes a title such as 'constructor' for a part of its own machinery. */
-const asTitle = (text: string): string => (text in Object.prototype ? `${text} ` : text)
-
-/** Vega's own format writes very large and very small numbers out in full. */
-const formatFor = ([lo, hi]: readonly [number, number]): object => {
-  const size = Math.max(Math.abs(lo), Math.abs(hi))
-  return size >= 1e9 || size < 1e-4 ? { format: '~e' } : {}
 }
 
 const marksOf = ({ mark, paths }: Series, color: string, crowded: boolean): object[] => {
@@ -33,6 +23,10 @@ const marksOf = ({ mark, paths }: Series, color: string, crowded: boolean): obje
       return [{ type: 'rect', color, opacity: 0.8, stroke: 'white', strokeWidth: 0.5 }]
     case 'line':
       return [{ type: 'line', color, strokeWidth: crowded ? 0.7 : 2, opacity: crowded ? 0.75 : 1 }]
+    case 'threads':
+      return [{ type: 'line', color, strokeWidth: 1, opacity: 0.25 }]
+    case 'specks':
+      return [{ type: 'circle', color, opacity: 0.3, size: 12 }]
     case 'dashes':
       return [{ type: 'line', color, strokeWidth: 2, strokeDash: [5, 4] }]
     case 'stems':
@@ -67,7 +61,13 @@ const graphSpec = (graph: Graph, size: Size): object => {
     field: 'series',
     type: 'nominal',
     scale: { domain: names, range: PALETTE },
-    legend: { title: null, orient: 'bottom', symbolType: 'stroke', symbolOpacity: 1, symbolStrokeWidth: 3 }
+    legend: {
+      title: null,
+      orient: 'bottom',
+      symbolType: graph.series[0]?.mark === 'specks' ? 'circle' : 'stroke',
+      symbolOpacity: 1,
+      symbolStrokeWidth: 3
+    }
   }
   const layersOf = (series: Series, title: string, domain: Graph['yRange'], right = false): object[] => {
     const { mark, name, paths } = series
@@ -94,7 +94,7 @@ const graphSpec = (graph: Graph, size: Size): object => {
         y,
         ...(mark === 'bins' && { x2: { field: 'x2' } }),
         ...((mark === 'bins' || (mark === 'stems' && i === 0)) && { y2: { datum: 0 } }),
-        ...(mark === 'line' && { detail: { field: 'path', type: 'nominal' } }),
+        ...((mark === 'line' || mark === 'threads') && { detail: { field: 'path', type: 'nominal' } }),
         ...(name !== undefined && { color: legend })
       }
     }))
@@ -110,13 +110,10 @@ const graphSpec = (graph: Graph, size: Size): object => {
 }
 
 const barsSpec = ({ xLabel, yLabel, bars }: Bars, { width }: Size): object => {
-  const seen = new Map<string, number>()
-  const values = bars.map(({ label, probability, fraction }) => {
-    // Different outcomes can read alike, and must not share a bar.
-    const count = (seen.get(label) ?? 0) + 1
-    seen.set(label, count)
+  const labels = distinctLabels(bars.map(({ label }) => label))
+  const values = bars.map(({ probability, fraction }, i) => {
     const caption = fraction?.includes('/') ? `${short(probability)} (${fraction})` : short(probability)
-    return { outcome: count > 1 ? `${label} (${count})` : label, probability, caption }
+    return { outcome: labels[i], probability, caption }
   })
   return {
     width,
@@ -139,21 +136,28 @@ const barsSpec = ({ xLabel, yLabel, bars }: Bars, { width }: Size): object => {
   }
 }
 
-const panelSpec = (panel: Panel, size: Size): object =>
-  panel.type === 'graph'
-    ? graphSpec(panel, size)
-    : panel.onLine
-      ? graphSpec(panel.onLine, size)
-      : barsSpec(panel, size)
+const panelSpec = (panel: Panel, size: Size): object => {
+  if (panel.type === 'intervals') return intervalsSpec(panel)
+  if (panel.type === 'graph') return graphSpec(panel, size)
+  return panel.onLine ? graphSpec(panel.onLine, size) : barsSpec(panel, size)
+}
+
+const layoutOf = (rows: Figure['rows']): object => {
+  const panels = rows.flat()
+  // Rows that grow are the lower triangle of a square.
+  if (rows.some(({ length }) => length > rows[0].length)) {
+    const size = { width: 170, height: 170 }
+    return { vconcat: rows.map((row) => ({ hconcat: row.map((panel) => panelSpec(panel, size)) })) }
+  }
+  const size = { width: panels.length === 1 ? 520 : 360, height: rows.length === 1 ? 260 : 130 }
+  return panels.length === 1
+    ? panelSpec(panels[0], size)
+    : { concat: panels.map((panel) => panelSpec(panel, size)), columns: rows[0].length, spacing: 28 }
+}
 
 /** A figure as a specification. Users' text goes only into data and titles, never into an expression. */
 export const toSpec = ({ title, notes, rows }: Figure): VegaLiteSpec => {
-  const panels = rows.flat()
-  const size = { width: panels.length === 1 ? 520 : 360, height: rows.length === 1 ? 260 : 130 }
-  const content =
-    panels.length === 1
-      ? panelSpec(panels[0], size)
-      : { concat: panels.map((panel) => panelSpec(panel, size)), columns: rows[0].length, spacing: 28 }
+  const content = layoutOf(rows)
   return {
     $schema: 'https://vega.github.io/schema/vega-lite/v6.json',
     title: {

@@ -36,7 +36,12 @@ describe('states', () => {
     ['a field of an array', '[]', 'held.odd = 1', 'held.odd === 1'],
     ['a field of a map', 'new Map()', "held['odd'] = 1", "'odd' in held"],
     ['a symbol', '{}', 'held[Symbol.iterator] = 1', 'Symbol.iterator in held'],
-    ['a getter', '{ n: 0 }', 'held = { get n() { return 0 } }', "!!Object.getOwnPropertyDescriptor(held, 'n').get"],
+    [
+      'a getter',
+      '{ n: 0 }',
+      'held = { get n() { return 0 } }',
+      "!!Object.getOwnPropertyDescriptor(held, 'n').get"
+    ],
     ['freezing', '{ n: 1 }', 'Object.freeze(held)', 'Object.isFrozen(held)'],
     ['sealing', '[1]', 'Object.seal(held)', 'Object.isSealed(held)'],
     ['a view', 'new Uint8Array(1)', 'held = new Uint8Array(2).subarray(1)', 'held.byteOffset > 0']

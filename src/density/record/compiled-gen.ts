@@ -81,7 +81,11 @@ export class CompiledGen {
     let stop: Waiting | Finished = stepper.toDraw(state)
     while (!(stop instanceof Finished)) {
       const outcomes: Outcome[] = yield [stop.node, path, true]
-      if (outcomes.length !== 1 || outcomes[0].path.observed >= until || stepper.surroundings.isOpen) {
+      if (
+        outcomes.length !== 1 ||
+        outcomes[0].path.observed >= until ||
+        stepper.surroundings.reachesUncompiled
+      ) {
         this.hasBranched ||= outcomes.length > 1
         for (const outcome of outcomes) this.pause(stepper.proceed(stop, outcome.value), outcome.path)
         return

@@ -114,7 +114,7 @@ class Recorder {
   }
 
   private sweeper(hides: boolean, copiesGenerators: boolean): Sweep {
-    const byStructure = !this.source.audit.hasTwins
+    const byStructure = !this.source.audit.hasEqualObjects
     return new Sweep(this.effects(), {
       ...this.limits,
       byStructure,

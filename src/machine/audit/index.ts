@@ -19,7 +19,7 @@ export interface AuditReport {
    */
   isEntangled: boolean
   /** It handles distinct objects of the user's own that are equal, which `===` could tell apart. */
-  hasTwins: boolean
+  hasEqualObjects: boolean
   /** Its paths observe different numbers of values, some of which may have a density. */
   hasUnevenObservations: boolean
   /** Some function of it was compiled. */
@@ -73,7 +73,7 @@ const differences = (first: Trial, second: Trial): number[] => {
   return places
 }
 
-const hasTwins = (values: Iterable<unknown>): boolean => {
+const hasEqualObjects = (values: Iterable<unknown>): boolean => {
   const objects = [...new Set(values)].filter(isObject)
   return new Set(objects.map(fingerprint)).size < objects.length
 }
@@ -110,7 +110,7 @@ const auditPath = (
     for (const object of repeat().log.touched.objects())
       if (first.log.touched.has(object) && !changed.has(object)) report.constants.add(object)
     for (const object of changed) report.constants.delete(object)
-    report.hasTwins ||= [...first.log.lists].some(hasTwins)
+    report.hasEqualObjects ||= [...first.log.lists].some(hasEqualObjects)
   }
 
   const isCopied = report.mutates ? (part: object) => !report.constants.has(part) : undefined
@@ -140,7 +140,7 @@ export const audit = (operation: string, node: Node, allowance: AuditAllowance =
   const report: AuditReport = {
     mutates: false,
     isEntangled: false,
-    hasTwins: false,
+    hasEqualObjects: false,
     hasUnevenObservations: false,
     isCompiled: false,
     paths: 1,
@@ -165,6 +165,6 @@ export const audit = (operation: string, node: Node, allowance: AuditAllowance =
   report.hasUnevenObservations = finished.some(
     ({ all, continuous }) => all !== finished[0].all && continuous !== finished[0].continuous
   )
-  report.hasTwins ||= hasTwins(report.constants)
+  report.hasEqualObjects ||= hasEqualObjects(report.constants)
   return report
 }

@@ -117,16 +117,22 @@ export class StateReader {
   }
 
   /** Checks what is too slow to check at each step: that a copy of each object would behave as it does. */
-  vet({ stack, owned }: Pick<State, 'stack' | 'owned'>): void {
+  checkCopyable({ stack, owned }: Pick<State, 'stack' | 'owned'>): void {
     this.stack = stack
     let buffers: Set<unknown> | undefined
     for (const value of owned) {
       const prototype: unknown = Object.getPrototypeOf(value)
-      const kind = prototype === Object.prototype ? 'record' : prototype === Array.prototype ? 'array' : containerKind(value)
+      const kind =
+        prototype === Object.prototype
+          ? 'record'
+          : prototype === Array.prototype
+            ? 'array'
+            : containerKind(value)
       const isFixed = !Object.isExtensible(value)
       if (isFixed && !Object.isFrozen(value)) throw this.uncopyable('a sealed object')
       if (kind === 'record') {
-        if (!hasPlainFields(value, isFixed)) throw this.uncopyable('an object with a getter or a hidden field')
+        if (!hasPlainFields(value, isFixed))
+          throw this.uncopyable('an object with a getter or a hidden field')
       } else if (kind === 'typed array') {
         const { buffer, byteLength } = value as Uint8Array
         if ((buffers ??= new Set()).has(buffer) || byteLength < buffer.byteLength)

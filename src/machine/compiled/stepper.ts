@@ -73,7 +73,7 @@ export class Stepper<Host extends StepHost = StepHost> {
   private readonly run: SteppedRun
   private readonly reader: StateReader
   /** The last run that was found fit to copy. Its outcomes come in a row. */
-  private vetted: Paused | undefined = undefined
+  private checked: Paused | undefined = undefined
   private repeats: number = 0
 
   constructor(
@@ -102,38 +102,38 @@ export class Stepper<Host extends StepHost = StepHost> {
     const stop = this.runToDraw(state, opaque)
     this.inspect?.(stop)
     if (stop instanceof Finished) return stop
-    if (!this.surroundings.isOpen) return stop
-    if (this.mayRepeat) return this.learnFrom(stop, state, opaque)
+    if (!this.surroundings.reachesUncompiled) return stop
+    if (this.mayRepeat) return this.findSharedIn(stop, state, opaque)
     if (stop.hasObjects) this.checkOwnership(this.reader.read(stop.stack))
     return stop
   }
 
   /** Makes the same run again, to find the objects in it that belong to code that is not compiled. */
-  private learnFrom(stop: Waiting, state: State, opaque: ReadonlyArray<unknown>): Waiting {
+  private findSharedIn(stop: Waiting, state: State, opaque: ReadonlyArray<unknown>): Waiting {
     const held = (waiting: Waiting): unknown[] => [...valuesIn(waiting.stack), new Measure(waiting.node)]
     if (!stop.hasObjects && stop.node.kind === 'primitive' && stop.node.distribution.kind !== 'finite')
       return stop
     const again = this.runToDraw(state, opaque)
     if (!(again instanceof Finished))
-      this.surroundings.learn(held(stop), held(again), [...opaque, ...valuesIn(state.stack)])
+      this.surroundings.addShared(held(stop), held(again), [...opaque, ...valuesIn(state.stack)])
     return { ...stop, hasObjects: holdsUnlisted(stop.stack, this.surroundings) }
   }
 
   /** Runs on from one outcome of a draw, to where runs may merge, or else to a loop's next turn if it `pausesAtTurns`. */
   proceed(waiting: Paused, outcome: unknown, pausesAtTurns: boolean = false): State | Finished {
     const { run, surroundings } = this
-    if (waiting.hasObjects && waiting !== this.vetted)
-      this.reader.vet(this.reader.read((this.vetted = waiting).stack))
+    if (waiting.hasObjects && waiting !== this.checked)
+      this.reader.checkCopyable(this.reader.read((this.checked = waiting).stack))
     run.pausesAtTurns = pausesAtTurns
     const next = this.resume(waiting, outcome)
-    if (surroundings.isOpen && this.mayRepeat) this.repeat(waiting, outcome, next)
+    if (surroundings.reachesUncompiled && this.mayRepeat) this.repeat(waiting, outcome, next)
     if (next instanceof Finished) this.inspect?.(next)
     if (next instanceof Finished) return next
     const state = this.reader.read(next)
     // This comes before any merging, since what cannot be copied is not in the key either.
-    if (state.owned.length > 0) this.reader.vet(state)
+    if (state.owned.length > 0) this.reader.checkCopyable(state)
     this.host.spend(workOn(state))
-    if (surroundings.isOpen && !this.mayRepeat) this.checkOwnership(state)
+    if (surroundings.reachesUncompiled && !this.mayRepeat) this.checkOwnership(state)
     return state
   }
 
@@ -148,7 +148,7 @@ export class Stepper<Host extends StepHost = StepHost> {
     if (!hasObjects && ++this.repeats > REPEATED_STEPS) return
     const second = this.resume(waiting, outcome)
     if (hasObjects && !(second instanceof Finished))
-      surroundings.learn(valuesIn(first), valuesIn(second), [outcome, ...valuesIn(waiting.stack)])
+      surroundings.addShared(valuesIn(first), valuesIn(second), [outcome, ...valuesIn(waiting.stack)])
     const isSame =
       first instanceof Finished || second instanceof Finished
         ? first instanceof Finished &&
@@ -168,7 +168,7 @@ export class Stepper<Host extends StepHost = StepHost> {
       )
   }
 
-  /** Runs on to the next draw with no copy, which uses `waiting` up. The surroundings must not be open. */
+  /** Runs on to the next draw with no copy, which uses `waiting` up. No code that is not compiled may be within reach. */
   goOn(waiting: Waiting, outcome: unknown): Waiting | Finished {
     this.run.stack = waiting.stack
     this.run.value = outcome

@@ -8,7 +8,7 @@ import type { Node } from '../../measure/node.js'
 import { Snapshot } from '../../measure/snapshot.js'
 import { Box, OuterVariable } from '../../runtime/boxes.js'
 
-/** Larger data is neither listed nor watched. What a run takes from it is then found by `learn`. */
+/** Larger data is neither listed nor watched. What a run takes from it is then found by `addShared`. */
 const MAX_PARTS = 300_000
 
 const FEW_PARTS = 40
@@ -63,8 +63,8 @@ export class Surroundings {
   }
 
   /** Whether code that is not compiled is within reach. It may have objects that nothing here lists. */
-  get isOpen(): boolean {
-    return this.hasHiddenCode || this.outer?.isOpen === true
+  get reachesUncompiled(): boolean {
+    return this.hasHiddenCode || this.outer?.reachesUncompiled === true
   }
 
   /** Why runs would not be independent of each other, if that can be seen. */
@@ -156,7 +156,11 @@ export class Surroundings {
   }
 
   /** Adds the objects that two runs both hold, which neither can have made, unless both were `given` them. */
-  learn(first: ReadonlyArray<unknown>, second: ReadonlyArray<unknown>, given: ReadonlyArray<unknown>): void {
+  addShared(
+    first: ReadonlyArray<unknown>,
+    second: ReadonlyArray<unknown>,
+    given: ReadonlyArray<unknown>
+  ): void {
     const held = this.unlisted(first)
     const common = held.size > 0 ? [...this.unlisted(second)].filter((value) => held.has(value)) : []
     const shared = common.length > 0 ? this.unlisted(given) : undefined

@@ -145,14 +145,14 @@ export class Draws {
     const outcomes = evaluateApart(pass, node, GENERATOR)
     check?.(outcomes.values)
     if (
-      surroundings.isOpen &&
+      surroundings.reachesUncompiled &&
       !outcomes.worlds.some(Boolean) &&
       surroundings.unlisted(outcomes.values).size > 0
     ) {
       const again = evaluateApart(pass, node, GENERATOR).values
       // A table that was kept says nothing of where its objects come from.
       if (again !== outcomes.values)
-        surroundings.learn(outcomes.values, again, stepper.read(waiting.stack).owned)
+        surroundings.addShared(outcomes.values, again, stepper.read(waiting.stack).owned)
     }
     if (key !== undefined) this.kept?.keep(key, outcomes)
     return outcomes

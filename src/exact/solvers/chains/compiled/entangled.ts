@@ -28,8 +28,8 @@ export class EntangledProgram {
     if (this.audited.has(key)) return
     this.audited.add(key)
     this.pass.spend(AUDIT_COST)
-    const { mutates, isEntangled, hasTwins } = audit(this.pass.settings.operation, node)
-    if (mutates || isEntangled || hasTwins) throw this.giveUp()
+    const { mutates, isEntangled, hasEqualObjects } = audit(this.pass.settings.operation, node)
+    if (mutates || isEntangled || hasEqualObjects) throw this.giveUp()
   }
 
   /** Checks an outcome that a table will merge with those equal to it: it must have no identity to lose. */

@@ -37,7 +37,7 @@ export class Independence {
       this.lastCheck = spent
       surroundings.restore()
     }
-    const mayHide = surroundings.isOpen || !surroundings.isSmall
+    const mayHide = surroundings.reachesUncompiled || !surroundings.isSmall
     const shared = this.topLevel.obstacle ?? (mayHide && this.interferes() ? INTERFERES : undefined)
     // A generator that is being replayed may be relying on that state just now, so the whole pass starts again.
     if (shared !== undefined) {

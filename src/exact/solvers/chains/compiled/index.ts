@@ -137,7 +137,8 @@ export class CompiledGenerators implements Domain {
     const { unsolved, settings } = this
     const maySolveApart = (key: string): boolean =>
       !settings.inlinesGenerators &&
-      (this.tables.get(key) !== undefined || (unsolved.length < settings.limits.nestedTables && !unsolved.includes(key)))
+      (this.tables.get(key) !== undefined ||
+        (unsolved.length < settings.limits.nestedTables && !unsolved.includes(key)))
     const { entangled } = this
     const mayBeInner = !settings.inlinesGenerators && (unsolved.length > 0 || this.loneLayers.size > 0)
     const inspect: Inspector = (stop) => {

@@ -53,7 +53,8 @@ export class RepeatedPrograms implements Domain {
     this.pass.report.compiled.isUsed = true
     const first = this.firsts.get(key)
     // The first may read a variable that has changed since.
-    this.first = first && (first === node || keyOfNode(first, this.independence.topLevel) === key) ? first : undefined
+    this.first =
+      first && (first === node || keyOfNode(first, this.independence.topLevel) === key) ? first : undefined
     if (this.firsts.size >= MAX_KNOWN) this.firsts.clear()
     if (!this.first) this.firsts.set(key, node)
     return this.first !== undefined && this.first !== node

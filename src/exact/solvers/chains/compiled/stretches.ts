@@ -96,10 +96,15 @@ export class Stretches {
     drawn: Support<unknown>
   ): Known['effects'] {
     const { stepper } = this
-    const memory = this.memories.get(place) ?? { known: new Map<string | number, Known>(), hits: 0, effects: 0 }
+    const memory = this.memories.get(place) ?? {
+      known: new Map<string | number, Known>(),
+      hits: 0,
+      effects: 0
+    }
     this.memories.set(place, memory)
     const { known } = memory
-    if (memory.effects > MAX_EFFECTS || (known.size > TRIED_STATES && memory.hits < known.size)) return undefined
+    if (memory.effects > MAX_EFFECTS || (known.size > TRIED_STATES && memory.hits < known.size))
+      return undefined
     const saved = stack.saved.slice()
     for (let i = 0; i < roles.length; i++) {
       const value = saved[i + 1]
