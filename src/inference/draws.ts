@@ -21,7 +21,7 @@ import {
 } from './collectors.js'
 import { checkedNumber, indicatorOf } from './estimate.js'
 import { hasUnevenObservations } from './ranking.js'
-import { LEAST_RUNS_FOR_RARE, rareMean } from './rare/index.js'
+import { LEAST_RUNS_FOR_RARE, MAX_MISSED_EVIDENCE, rareMean } from './rare/index.js'
 import { sharpens, UsualOutcome } from './rare/when.js'
 import { exploringBudget, exploringSteps, MAX_FRONTIER_SHARE, RunTotal, scout, Series } from './scouts.js'
 import { MAX_DRAWS } from './settings.js'
@@ -133,20 +133,24 @@ const byPlainOrExploringRuns = (
   n: number,
   steps: number,
   rule: DensityRule | undefined
-): Answer => {
+): { readonly answer: Answer; readonly missedShare: number } => {
   const { operation, node } = question
   const { series, conclusion } = plain
   const explorer = new Explorer(operation, series.machine.rng, 'relative', exploringBudget(series), rule)
   const missed = scout(explorer, node, series)
-  if (conclusion?.isMovedBy(missed) ?? missed.share > 0)
-    return explored(
-      question,
-      explorer,
-      Math.max(n, LEAST_EXPLORING_RUNS),
-      Math.min(exploringSteps(series), steps / 2)
-    )
-  const { answer } = trusted(operation, plain, series.machine.weighted ? LEAST_ESS : 1.5)
-  return withNotes(answer, notesOn(series, n))
+  const answer =
+    (conclusion?.isMovedBy(missed) ?? missed.share > 0)
+      ? explored(
+          question,
+          explorer,
+          Math.max(n, LEAST_EXPLORING_RUNS),
+          Math.min(exploringSteps(series), steps / 2)
+        )
+      : withNotes(
+          trusted(operation, plain, series.machine.weighted ? LEAST_ESS : 1.5).answer,
+          notesOn(series, n)
+        )
+  return { answer, missedShare: missed.share }
 }
 
 const sampled = <A>(
@@ -173,7 +177,9 @@ const sampled = <A>(
       `${operation}: the runs are so long that only ${series.runs} fit the budget, too few for an answer. ` +
         'Pass n to make that many runs, however long they take.'
     )
-  const answer = byPlainOrExploringRuns(question, plain, n, steps, rule)
+  const { answer, missedShare } = byPlainOrExploringRuns(question, plain, n, steps, rule)
+  // Steered runs take their evidence from plain ones.
+  if (missedShare > MAX_MISSED_EVIDENCE) return answer
   const { usual } = plain
   if (usual === undefined || series.runs < LEAST_RUNS_FOR_RARE || !(newCollector() instanceof MeanCollector))
     return answer

@@ -20,6 +20,8 @@ const MAX_STEPS = 15_000_000
 const PILOT_RUNS = 100
 /** With fewer plain runs than this, there are too few for each stage. */
 export const LEAST_RUNS_FOR_RARE = 4000
+/** Plain runs must meet all but this share of the evidence. An event that holds more is not rare, given the evidence. */
+export const MAX_MISSED_EVIDENCE = 0.01
 const LEAST_CHAINS = 60
 const STEPS_PER_CHAIN = 200
 /** A round fits no more numbers than this. */
@@ -127,13 +129,14 @@ const unreachedShare = (runs: PointRuns, { proposal, unseen }: Fit, logTotal: nu
   unseen.filter((point) => runs.logShareAt(point) + proposal.logRatio(point) > logTotal - Math.log(LEAST_ESS))
     .length / unseen.length
 
-/** The mean of the weighted excess. Nothing if runs that threw, or that hold fewer densities, could matter. */
+/** The mean of the weighted excess, and the evidence of the runs that have any. Nothing if runs that threw, or that hold fewer densities, could matter. */
 const excessOf = (
   runs: PointRuns,
   proposal: Proposal,
   count: number,
   densities: number
-): Total | undefined => {
+): (Total & { logEvidence: number }) | undefined => {
+  const logWeights: number[] = []
   const point = new Float64Array(proposal.components[0].means.length)
   const [logSizes, signs, logFailed]: [number[], number[], number[]] = [[], [], []]
   for (let i = 0; i < count; i++) {
@@ -142,12 +145,16 @@ const excessOf = (
     if (runs.hasFailed) logFailed.push(proposal.logRatio(point))
     if (excess === 0 || runs.densities > densities) continue
     if (runs.densities < densities) return undefined
-    logSizes.push(Math.log(Math.abs(excess)) + runs.logWeight + proposal.logRatio(point))
+    const logWeight = runs.logWeight + proposal.logRatio(point)
+    logWeights.push(logWeight)
+    logSizes.push(Math.log(Math.abs(excess)) + logWeight)
     signs.push(Math.sign(excess))
   }
   const total = totalOf(logSizes, signs, count)
   const failedShare = Math.exp(normalized(logFailed).logTotal - total.logUnit) / count
-  return failedShare > MAX_FAILED_SHARE ? undefined : total
+  return failedShare > MAX_FAILED_SHARE
+    ? undefined
+    : { ...total, logEvidence: normalized(logWeights).logTotal - Math.log(count) }
 }
 
 /** What the plain runs showed. */
@@ -173,6 +180,7 @@ export const rareMean = (question: RareQuestion, plain: PlainRuns, rng: Rng): An
   const count = Math.ceil(effort * SHARES.last)
   const excess = excessOf(runs, fit.proposal, count, evidence.densities)
   if (!excess || !(excess.ess >= LEAST_ESS)) return undefined
+  if (excess.logEvidence - evidence.logUnit > Math.log(MAX_MISSED_EVIDENCE)) return undefined
   const unit = Math.exp(excess.logUnit - evidence.logUnit)
   if (!(unit > 0 && unit < Infinity)) return undefined
   const error = Math.hypot(excess.error, excess.mean * evidence.error)
