@@ -122,6 +122,31 @@ describe('giry run', () => {
     for (const { p, x } of result.quantiles) expect((1 - Math.exp(-x) + Math.exp(-1)) ** 22).toBeCloseTo(p, 9)
   })
 
+  it('gives the rows of a file to a model, and writes its draws', () => {
+    const data = file('flips.csv', 'Who;Heads;Note\r\nA;yes;\r\nB;no;late\r\nC;yes;\r\n')
+    const typed = model(
+      'typed.ts',
+      `import * as t from 'io-ts'
+      export const columns = { heads: t.boolean }
+      export default (rows) => M.tap((p) => M.observeAll(M.bernoulli(p), rows.map((row) => row.heads)))(M.uniform(0, 1))`
+    )
+    const flags = ['--method', 'nuts', '--chains', '2', '--target-acceptance', '0.95', '--draws', 'out.csv']
+    const { summary, draws } = json('run', typed, '--data', data, ...flags).result
+    expect(Math.abs(summary.value.mean - 3 / 5)).toBeLessThan(5 * summary.value.mcse)
+    expect(readFileSync(join(cwd, 'out-2.csv'), 'utf8').trim().split(',').at(-1)).toBe(String(draws.at(-1)))
+
+    const untyped = model(
+      'untyped.mjs',
+      'export default (rows) => M.of(rows.map((row) => row.Who + row.Note).join())'
+    )
+    expect(json('run', untyped, '--data', data).result.entries[0].value).toBe('Aundefined,Blate,Cundefined')
+    expect(giry('run', untyped).stderr).toMatch(/Give its rows with --data/)
+    expect(giry('run', typed, '--data', file('slip.csv', 'heads\nyes\n2')).stderr).toMatch(
+      /row 3, column 'heads': '2'/
+    )
+    expect(giry('run', typed, '--data', data, '--draws', data).stderr).toMatch(/would replace the data/)
+  })
+
   it("samples with the library's own seed, and prints it", () => {
     const pair = model('pair.mjs', 'export default M.product(M.normal(0, 1), M.normal(0, 1))')
     const draws = M.sample(M.product(M.normal(0, 1), M.normal(0, 1)), { n: 5, seed: 7 })
