@@ -7,6 +7,7 @@ import { interferes } from '../machine/audit/interference.js'
 import { compiledBody } from '../machine/compiled/run.js'
 import { PathByPath } from '../machine/path-by-path.js'
 import { TooRough } from '../laws/continuous/tabulated.js'
+import { isCloneFailure } from '../machine/scope.js'
 import type { Node } from '../measure/node.js'
 import type { Site } from '../numeric/cube/site.js'
 import { NotFollowed } from '../runtime/boundary.js'
@@ -22,7 +23,7 @@ import { evaluateProgram, type Results, TableResults } from './core/results.js'
 import type { CoreLimits, Settings } from './core/settings.js'
 import { Gaussians } from './domains/gaussians/index.js'
 import { ExactReals, Reals } from './domains/reals/index.js'
-import { Shuffles } from './domains/shuffles/index.js'
+import { CARDS_AS_READ, Shuffles } from './domains/shuffles/index.js'
 import { orderByPivot, Vectors, type VectorSettings } from './domains/vectors/index.js'
 import type { Request } from './options.js'
 import { type ChainLimits, ChainSolver } from './solvers/chains/index.js'
@@ -634,7 +635,7 @@ const orWholeTails = <A>(solved: A, first: Job, attempt: (job: Job) => Attempt<A
  * integration. Where merging its states costs too much, it is replayed as any other code is.
  */
 export const withAllRetries = <A>(first: Job, attempt: (job: Job) => Attempt<A>): A => {
-  const { compiled } = first.request.report
+  const { compiled, techniques } = first.request.report
   let hasTriedTwins = false
   try {
     const found = withRetries(first, (job) => {
@@ -645,6 +646,12 @@ export const withAllRetries = <A>(first: Job, attempt: (job: Job) => Attempt<A>)
     })
     return orWholeTails(found, first, attempt)
   } catch (error) {
+    if (isCloneFailure(error) && techniques.has(CARDS_AS_READ))
+      throw new Refusal(first.request.operation, {
+        code: 'unsupported',
+        reason: 'structuredClone needs every card of a long shuffle.',
+        rewrite: 'Copy it with slice.'
+      })
     if (!isRefusal(error) || !compiled.isUsed) throw error
     const replayed = (): A =>
       withRetries(

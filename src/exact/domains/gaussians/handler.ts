@@ -7,7 +7,7 @@ import { Fixed } from '../../variables/states.js'
 import { Drawn } from '../../variables/variable.js'
 import { Form } from './form.js'
 import type { Space } from './space.js'
-import { added, scaled } from './terms.js'
+import { scaled } from './terms.js'
 
 const LINEAR: ReadonlyArray<BinaryOperation> = ['add', 'sub', 'mul', 'div']
 
@@ -59,11 +59,11 @@ export class Affine implements RealHandler {
     const a = this.operand(first, second)
     const b = this.operand(second, first)
     if (a === undefined || b === undefined) return undefined
-    const basis = space.find((a instanceof Form ? a : (b as Form)).cell)[1]
+    const [level, basis] = space.find((a instanceof Form ? a : (b as Form)).cell)
     const x = space.termsOf(a, basis)
     const y = space.termsOf(b, basis)
     if (operation === 'add' || operation === 'sub')
-      return space.formOf(added(x, y, operation === 'add' ? 1 : -1), basis)
+      return space.formOf(space.sum(level, x, y, operation === 'add' ? 1 : -1), basis)
     if (y.axes.length === 0 && operation === 'mul') return space.formOf(scaled(x, y.mean, 1), basis)
     if (y.axes.length === 0) return y.mean === 0 ? undefined : space.formOf(scaled(x, 1, y.mean), basis)
     if (x.axes.length === 0)

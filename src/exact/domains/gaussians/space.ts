@@ -9,6 +9,7 @@ import { Level } from '../../core/level.js'
 import type { Pass } from '../../core/pass.js'
 import { type Cell, withState, type World } from '../../core/world.js'
 import type { Drawn, Variables } from '../../variables/variable.js'
+import { Determined } from './determined.js'
 import { Basis, Form, type FormOwner } from './form.js'
 import { type Live, Liveness } from './liveness.js'
 import { added, constant, largestOf, type Terms, within } from './terms.js'
@@ -16,6 +17,8 @@ import { type Turn, Turner, turnsBetween, turnTo } from './turns.js'
 
 const PRODUCTS_PER_UNIT = 30
 const BYTES_PER_AXIS = 20
+/** An observation of a value that is determined already must agree with it to this share. */
+const AGREEMENT = 1e-9
 
 /** For each of some values, its multiples of new standard normals. */
 export type Noise = ReadonlyArray<ReadonlyArray<number>>
@@ -27,6 +30,7 @@ export class Space implements FormOwner {
   private serials: number = 0
   private storedAxes: number = 0
   private readonly turner: Turner = new Turner()
+  private readonly determined: Determined = new Determined()
   private readonly liveness: Liveness = new Liveness()
 
   constructor(
@@ -62,7 +66,18 @@ export class Space implements FormOwner {
         'A Real was used outside the run that made it. Do not keep one in an outer variable.'
       )
     this.liveness.noteUse(real, terms.axes.length)
-    return terms
+    const size = Math.max(Math.abs(terms.mean), Math.abs(real.first.terms.mean))
+    return terms.axes.length > 0 ? terms : constant(this.determined.valueOf(terms.mean, size))
+  }
+
+  /** x + y, or with a `sign` of -1, x − y. It runs inside a call of `level`. */
+  sum(level: Level, x: Terms, y: Terms, sign: number): Terms {
+    const terms = added(x, y, sign)
+    const size = Math.max(Math.abs(x.mean), Math.abs(y.mean))
+    if (terms.axes.length > 0 || x.axes.length === 0 || size === 0) return terms
+    // The means were floats, so nothing that follows from this number is exact.
+    level.decide(() => [{ result: undefined, weight: Weight.FLOAT_ONE, world: level.world }])
+    return constant(this.determined.valueOf(terms.mean, size))
   }
 
   /** The value that has these terms on the present axes. */
@@ -101,6 +116,7 @@ export class Space implements FormOwner {
     values: ReadonlyArray<Form | number>
   ): Weight {
     const basis = this.basisIn(level.world)
+    values.forEach((value, i) => typeof value === 'number' && noise[i].length === 0 && this.determined.remember(value))
     const known = means.map((mean, i) =>
       this.withoutReleased(added(this.termsOf(mean, basis), this.termsOf(values[i], basis), -1), basis)
     )
@@ -111,7 +127,7 @@ export class Space implements FormOwner {
         const gap = this.through(stale, turnsBetween(basis.turn, turn) as Turn[])
         if (gap.axes.length === 0) {
           const size = Math.abs(stale.mean) + Math.abs(this.termsOf(values[i], basis).mean)
-          if (Math.abs(gap.mean) > 1e-9 * size) log = -Infinity
+          if (Math.abs(gap.mean) > AGREEMENT * size) log = -Infinity
           return
         }
         turn = this.stored(turnTo(gap, turn, true))

@@ -5,6 +5,10 @@ export interface Terms {
   readonly factors: ReadonlyArray<number>
 }
 
+/** What rounding may leave of a sum that should be 0: as a share of its first term, and of the values that it is part of. */
+const MOSTLY_CANCELLED = 1e-6
+const ROUNDING = 1e-13
+
 const NONE: ReadonlyArray<number> = []
 
 export const constant = (mean: number): Terms => ({ mean, axes: NONE, factors: NONE })
@@ -31,7 +35,7 @@ export const normOf = (factors: ReadonlyArray<number>): number => {
 export const cancelling = (a: number, b: number, size: number): number => {
   const sum = a + b
   const rest = Math.abs(sum)
-  return rest <= 1e-6 * Math.abs(a) && rest <= 1e-13 * size ? 0 : sum
+  return rest <= MOSTLY_CANCELLED * Math.abs(a) && rest <= ROUNDING * size ? 0 : sum
 }
 
 /** The terms times one number, and over another. */
@@ -63,8 +67,7 @@ export const added = (a: Terms, b: Terms, sign: number): Terms => {
     axes.push(Math.min(first, second))
     factors.push(factor)
   }
-  const isDetermined = axes.length === 0 && a.axes.length > 0
-  return { mean: isDetermined ? cancelling(a.mean, sign * b.mean, Math.abs(a.mean)) : mean, axes, factors }
+  return { mean, axes, factors }
 }
 
 /** The terms on the axes that pass a test. */

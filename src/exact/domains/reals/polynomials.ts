@@ -113,7 +113,11 @@ const signOf = (base: Drawn, f: Polynomial): number => {
   const state = base.find()[1] as Free
   const [lo, hi] = [base.at(state.lo), base.at(state.hi)].sort(comparePoints)
   base.pass.spend(ROOTS_COST * f.cost)
-  const edges: Point[] = [lo, ...f.roots(lo, hi), hi]
+  const roots = f.signChanges(lo, hi)
+  if (roots.some((root) => [lo, hi].some((end) => end.exact && comparePoints(root, end) === 0)))
+    throw base.pass.unsupported({ reason: 'a root of a polynomial is too near an end of its range for doubles.' })
+  const inner = roots.filter((root) => comparePoints(lo, root) < 0 && comparePoints(root, hi) < 0)
+  const edges: Point[] = [lo, ...inner, hi]
   let stretch = 1
   while (stretch < edges.length - 1 && cut(base, edges[stretch]) > 0) stretch++
   return f.signBetween(edges[stretch - 1], edges[stretch])

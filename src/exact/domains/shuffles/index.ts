@@ -11,6 +11,8 @@ import { changesSince, withState, type World } from '../../core/world.js'
 import { Deck } from './deck.js'
 import { viewOf } from './view.js'
 
+export const CARDS_AS_READ = 'cards drawn as they are read'
+
 export interface ShuffleSettings {
   /** It gives up on a path whose cards could have come in more ways than this. */
   readonly mostWays: number
@@ -40,7 +42,7 @@ export class Shuffles implements Domain {
     const { listed = [] } = distribution
     pass.guard.noteListed?.(listed)
     pass.spend(listed.length)
-    pass.report.techniques.add('cards drawn as they are read')
+    pass.report.techniques.add(CARDS_AS_READ)
     const deck = new Deck(pass, distribution, listed, this.settings.mostWays)
     // The deck would not hold the cards that a copy of a generator has, or that a replay makes again.
     const made = listed.filter(isReference).filter((card) => !this.settings.constants.has(card))
