@@ -64,3 +64,6 @@ export const filter = (steps) =>
       M.tap((next) => M.observe(M.normal(next, 1), 2 * Math.sin(t / 5)))
     )
   )
+
+/** A long run with a small outcome. */
+export const walk = M.iterate(1000, 0, (x) => M.normal(x, 1))

@@ -117,7 +117,7 @@ describe('giry run', () => {
       })`
     )
     const { method, result } = json('run', stump)
-    expect([method, result.kind]).toEqual(['law', 'closed-form'])
+    expect([method, result.method]).toEqual(['law', 'closed-form'])
     // No example lies between the threshold and 1.
     for (const { p, x } of result.quantiles) expect((1 - Math.exp(-x) + Math.exp(-1)) ** 22).toBeCloseTo(p, 9)
   })

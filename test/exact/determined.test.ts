@@ -23,7 +23,11 @@ it('a sum that was observed directly equals what was observed', () => {
 it('observations that close a loop agree', () => {
   const loop = M.gen(function* () {
     const [a, b, c] = [yield* standard, yield* standard, yield* standard]
-    for (const [difference, y] of [[a - b, 1], [b - c, 2]]) yield* M.observe(M.dirac(difference), y)
+    for (const [difference, y] of [
+      [a - b, 1],
+      [b - c, 2]
+    ])
+      yield* M.observe(M.dirac(difference), y)
     yield* M.observe(M.dirac(a - c), 3)
     return a
   })

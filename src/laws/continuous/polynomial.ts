@@ -180,7 +180,9 @@ export class Polynomial {
 
   /** Where it changes sign strictly between two points, ascending. A root that is a short fraction is exact. */
   roots(lo: Point, hi: Point, turns?: ReadonlyArray<Point>): Point[] {
-    return this.signChanges(lo, hi, turns).filter((root) => comparePoints(lo, root) < 0 && comparePoints(root, hi) < 0)
+    return this.signChanges(lo, hi, turns).filter(
+      (root) => comparePoints(lo, root) < 0 && comparePoints(root, hi) < 0
+    )
   }
 
   /** The same, with any root that rounding has put on one of the two points. */
@@ -189,10 +191,9 @@ export class Polynomial {
     const marks = [lo, ...(turns ?? this.derivative().roots(lo, hi)), hi]
       .map((point) => ({ point, sign: this.signAt(point) }))
       .filter(({ sign }) => sign !== 0)
-    return marks
-      .flatMap(({ point, sign }, i) =>
-        i > 0 && sign !== marks[i - 1].sign ? [this.rootBetween(marks[i - 1].point, point)] : []
-      )
+    return marks.flatMap(({ point, sign }, i) =>
+      i > 0 && sign !== marks[i - 1].sign ? [this.rootBetween(marks[i - 1].point, point)] : []
+    )
   }
 
   /** Its sign in floats, or 0 where rounding could have changed that. */

@@ -116,7 +116,9 @@ export class Space implements FormOwner {
     values: ReadonlyArray<Form | number>
   ): Weight {
     const basis = this.basisIn(level.world)
-    values.forEach((value, i) => typeof value === 'number' && noise[i].length === 0 && this.determined.remember(value))
+    values.forEach(
+      (value, i) => typeof value === 'number' && noise[i].length === 0 && this.determined.remember(value)
+    )
     const known = means.map((mean, i) =>
       this.withoutReleased(added(this.termsOf(mean, basis), this.termsOf(values[i], basis), -1), basis)
     )

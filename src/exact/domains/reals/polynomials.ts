@@ -115,7 +115,9 @@ const signOf = (base: Drawn, f: Polynomial): number => {
   base.pass.spend(ROOTS_COST * f.cost)
   const roots = f.signChanges(lo, hi)
   if (roots.some((root) => [lo, hi].some((end) => end.exact && comparePoints(root, end) === 0)))
-    throw base.pass.unsupported({ reason: 'a root of a polynomial is too near an end of its range for doubles.' })
+    throw base.pass.unsupported({
+      reason: 'a root of a polynomial is too near an end of its range for doubles.'
+    })
   const inner = roots.filter((root) => comparePoints(lo, root) < 0 && comparePoints(root, hi) < 0)
   const edges: Point[] = [lo, ...inner, hi]
   let stretch = 1

@@ -2,6 +2,7 @@
 import { isBuiltAlike, keyOfNode } from '../../../../machine/compiled/constant-keys.js'
 import { isReference } from '../../../../machine/compiled/surroundings.js'
 import type { FiniteDistribution, Support } from '../../../../measure/distribution.js'
+import { describe } from '../../../../measure/measure.js'
 import type { Node } from '../../../../measure/node.js'
 import { OutcomeKeys } from '../../../../measure/outcome.js'
 import { Weight } from '../../../../numeric/weight.js'
@@ -50,17 +51,21 @@ const supportByPlace = (pass: Pass, distribution: FiniteDistribution): Support<u
   const scripts: number[][] = [[]]
   for (let script = scripts.pop(); script; script = scripts.pop()) {
     const chosen = script
-    let [weight, asked] = [Weight.ONE, 0]
+    let [weight, asked, ways] = [Weight.ONE, 0, 1]
     const choose = (options: ReadonlyArray<Weight>): number => {
       if (asked === chosen.length) {
         for (let option = options.length - 1; option > 0; option--) scripts.push([...chosen, option])
         chosen.push(0)
       }
+      pass.spend(options.length)
+      ways *= options.length
       weight = weight.mul(options[chosen[asked]])
       return chosen[asked++]
     }
     values.push(distribution.drawBy?.(choose, pass.exact))
     weights.push(weight)
+    // Equal objects can hide how many ways there are, as in a shuffle.
+    pass.reserve(ways, describe(distribution), 240)
     pass.spend(2 + asked)
   }
   return { values, weights }
