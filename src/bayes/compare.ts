@@ -2,7 +2,7 @@ import { invalid } from '../errors/checks.js'
 import { inColumns } from '../errors/columns.js'
 import { GiryError } from '../errors/giry-error.js'
 import { printable, printingAs, show } from '../errors/show.js'
-import type { Posterior } from '../inference/posterior.js'
+import { Pooled, type Posterior } from '../inference/posterior.js'
 import { sameOutcome } from '../measure/outcome.js'
 import { errorOfSum, type Loo, loo } from './loo.js'
 import type { ObservationOptions } from './observations.js'
@@ -61,7 +61,7 @@ export const compare = <Name extends string>(
   options: ObservationOptions = {}
 ): Comparison<Name> => {
   const entries = Object.entries(Object(posteriors) as object) as Array<[Name, Posterior<unknown>]>
-  if (entries.length === 0)
+  if (entries.length === 0 || posteriors instanceof Pooled)
     throw invalid('compare', 'the argument', posteriors, 'some posteriors by name, as { a, b }')
   checkSameData(entries, options)
   const ranked = entries

@@ -2,6 +2,7 @@
 import { invalid } from '../errors/checks.js'
 import { GiryError } from '../errors/giry-error.js'
 import { type Component, componentsOf } from '../inference/components.js'
+import { evenPlaces } from '../inference/estimate.js'
 import type { Transitions } from '../inference/part.js'
 import { leadingParts, Pooled, type Posterior } from '../inference/posterior.js'
 import { MAX_DEPTH } from '../inference/nuts/trajectory.js'
@@ -70,13 +71,8 @@ const figuresOf = (
 })
 
 /** As many draws of equal weight, by systematic resampling, since the format has no weights. */
-const resampled = <A>({ draws, weights }: Posterior<A>): A[] => {
-  let [place, reach] = [0, weights[0]]
-  return draws.map((_, i) => {
-    while (reach < (i + 0.5) / draws.length && place < draws.length - 1) reach += weights[++place]
-    return draws[place]
-  })
-}
+const resampled = <A>({ draws, weights }: Posterior<A>): A[] =>
+  evenPlaces(weights, draws.length).map((place) => draws[place])
 
 const chainsOf = <A>(posterior: Pooled<A>): Chain<A>[] => {
   if (posterior.chains.length === 0) return [{ draws: resampled(posterior), figures: { lp__: () => 0 } }]

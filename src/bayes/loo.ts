@@ -35,7 +35,7 @@ export const errorOfSum = (xs: ReadonlyArray<number>): number => {
 
 const warningsOn = (paretoK: ReadonlyArray<number>, posterior: Posterior<unknown>): string[] => {
   // Fewer draws can bear less.
-  const most = Math.min(1 - 1 / Math.log10(posterior.draws.length), MAX_PARETO_K)
+  const most = Math.min(Math.max(1 - 1 / Math.log10(posterior.draws.length), 0), MAX_PARETO_K)
   const heavy = paretoK.flatMap((k, place) => (k > most ? [place] : []))
   return [
     heavy.length > 0 &&

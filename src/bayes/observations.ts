@@ -2,6 +2,7 @@ import { invalid } from '../errors/checks.js'
 import { GiryError } from '../errors/giry-error.js'
 import { show } from '../errors/show.js'
 import type { Observation } from '../machine/journal.js'
+import { isObject } from '../measure/containers.js'
 
 /** Which observations are meant. They come in the order made: one for an `observe`, and one for each value of an `observeAll`. */
 export interface ObservationOptions {
@@ -9,7 +10,9 @@ export interface ObservationOptions {
   readonly name?: string
 }
 
-export const checkedName = (operation: string, { name }: ObservationOptions): string | undefined => {
+export const checkedName = (operation: string, options: ObservationOptions): string | undefined => {
+  if (!isObject(options)) throw invalid(operation, 'the options', options, "a record such as { name: 'y' }")
+  const { name } = options
   if (name === undefined || typeof name === 'string') return name
   throw invalid(operation, 'name', name, 'a text')
 }
@@ -21,11 +24,11 @@ export const picked = (
   name: string | undefined
 ): ReadonlyArray<Observation> => {
   const found = name === undefined ? observations : observations.filter((each) => each.name === name)
-  if (found.length > 0) return found
+  if (countOf(found) > 0) return found
   const names = [...new Set(observations.flatMap((each) => each.name ?? []))]
   throw new GiryError(
     'invalid-parameter',
-    observations.length === 0
+    countOf(observations) === 0
       ? `${operation}: a run of the model observes nothing. Only observe and observeAll count, outside any normalize.`
       : `${operation}: no observation is named ${show(name)}. ` +
           (names.length > 0

@@ -9,9 +9,9 @@ import type { DataOptions } from './options.js'
 import { note } from './output.js'
 
 /** The result of a reader. Its errors name flags in place of options. */
-export const orThrow = <A>(result: Either<GiryError, A>): A => {
+export const orThrow = <A>(result: Either<GiryError, A>, advice: string = ''): A => {
   if (result._tag === 'Right') return result.right
-  throw new GiryError(result.left.code, result.left.message.replace(/the option (?=\w)/, '--'))
+  throw new GiryError(result.left.code, result.left.message.replace(/the option (?=\w)/, '--') + advice)
 }
 
 export const csvOptionsOf = ({ decimal, missing, delimiter }: DataOptions): ColumnOptions => ({
@@ -28,7 +28,11 @@ export const rowsIn = (
 ): ReadonlyArray<object> => {
   const [bytes, options] = [readBytes(file, MAX_CSV_LENGTH), csvOptionsOf(given)]
   if (columns !== undefined) return orThrow(readTable(bytes, columns, options))
-  const { rows, withGaps } = orThrow(attempt(() => readUntypedTable(bytes, options)))
+  const read = attempt(() => readUntypedTable(bytes, options))
+  const { rows, withGaps } = orThrow(
+    read,
+    ' To choose the columns and their types, export columns from the model.'
+  )
   if (withGaps.length > 0)
     note(`the columns ${show(withGaps)} have empty cells, which the model gets as undefined`)
   return rows

@@ -5,7 +5,7 @@ import type { Node } from '../measure/node.js'
 import { NotFollowed } from '../runtime/boundary.js'
 import { Recording } from './pieces.js'
 import { type Runs, runsAt, type Source } from './record/recorder.js'
-import { Opaque, TooLarge } from './refusals.js'
+import { Intractable, Opaque } from './refusals.js'
 import type { DensityOver } from './transforms.js'
 
 const reasonOf = (error: unknown): string => {
@@ -41,7 +41,7 @@ export class Model implements Source {
     try {
       return new Recording(runsAt(this, 'lifted', point))
     } catch (obstacle) {
-      if (obstacle instanceof TooLarge || isFault(obstacle)) throw obstacle
+      if (obstacle instanceof Intractable || isFault(obstacle)) throw obstacle
       try {
         return new Recording(runsAt(this, 'written', point))
       } catch (error) {

@@ -33,8 +33,11 @@ export const isSmooth = (law: Distribution): law is ContinuousDistribution | Vec
 export const hiddenDensity = ({ kind }: NodeOf<'normalize' | 'truncate'>): GiryError =>
   needsMh(`the density of a draw from this ${kind} is not known`)
 
+/** A refusal that another way of taking gradients would not avoid. */
+export class Intractable extends GiryError {}
+
 /** The error for a sum over finite draws that has too many terms. */
-export class TooLarge extends GiryError {
+export class TooLarge extends Intractable {
   constructor(draw: string) {
     super(
       'unsupported',

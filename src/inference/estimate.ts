@@ -58,6 +58,15 @@ export const kishSize = (weights: Float64Array): number => {
   return Math.min(1 / squares, weights.length)
 }
 
+/** `count` places that are spread evenly through some weights, which sum to 1: systematic resampling. */
+export const evenPlaces = (weights: ArrayLike<number>, count: number): number[] => {
+  let [place, reach] = [0, weights[0]]
+  return Array.from({ length: count }, (_, i) => {
+    while (reach < (i + 0.5) / count && place < weights.length - 1) reach += weights[++place]
+    return place
+  })
+}
+
 /** The sum of the terms in each family. Labels are below the number of runs. */
 export const familySums = (terms: Float64Array, families: ReadonlyArray<number>): Float64Array => {
   const sums = new Float64Array(families.reduce((a, b) => Math.max(a, b), 0) + 1)

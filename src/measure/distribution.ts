@@ -185,6 +185,8 @@ export interface Family<A = unknown> {
   readonly ends?: { readonly lo?: number; readonly hi?: number }
   /** The likelihood of the unknown parameter, where it has one of the forms. */
   likelihoodForm?(data: Observations): LikelihoodForm | undefined
+  /** Present if a draw from it is too slow to infer with, once its parameters are drawn: why, and what to do. */
+  readonly whyTooSlow?: string
   /** Without it, gradients of the log density come from differences. */
   readonly formula?: Formula
 }

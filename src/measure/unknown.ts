@@ -36,6 +36,9 @@ export abstract class Unknown {
     readonly handler: RealHandler
   ) {}
 
+  /** @internal Whether another value is plainly the same expression. */
+  isWrittenAs?(other: unknown): boolean
+
   /** Refuses JavaScript's own arithmetic and comparisons, which would be silently wrong. */
   [Symbol.toPrimitive](): never {
     throw notANumber()

@@ -32,7 +32,8 @@ const tornadoLayers = (x: object, reference: number): object[] => {
   }
   return [
     ...['from', 'to'].map((end, side) => ({
-      mark: { type: 'bar', opacity: 0.85 },
+      // The two may lie on one side, so the second is thinner.
+      mark: { type: 'bar', height: { band: side === 0 ? 1 : 0.7 } },
       encoding: { x: { ...x, field: end }, x2: { datum: reference }, color: { ...color, datum: sides[side] } }
     })),
     {

@@ -1,6 +1,6 @@
 // Charts with a row for each of many quantities: forests and tornados.
 import { invalid } from '../errors/checks.js'
-import type { Posterior, Sensitivity } from '../index.js'
+import type { Driver, Posterior, Sensitivity } from '../index.js'
 import { componentsNamed } from './components.js'
 import { extent, type Figure, figureOf, type Interval, type Intervals, padded } from './figure.js'
 import { labelOf } from './outcomes.js'
@@ -72,10 +72,13 @@ export const forestOf = (
 export const forest = (posterior: WeightedDraws, options: ForestOptions = {}): Figure =>
   figureOf({ title: 'Posterior intervals', ...forestOf(posterior, options) })
 
+const swingOf = ({ low, high }: Driver, mean: number): number =>
+  Math.max(low, high, mean) - Math.min(low, high, mean)
+
 /** A tornado chart of `sensitivity`: how the outcome's mean swings as each input goes from low to high, widest first. */
 export const tornado = ({ mean, drivers }: Pick<Sensitivity, 'mean' | 'drivers'>): Figure => {
   const intervals = drivers
-    .toSorted((a, b) => Math.abs(b.high - b.low) - Math.abs(a.high - a.low))
+    .toSorted((a, b) => swingOf(b, mean) - swingOf(a, mean))
     .slice(0, MAX_DRIVERS)
     .map(({ name, low, high }): Interval => ({ label: labelOf(name), ends: [low, high] }))
   const cut =

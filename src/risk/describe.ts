@@ -97,6 +97,8 @@ const tableOf = ({ mean, sd, quantiles }: Omit<Description, 'toString'>): string
  * assert.deepEqual([mean.value, sd.value, quantiles[0].value], [8, 2, 8])
  */
 export const describe = (m: Measure<Real>, options: DescribeOptions = {}): Description => {
+  if (Array.isArray(options))
+    throw invalid('describe', 'the options', options, 'a record such as { quantiles: [0.1, 0.9] }')
   const { quantiles: given = LEVELS, ...query } = options
   if (!Array.isArray(given)) throw invalid('describe', 'quantiles', given, 'an array such as [0.1, 0.9]')
   const levels = given.map(checkedLevel)

@@ -91,7 +91,8 @@ const shareExplained = (input: Ranked, outcomesInOrder: Float64Array): number =>
   const count = deviations.length
   let [between, slices] = [0, 0]
   for (let from = 0, to; from < count; from = to, slices++) {
-    const end = from + Math.ceil(Math.sqrt(count))
+    // Slices narrow towards the ends, where a skewed input has most of its variance.
+    const end = from + Math.ceil(Math.min(Math.sqrt(count), (Math.min(from, count - from) + 1) / 4))
     // A long run of one value is a slice by itself.
     const before = input.cutFrom(end, -1)
     to = before > from ? before : input.cutFrom(end, 1)

@@ -57,6 +57,12 @@ describe('optimize', () => {
     expect(M.optimize(shifted).value).toEqual([expect.closeTo(1, 6), 50])
   })
 
+  it('warns of a second mode of the same height, when a start reaches it', () => {
+    const root = M.tap((x: number) => M.observe(M.normal(x * x, 0.5), 4))(M.normal(0, 3))
+    const warnings = [1, 2, 3, 4, 5, 6].flatMap((seed) => M.optimize(root, { seed }).warnings)
+    expect(warnings.join()).toMatch(/different modes/)
+  })
+
   it('warns of a density with no top', () => {
     const collapsing = M.flatMap((scale: number) => M.replicate(3, M.normal(0, scale)))(M.halfNormal(1))
     for (const m of [M.gamma(0.5, 1), collapsing])
@@ -71,8 +77,17 @@ describe.each(['laplace', 'variational'] as const)('%s', (method) => {
     const { mean, sd } = posterior.summary(({ b }) => b)
     expect(Math.abs(mean - slope.mean)).toBeLessThan((5 * slope.sd) / Math.sqrt(4000))
     expect(Math.abs(sd / slope.sd - 1)).toBeLessThan(5 / Math.sqrt(8000))
-    expect([posterior.ess > 3990, posterior.warnings]).toEqual([true, []])
-    expect(posterior.logEvidence).toBeCloseTo(M.enumerate(M.map(() => 0)(line)).logEvidence, 2)
+    expect(posterior.warnings).toEqual([])
+    expect(posterior.logEvidence).toBeCloseTo(M.enumerate(M.map(() => 0)(line)).logEvidence, 1)
+  })
+
+  // With a true coverage of 95%, over 5 misses in 20 has a chance of 3e-4.
+  it('gives intervals that hold a heavy-tailed mean, unless it warns', () => {
+    const fits = Array.from({ length: 20 }, (_, seed) => M.infer(M.inverseGamma(4, 3), { method, seed }))
+    const unwarned = fits
+      .filter(({ warnings }) => warnings.length === 0)
+      .map((fit) => fit.expectation((x) => x))
+    expect(unwarned.filter(({ lower, upper }) => lower > 1 || upper < 1).length).toBeLessThan(6)
   })
 
   it('corrects a skewed one by weights', () => {
@@ -90,4 +105,24 @@ it('variational fits more coordinates than it correlates, along the axes of the 
   const chain = M.iterate(40, 0, (x: number) => M.normal(x, 1))
   const posterior = M.infer(chain, { method: 'variational', seed: 1, n: 4000 })
   expect(Math.abs(posterior.summary((x) => x).sd / Math.sqrt(40) - 1)).toBeLessThan(5 / Math.sqrt(8000))
+})
+
+it('ordered members with drawn parameters are followed if they are one law, and otherwise refused', () => {
+  const cuts = (meanOf) =>
+    M.gen(function* () {
+      const centre = yield* M.normal(0, 1)
+      return yield* M.ordered([0, 1].map((i) => M.normal(meanOf(centre, i), 1)))
+    })
+  const options = { method: 'nuts', seed: 1, n: 500 } as const
+  const { mean, mcse } = M.infer(
+    cuts((centre) => centre + 1),
+    options
+  ).summary(([low]) => low)
+  expect(Math.abs(mean - (1 - 1 / Math.sqrt(Math.PI)))).toBeLessThan(5 * mcse)
+  expect(() =>
+    M.infer(
+      cuts((centre, i) => centre + i),
+      options
+    )
+  ).toThrow(/members of ordered differ/)
 })

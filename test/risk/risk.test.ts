@@ -117,6 +117,11 @@ describe('gaussianCopula', () => {
 })
 
 describe('sensitivity', () => {
+  it('credits a skewed input with the variance of its tail', () => {
+    const inputs = M.product(M.logNormal(0, 2), M.normal(0, 1))
+    expect(M.sensitivity(inputs, ([skewed, noise]) => skewed + noise).drivers[0].share).toBeGreaterThan(0.98)
+  })
+
   it('gives the shares of variance of a sum, also where an effect is not monotone', () => {
     const inputs = M.gen(function* () {
       const [idle, bowl, slope] = yield* M.replicate(3, M.normal(0, 1))

@@ -17,11 +17,13 @@ interface Census {
   booleans: number
   filled: number
   hasGaps: boolean
+  /** Whether a cell such as 007 shows that it holds codes. */
+  hasCodes: boolean
 }
 
 /** A column that is mostly numbers is one of numbers, so that a slip in it is refused and does not make all of it text. */
-const codecFor = ({ numbers, booleans, filled }: Census): CellCodec => {
-  const codec = 2 * numbers > filled ? t.number : booleans === filled ? t.boolean : t.string
+const codecFor = ({ numbers, booleans, filled, hasCodes }: Census): CellCodec => {
+  const codec = 2 * numbers > filled && !hasCodes ? t.number : booleans === filled ? t.boolean : t.string
   return t.union([t.undefined, codec], codec.name)
 }
 
@@ -31,13 +33,20 @@ export const readUntypedTable = (csv: string | Uint8Array, options: ColumnOption
   const header = firstHeader('readTable', text, options.delimiter)
   const names = header.rows[header.row].filter((name) => name !== '')
   const places = names.map((name) => placeOf(header, name))
-  const censuses = names.map((): Census => ({ numbers: 0, booleans: 0, filled: 0, hasGaps: false }))
+  const censuses = names.map((): Census => ({
+    numbers: 0,
+    booleans: 0,
+    filled: 0,
+    hasGaps: false,
+    hasCodes: false
+  }))
   const filled = (cells: ReadonlyArray<string>): boolean => {
     censuses.forEach((census, i) => {
       const cell = tidy(cells.at(places[i]) ?? '')
       if (cell === '' || options.missing?.includes(cell)) census.hasGaps = true
       else {
         census.filled++
+        census.hasCodes ||= /^0\d+$/.test(cell)
         if (readCell(cell)) census.numbers++
         else if (/^(true|false)$/i.test(cell)) census.booleans++
       }

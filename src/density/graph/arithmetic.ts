@@ -13,6 +13,15 @@ export class Variable extends Unknown {
   ) {
     super(handler)
   }
+
+  override isWrittenAs(other: unknown): boolean {
+    return (
+      other instanceof Variable &&
+      other.node === this.node &&
+      other.scale === this.scale &&
+      other.shift === this.shift
+    )
+  }
 }
 
 /** Whether a product of scales has kept its digits. */

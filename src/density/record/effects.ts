@@ -8,7 +8,7 @@ import { describe, Measure, nodeOf } from '../../measure/measure.js'
 import type { Node, NodeOf } from '../../measure/node.js'
 import type { Real } from '../../measure/unknown.js'
 import { GraphReals } from '../graph/reals.js'
-import { ChangingDraws, hiddenDensity, isSmooth, Opaque, TooLarge } from '../refusals.js'
+import { ChangingDraws, hiddenDensity, Intractable, isSmooth, Opaque, TooLarge } from '../refusals.js'
 import { type DensityOver, onSupport } from '../transforms.js'
 import { GraphLikelihood, logDensityInside, logSharesOf, validity } from './likelihood.js'
 import { optionsOf } from './options.js'
@@ -144,6 +144,9 @@ export class Effects {
 
   private latent(member: Member, law: ContinuousDistribution | VectorDistribution, path: Path): Next[] {
     const { reals, point, isPlain } = this
+    const { whyTooSlow } = member.family
+    if (whyTooSlow !== undefined && member.params.some((param) => typeof param !== 'number'))
+      throw new Intractable('unsupported', `infer: ${whyTooSlow}.`)
     let { cursor } = path
     const coordinate = (): Real => {
       if (cursor === point.length) throw new ChangingDraws()

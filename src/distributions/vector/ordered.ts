@@ -8,7 +8,7 @@ import type {
 } from '../../measure/distribution.js'
 import { type Measure, nodeOf } from '../../measure/measure.js'
 import type { Node } from '../../measure/node.js'
-import type { Real } from '../../measure/unknown.js'
+import { type Real, Unknown } from '../../measure/unknown.js'
 import type { Rng } from '../../numeric/random.js'
 import { logGamma } from '../../numeric/special/gamma.js'
 import { dependent, primitive } from '../core/build.js'
@@ -26,7 +26,7 @@ const notContinuous = (place: number, measure: unknown): Error =>
 /** Whether two nodes are plainly one law. */
 const areAlike = (a: Node, b: Node): boolean => {
   const same = (xs: ReadonlyArray<unknown>, ys: ReadonlyArray<unknown>): boolean =>
-    xs.every((x, i) => x === ys[i])
+    xs.every((x, i) => x === ys[i] || (x instanceof Unknown && x.isWrittenAs?.(ys[i]) === true))
   if (a === b) return true
   if (a.kind === 'dependent' && b.kind === 'dependent')
     return a.family === b.family && same(a.params, b.params)
@@ -104,6 +104,13 @@ class OrderedFamily implements Family<ReadonlyArray<number>> {
         this.isAlike
       )
     return params.length === 0 ? (this.fixed ??= make()) : make()
+  }
+
+  get whyTooSlow(): string | undefined {
+    return this.isAlike
+      ? undefined
+      : 'the members of ordered differ and have drawn parameters, so each step would need an integral. Give them ' +
+          'all one law, or draw the first and add positive steps to it'
   }
 
   get formula(): Formula {

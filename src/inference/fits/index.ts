@@ -3,14 +3,15 @@ import type { Model } from '../../density/model.js'
 import { GiryError } from '../../errors/giry-error.js'
 import type { Rng } from '../../numeric/random.js'
 import { MAX_PARETO_K, smoothTail } from '../diagnostics/pareto.js'
-import { kishSize, normalized } from '../estimate.js'
+import { evenPlaces, kishSize, normalized } from '../estimate.js'
 import type { LocalSettings } from '../keeping.js'
 import { remarksOn, Target } from '../nuts/target.js'
 import type { Findings, Task } from '../part.js'
 import { Particles } from '../particles.js'
 import { Tolerance } from '../tolerance.js'
 import { findMode, SEVERAL_MODES } from './mode.js'
-import { logDensityOf, MAX_CURVED, type NormalFit, pointOf, standardNormals } from './normal-fit.js'
+import { MAX_CURVED, type NormalFit } from './normal-fit.js'
+import { Proposal } from './proposal.js'
 import { variationalFit } from './variational.js'
 
 /** The shape of a tail says nothing of its size. Weights that keep this share of the draws' worth are harmless. */
@@ -18,6 +19,11 @@ const NEARLY_EVEN = 0.75
 /** Above this shape the weights have no variance, and the estimate of it runs low. Very uneven ones then give it away. */
 const DOUBTFUL_K = 0.5
 const VERY_UNEVEN = 0.25
+const LEAST_WORTH = 0.1
+/** This share of the draws has heavy tails, so that those of the posterior are met. */
+const WIDE_SHARE = 0.25
+/** So far below the density at the fit's centre, in logs, a run has no weight. */
+const NO_WEIGHT = 700
 
 interface Fitted {
   readonly fit: NormalFit
@@ -49,38 +55,73 @@ const poorFit = (paretoK: number, worth: number): string =>
   `The approximation is poor: Pareto k is ${paretoK.toFixed(2)}, and weights would leave ${(100 * worth).toFixed(0)}% of ` +
   "the draws' worth. So the draws are not corrected, and their means and errors may be far off. Use 'nuts'."
 
-/** Draws from a fit. They are weighted towards the posterior, unless the weights show that the fit is too poor. */
+const harmless = (paretoK: number): string =>
+  `Pareto k is ${paretoK.toFixed(2)}, but the weights are so nearly even that their tail does no harm.`
+
+/** Runs of positive density, with the log of that over the density of the law that they were drawn from. */
+interface Proposed<A> {
+  readonly runs: Particles<A>
+  /** The same ratios under the fit alone, for the runs that came from it. */
+  readonly logRatiosOfFit: Float64Array
+}
+
+function* proposed<A>(
+  target: Target,
+  proposal: Proposal,
+  settings: LocalSettings,
+  rng: Rng
+): Task<Proposed<A>> {
+  const { n } = settings
+  const [runs, tolerance] = [new Particles<A>('infer', n), new Tolerance(n)]
+  const keep = target.keeper(settings, rng)
+  const least = target.valueAt(proposal.fit.mean) - NO_WEIGHT - target.dimension
+  const logRatiosOfFit: number[] = []
+  for (let done = 1; done <= n; done++) {
+    const { point, logProposal, logFit, isWide } = proposal.draw(rng)
+    const logDensity = target.valueAt(point)
+    if (Number.isNaN(logDensity) && !isWide) target.investigate(proposal.fit.mean, point, tolerance)
+    // Far out, a program may overflow where its run counts for nothing.
+    if (Number.isFinite(logDensity) && !(isWide && logDensity < least)) {
+      runs.add(keep(point) as A, logDensity - logProposal, target.densities)
+      if (!isWide) logRatiosOfFit.push(logDensity - logFit)
+    }
+    yield done / n
+  }
+  return { runs, logRatiosOfFit: Float64Array.from(logRatiosOfFit) }
+}
+
+/** Draws from a fit. They are resampled towards the posterior, unless their weights show that the fit is too poor. */
 export function* fitted<A>(model: Model, settings: LocalSettings, rng: Rng): Task<Findings<A>> {
   const { method, n } = settings
   const target = new Target(model, rng)
   const { fit, warnings } = method === 'laplace' ? byLaplace(target) : byEvidenceBound(target, rng)
-  const [kept, tolerance] = [new Particles<A>('infer', n), new Tolerance(n)]
-  const keep = target.keeper(settings, rng)
-  for (let done = 1; done <= n; done++) {
-    const z = standardNormals(target.dimension, rng)
-    const point = pointOf(fit, z)
-    const logDensity = target.valueAt(point)
-    if (Number.isNaN(logDensity)) target.investigate(fit.mean, point, tolerance)
-    if (Number.isFinite(logDensity))
-      kept.add(keep(point) as A, logDensity - logDensityOf(fit, z), target.densities)
-    yield done / n
-  }
-  const smoothed = Float64Array.from(kept.logWeights)
-  const paretoK = smoothTail(smoothed)
-  const { weights, logTotal } = normalized(kept.logWeights)
-  const worth = kishSize(weights) / weights.length
-  const isPoor = paretoK > DOUBTFUL_K && worth < (paretoK > MAX_PARETO_K ? NEARLY_EVEN : VERY_UNEVEN)
-  if (isPoor) smoothed.fill(logTotal - Math.log(weights.length))
+  const { runs, logRatiosOfFit } = yield* proposed<A>(target, new Proposal(fit, WIDE_SHARE), settings, rng)
+  const { weights, logTotal } = normalized(runs.logWeights)
+  const worth = Math.min(
+    kishSize(normalized(logRatiosOfFit).weights) / logRatiosOfFit.length,
+    kishSize(weights) / weights.length / (1 - WIDE_SHARE)
+  )
+  const paretoK = smoothTail(logRatiosOfFit)
+  const isPoor = !(
+    worth >= (paretoK > MAX_PARETO_K ? NEARLY_EVEN : paretoK > DOUBTFUL_K ? VERY_UNEVEN : LEAST_WORTH)
+  )
+  const plain = isPoor
+    ? (yield* proposed<A>(target, new Proposal(fit, 0), settings, rng)).runs.draws
+    : undefined
+  // Copies of one run are a family, so that errors allow for them.
+  const families = plain ? undefined : evenPlaces(weights, n)
+  const draws = plain ?? families?.map((place) => runs.draws[place]) ?? []
   const remarks = remarksOn(target)
   return {
-    draws: kept.draws,
-    logWeights: isPoor || paretoK <= MAX_PARETO_K ? Array.from(smoothed) : kept.logWeights,
+    draws,
+    families,
+    logWeights: draws.map(() => logTotal - Math.log(draws.length)),
     densities: target.densities,
     runs: n,
     fit: {
       paretoK,
       warnings: [...(isPoor ? [poorFit(paretoK, worth)] : []), ...warnings, ...(remarks.warnings ?? [])],
-      notes: remarks.notes ?? []
+      notes: [...(!isPoor && paretoK > MAX_PARETO_K ? [harmless(paretoK)] : []), ...(remarks.notes ?? [])]
     }
   }
 }

@@ -7,7 +7,7 @@ const MAX_STEPS = 5000
 /** In log density: a millionth is a thousandth of a standard deviation from the top. */
 const TOLERANCE = 1e-10
 const NEWTON_STEPS = 10
-/** Two ascents that end this far apart in log density have found different peaks. */
+/** Two ascents that end this far apart in log density, or with such a dip between them, have found different peaks. */
 const DISTINCT = 0.01
 
 export interface Mode {
@@ -45,10 +45,13 @@ export const findMode = (target: Target): Mode => {
     .sort((a, b) => b.top.height - a.top.height)
   const [first, ...others] = ascents
   const mode = polished(target, first)
+  const isApart = ({ point, height }: Foothold): boolean =>
+    !(target.valueAt(point.map((x, i) => (x + mode.top.point[i]) / 2)) >= height - DISTINCT) ||
+    height < mode.top.height - DISTINCT
   const isRival = (other: Ascent): boolean => {
-    if (!(other.top.height < mode.top.height - DISTINCT)) return false
+    if (!isApart(other.top)) return false
     const { top, isLevel, spread } = polished(target, other)
-    return isLevel && spread !== undefined && top.height < mode.top.height - DISTINCT
+    return isLevel && spread !== undefined && isApart(top)
   }
   return { ...mode, hasRivals: others.some(isRival) }
 }

@@ -17,6 +17,7 @@ import { type Turn, Turner, turnsBetween, turnTo } from './turns.js'
 
 const PRODUCTS_PER_UNIT = 30
 const BYTES_PER_AXIS = 20
+const OUTSIDE_ITS_RUN = 'A Real was used outside the run that made it. Do not keep one in an outer variable.'
 /** An observation of a value that is determined already must agree with it to this share. */
 const AGREEMENT = 1e-9
 
@@ -47,7 +48,9 @@ export class Space implements FormOwner {
 
   /** The level that holds a cell of this space, and what is known there. It runs inside a call. */
   find(cell: Cell): readonly [Level, Basis] {
-    return Level.find(this.pass, cell) as readonly [Level, Basis]
+    const [level, state] = Level.find(this.pass, cell)
+    if (state instanceof Basis) return [level, state]
+    throw new GiryError('unsupported', OUTSIDE_ITS_RUN)
   }
 
   /** What a world knows of the normal values, or a new beginning. */
@@ -60,11 +63,7 @@ export class Space implements FormOwner {
   termsOf(real: Form | number, { turn }: Basis): Terms {
     if (typeof real === 'number') return constant(real)
     const terms = this.turned(real, turn)
-    if (!terms)
-      throw new GiryError(
-        'unsupported',
-        'A Real was used outside the run that made it. Do not keep one in an outer variable.'
-      )
+    if (!terms) throw new GiryError('unsupported', OUTSIDE_ITS_RUN)
     this.liveness.noteUse(real, terms.axes.length)
     const size = Math.max(Math.abs(terms.mean), Math.abs(real.first.terms.mean))
     return terms.axes.length > 0 ? terms : constant(this.determined.valueOf(terms.mean, size))

@@ -165,8 +165,8 @@ export const sumOfStatistics = (
 ): Real | undefined => {
   const { cell } = first
   const { pass, variables } = cell
-  const [level, state] = Level.find(pass, cell) as readonly [Level, VecState]
-  if (second.cell !== cell || level !== pass.top) return undefined
+  const [level, state] = Level.find(pass, cell)
+  if (second.cell !== cell || level !== pass.top || !(state instanceof VecState)) return undefined
   const isDone = level.decide(() => {
     const inOrder = pairOf(state, first, second)
     const pair = inOrder ?? pairOf(state, second, first)
