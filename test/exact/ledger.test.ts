@@ -64,7 +64,7 @@ describe("the note that a loop's states were cut", () => {
   const hasNote = (m: M.Measure<unknown>) =>
     M.enumerate(m)
       .probability(() => true)
-      .notes?.some((note) => note.includes('infinitely many states'))
+      .notes?.some((note) => note.includes('too many states to follow'))
   const isZero = M.map((k: number) => k === 0)(M.poisson(1))
 
   it('is given beside the notes of its steps', () => {
