@@ -1,4 +1,5 @@
 // The questions that need a posterior's program. They and their answers are plain data, so a worker can take them.
+import { ObservedModel } from '../density/pointwise.js'
 import { invalid } from '../errors/checks.js'
 import { GiryError } from '../errors/giry-error.js'
 import { exactEvaluator } from '../exact/evaluator.js'
@@ -21,6 +22,11 @@ const MAX_VALUES = 50_000_000
 const MAX_LEFT_OUT = 250_000_000
 /** Past this many log likelihoods, `loo` holds them in single precision, which is still far finer than its error. */
 const MAX_DOUBLES = 8_000_000
+
+/** With fewer log likelihoods than this, plain runs are about as quick. */
+const WORTH_RECORDING = 500_000
+
+type Numbers = Record<number, number> & { readonly length: number }
 
 interface About {
   readonly name: string | undefined
@@ -87,10 +93,7 @@ class Study {
     })
   }
 
-  private logLikelihoods<Row extends Record<number, number> & { length: number }>(
-    limit: number,
-    newRow: (count: number) => Row
-  ): Row[] {
+  private logLikelihoods<Row extends Numbers>(limit: number, newRow: (count: number) => Row): Row[] {
     const { operation } = this.question
     const likelihood = new PlainLikelihood(operation, exactEvaluator, this.recipe.settings.densities)
     const rowOf = (made: ReadonlyArray<Observation>): Row => {
@@ -101,12 +104,36 @@ class Study {
           row[place++] = likelihood.ofAll(source, values.length === 1 ? values : [value])
       return row
     }
-    const rows = [...this.each(limit, rowOf)]
+    const plainRows = this.each(limit, rowOf)
+    const first = plainRows.next().value as Row
+    const rows = this.recordedRows(first, newRow) ?? [first, ...plainRows]
     if (rows.every(({ length }) => length === rows[0].length)) return rows
     throw new GiryError(
       'unsupported',
       `${operation}: the runs make different numbers of observations. Name those that all make, and pick them.`
     )
+  }
+
+  /** The rows from a recording, if they are many and every draw has its point. It must agree with a plain run's `first`. */
+  private recordedRows<Row extends Numbers>(first: Row, newRow: (count: number) => Row): Row[] | undefined {
+    const { settings, parts } = this.recipe
+    const { name } = this.question
+    const points = leadingParts(parts).flatMap((part) => part.points ?? [])
+    if (points.length < this.logWeights.length || points.length * first.length < WORTH_RECORDING)
+      return undefined
+    const model = new ObservedModel(this.node, settings.budget, settings.densities)
+    const pointwise = model.pointwise(
+      Float64Array.from(points[0]),
+      (each) => name === undefined || each.name === name
+    )
+    if (!pointwise) return undefined
+    const rows = points.map((point) => {
+      const row = newRow(first.length)
+      pointwise(Float64Array.from(point), row)
+      return row
+    })
+    const isNear = (log: number, i: number): boolean => Math.abs(log - first[i]) <= 1e-6 * (1 + Math.abs(log))
+    return rows[0].length === first.length && Array.from(rows[0]).every(isNear) ? rows : undefined
   }
 
   private predictions(seed: Seed, repeats: number): Items['predictive'][] {

@@ -96,6 +96,25 @@ describe('observations', () => {
     )
   })
 
+  it.for([
+    ['a recording', (mu) => 1 + 0 * mu],
+    ['plain runs, where the model branches', (mu) => (mu > 0.5 ? 2 : 1)]
+  ] as const)('of a large model come from %s', ([, sdOf]) => {
+    const data = Array.from({ length: 600 }, (_, i) => ys[i % 12])
+    const model = M.gen(function* () {
+      const mu = yield* M.normal(0, 1)
+      yield* M.observe(M.normal(mu, 3), 0)
+      yield* M.observeAll(M.normal(mu / 100, sdOf(mu)), data, { name: 'y' })
+      return mu
+    })
+    const posterior = M.infer(model, { method: 'nuts', seed: 1, n: 250 })
+    const errors = logLikelihood(posterior, { name: 'y' }).map((row, i) => {
+      const mu = posterior.draws[i]
+      return Math.max(...data.map((y, j) => Math.abs(row[j] - logNormal(y, mu / 100, sdOf(mu)))))
+    })
+    expect(Math.max(...errors)).toBeLessThan(1e-10)
+  })
+
   it('are replayed with particles that change their objects', () => {
     const walk = M.flatMap((state: { at: number }) =>
       M.iterate(3, state, (s) =>

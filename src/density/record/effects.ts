@@ -1,6 +1,7 @@
 import { lawOf, type Member, memberOf, movingEnds } from '../../distributions/core/member.js'
 import { exactEvaluator } from '../../exact/evaluator.js'
 import type { DensityRule } from '../../laws/likelihood.js'
+import type { Observation } from '../../machine/journal.js'
 import { type Likelihood, PlainLikelihood } from '../../machine/likelihood.js'
 import { type Effect, unwrapped } from '../../machine/machine.js'
 import type { ContinuousDistribution, Distribution, VectorDistribution } from '../../measure/distribution.js'
@@ -37,6 +38,8 @@ export class Effects {
   readonly start: Path = { link: new Link(undefined, 0), cursor: 0, observed: 0, densities: 0 }
   /** Whether a run was outranked that had made more observations than the one that was kept. */
   isUneven: boolean = false
+  /** The observations of all the runs. They are kept only if it is given a list. */
+  observations: Observation[] | undefined = undefined
   private readonly likelihood: Likelihood<Real>
   /** The last draw that had several outcomes. */
   private branching: Distribution | undefined = undefined
@@ -65,6 +68,7 @@ export class Effects {
       case 'score':
         return this.onward(weighed(path, node.logWeight))
       case 'observe': {
+        this.observations?.push(node)
         const next = weighed(path, this.likelihood.ofAll(node.source, node.values))
         const observed = path.observed + node.values.length
         const densities = path.densities + this.likelihood.densities

@@ -22,6 +22,7 @@ export interface Source {
   readonly budget: number
   readonly rule: DensityRule
   readonly over: DensityOver
+  readonly keepsObservations?: boolean
   readonly audit: AuditReport
 }
 
@@ -97,7 +98,9 @@ class Recorder {
   }
 
   private effects(): Effects {
-    return new Effects(this.point, this.source.rule, this.form === 'plain', this.source.over)
+    const effects = new Effects(this.point, this.source.rule, this.form === 'plain', this.source.over)
+    if (this.source.keepsObservations) effects.observations = []
+    return effects
   }
 
   private inForm(node: Node): Node {
