@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os'
 import { wholeNumber } from '../errors/checks.js'
 import { show } from '../errors/show.js'
-import { MAX_WORKERS } from '../parallel/pool.js'
+import { MAX_WORKERS } from '../parallel/threads.js'
 import { addressOf } from '../queue/connection.js'
 import { serve } from '../queue/server.js'
 import type { WorkerOptions } from './options.js'

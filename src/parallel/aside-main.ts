@@ -3,7 +3,7 @@ import { createWriteStream } from 'node:fs'
 import { buffer } from 'node:stream/consumers'
 import { deserialize, serialize } from 'node:v8'
 import type { Job } from './job.js'
-import { threadsOf } from './pool.js'
+import { threadsOf } from './threads.js'
 
 const REPLY_PIPE = 3
 

@@ -6,7 +6,7 @@ import { deserialize, serialize } from 'node:v8'
 import type { Question } from '../bayes/questions.js'
 import type { Origin } from '../inference/origin.js'
 import { doneOrThrow, type Job, type Reply, type Source } from './job.js'
-import { died } from './pool.js'
+import { died } from './threads.js'
 import { unpack } from './transport.js'
 
 export const originIn = (source: Source): Origin => ({

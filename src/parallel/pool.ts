@@ -1,11 +1,7 @@
 import { availableParallelism } from 'node:os'
-import { Piscina } from 'piscina'
 import { wholeNumber } from '../errors/checks.js'
-import { GiryError } from '../errors/giry-error.js'
-import { printable } from '../errors/show.js'
-import { type Done, doneOrThrow, type Job, type Progress, type Reply, type Source, type Work } from './job.js'
-
-export const MAX_WORKERS = 1024
+import { type Done, doneOrThrow, type Progress, type Source, type Work } from './job.js'
+import { died, MAX_WORKERS, threadsOf } from './threads.js'
 
 /** How a parallel run uses its threads. None of it changes the result. */
 export interface PoolOptions {
@@ -16,22 +12,6 @@ export interface PoolOptions {
   /** Called with the share of the work that is done, rising to 1. */
   readonly onProgress?: (fraction: number) => void
 }
-
-export type Threads = Piscina<Job, Reply>
-
-export const threadsOf = (count: number): Threads =>
-  new Piscina({
-    filename: new URL('./worker.js', import.meta.url).href,
-    minThreads: count,
-    maxThreads: count
-  })
-
-export const died = (operation: string, error: unknown): GiryError =>
-  new GiryError(
-    'invalid-input',
-    `${operation}: a worker died (${printable(error instanceof Error ? error.message : String(error))}). Check ` +
-      'that the model does not exit, throw from a timer or run out of memory.'
-  )
 
 /** Runs the jobs on threads of its own, which are all gone by the time it settles. */
 export const runJobs = async (
