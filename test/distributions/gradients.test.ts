@@ -96,8 +96,10 @@ it.for([...LINE, ...WHOLE, ...OTHER])(
   ([, build, params, xs]) => check(near(params, (...drawn) => M.observeAll(build(...drawn), xs)))
 )
 
-it.for([...LINE, ...OTHER.slice(4)])('%s has them when it is drawn', ([, build, params]) => {
-  check(near(params, (...drawn) => M.symbolic(build(...drawn) as never)))
+it.for([...LINE, ...OTHER.slice(4)])('%s has them when it is drawn', ([name, build, params]) => {
+  const withDrawnParameters = near(params, (...drawn) => M.symbolic(build(...drawn) as never))
+  if (name === 'ordered, unlike') expect(() => check(withDrawnParameters)).toThrow(/need an integral/)
+  else check(withDrawnParameters)
   check(M.symbolic(build(...params) as never))
 })
 

@@ -57,7 +57,6 @@ const supportByPlace = (pass: Pass, distribution: FiniteDistribution): Support<u
         for (let option = options.length - 1; option > 0; option--) scripts.push([...chosen, option])
         chosen.push(0)
       }
-      pass.spend(options.length)
       ways *= options.length
       weight = weight.mul(options[chosen[asked]])
       return chosen[asked++]
