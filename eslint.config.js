@@ -9,7 +9,7 @@ const layers = [
   ['cli', 'queue', 'parallel'],
   ['plugins'],
   ['compiler'],
-  ['stump', 'networks', 'testing', 'codec', 'plot'],
+  ['stump', 'learning', 'information', 'networks', 'testing', 'codec', 'plot'],
   ['bayes', 'risk'],
   ['query'],
   ['inference'],

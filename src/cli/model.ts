@@ -6,6 +6,8 @@ import * as codec from '../codec/index.js'
 import { GiryError } from '../errors/giry-error.js'
 import { show } from '../errors/show.js'
 import * as library from '../index.js'
+import * as information from '../information/index.js'
+import * as learning from '../learning/index.js'
 import { isMeasure, type Measure } from '../measure/measure.js'
 import * as networks from '../networks/index.js'
 import * as plot from '../plot/index.js'
@@ -30,6 +32,8 @@ const loaderFor = (filename: string): Loader => {
       'giry-ts': library,
       'giry-ts/bayes': bayes,
       'giry-ts/codec': codec,
+      'giry-ts/information': information,
+      'giry-ts/learning': learning,
       'giry-ts/networks': networks,
       'giry-ts/plot': plot,
       'giry-ts/runtime': runtime,

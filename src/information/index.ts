@@ -1,0 +1,5 @@
+/**
+ * Entropy, distances between programs, dependence, and the privacy of a mechanism.
+ * @module giry-ts/information
+ */
+export {}
