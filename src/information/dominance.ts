@@ -2,6 +2,7 @@ import * as M from '../index.js'
 import { answerOf, exactly } from './answers.js'
 import { greatest, spacingAt } from './arithmetic.js'
 import { countsOf } from './comparison.js'
+import { failureInTails, UNSEEN_TAIL } from './far-tails.js'
 import { type OnLine, onLine, slackOf } from './gaps.js'
 import { peaksOf, sightingOf, surely, survey } from './peaks.js'
 import type { Integrand } from './quadrature.js'
@@ -47,7 +48,7 @@ const widestGap = (both: OnLine, sign: 1 | -1): Widest => {
     ...(mesh ? peaksOf(mesh, f, atNodes) : [])
   ]
   const best = greatest(seen, surely)
-  const upper = [...seen, ...atNodes].reduce((most, { value, noise }) => Math.max(most, value + noise), 0)
+  const upper = [...seen, ...atNodes].reduce((most, { value, noise }) => Math.max(most, value + noise), UNSEEN_TAIL)
   const bounds = { value: best.value, lower: surely(best) - slackOf(both), upper: upper + slackOf(both) }
   return { gap: answerOf(bounds, both, 0, 1), x: best.x, isPositive: bounds.lower > 0 }
 }
@@ -64,9 +65,12 @@ export const stochasticDominance = (
   b: M.Measure<M.Real>,
   options: M.ExactOptions = {}
 ): Dominance => {
-  const { gap, x, isPositive } = widestGap(onLine('stochasticDominance', a, b, options), 1)
-  const holds = !isPositive && isZero('stochasticDominance', 'the widest gap', gap, 0)
-  return holds ? { holds, gap } : { holds, gap, witness: x }
+  const both = onLine('stochasticDominance', a, b, options)
+  const { gap, x, isPositive } = widestGap(both, 1)
+  if (isPositive) return { holds: false, gap, witness: x }
+  const farOut = gap.rational ? undefined : failureInTails(both.a, both.b)
+  if (farOut !== undefined) return { holds: false, gap, witness: farOut }
+  return { holds: isZero('stochasticDominance', 'the widest gap', gap, 0), gap }
 }
 
 /** The Kolmogorov distance: the most by which two distribution functions differ. */

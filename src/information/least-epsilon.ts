@@ -4,7 +4,7 @@ import { answerOf, type Bounds, closedForm, exactly, notingUnbounded } from './a
 import { logAdd, logOfRatio } from './arithmetic.js'
 import { type Comparison, type Counts, countsOf } from './comparison.js'
 import { excessBounds } from './excess.js'
-import { lossesOf, type Output } from './loss.js'
+import { growsInFamilies, lossesOf, type Output } from './loss.js'
 import { hasUnknownTail, logRange } from './parts.js'
 
 export interface Leak {
@@ -92,8 +92,9 @@ export const leakOf = (both: Comparison, delta: number): Leak => {
   if (counts && written) return { ...inFractions(counts, written), outputs: atoms }
 
   const { greatest, outputs, mesh } = lossesOf(both)
+  const isEndless = delta === 0 && (greatest.value === Infinity || growsInFamilies(both))
   const larger = (a: Bounds, b: Bounds): Bounds => ({
-    value: Math.max(a.value, b.value),
+    value: isEndless ? Infinity : Math.max(a.value, b.value),
     lower: Math.max(a.lower, b.lower),
     upper: both.a.density && hasUnknownTail(both.b) ? Infinity : Math.max(a.upper, b.upper)
   })
@@ -101,7 +102,7 @@ export const leakOf = (both: Comparison, delta: number): Leak => {
     mesh && delta > 0 ? bySearch({ ...both, mesh }, delta) : larger(ofAtoms(both, delta), greatest)
   const epsilon = notingUnbounded(
     bounds.lower === Infinity ? closedForm(Infinity) : answerOf(bounds, both),
-    greatest.value === Infinity && delta === 0
+    isEndless
       ? 'The loss grows without slowing as far as it was followed, so it is taken to be unbounded.'
       : 'An output that was not met could have any loss, so there is no upper bound. A larger delta allows for such outputs.'
   )

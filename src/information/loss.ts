@@ -42,11 +42,26 @@ const atPeak = (loss: Integrand, peak: Peak): Bounds[] => [
   )
 ]
 
+/** Whether the loss between two families, such as `poisson`, grows without slowing beyond their listed outcomes. */
+export const growsInFamilies = ({ a: { family: p }, b: { family: q } }: Comparison): boolean => {
+  if (!p || !q) return false
+  const start = 1 + Math.ceil(Math.max(p.quantile(0.99), q.quantile(0.99)))
+  const loss: Integrand = (x) => [p.logMass(x) - q.logMass(x), 1e-13 * Math.abs(p.logMass(x))]
+  return limitOf([1e3, 1e4, 1e5].map((times) => sightingOf(loss, start * times))).value === Infinity
+}
+
 /** The losses of the outputs that have a density. */
 export const lossesOf = (both: Comparison): Losses => {
   const [p, q, { mesh }] = [both.a.density, both.b.density, both]
   if (!p || !mesh) return { greatest: around(-Infinity), outputs: [], mesh }
-  const outputAt = (x: number): Output => ({ value: x, logP: p.logAt(x), logQ: q?.logAt(x) ?? -Infinity })
+  const exactlyAt = (x: number): Output => ({ value: x, logP: p.logAt(x), logQ: q?.logAt(x) ?? -Infinity })
+  // Nodes lie just inside their cells. A reader is better served by 10 than by 9.999999999999998.
+  const outputAt = (x: number): Output => {
+    const [found, short] = [exactlyAt(x), Number(x.toFixed(6)) + 0]
+    if (Math.abs(short - x) > 1e-12) return found
+    const tidy = exactlyAt(short)
+    return Math.abs(tidy.logP - found.logP) + Math.abs(tidy.logQ - found.logQ) < 1e-11 ? tidy : found
+  }
   const outside = pointOutsideSupport(both)
   const beyond = outside === undefined ? [] : [outputAt(outside)]
   if (!q)

@@ -2,7 +2,7 @@
 import { invalid } from '../errors/checks.js'
 import { unlessRefused } from '../errors/giry-error.js'
 import * as M from '../index.js'
-import { type Provenance, sum, weakest } from './answers.js'
+import { type Provenance, weakest } from './answers.js'
 import { logOfRatio } from './arithmetic.js'
 import { Density } from './density.js'
 
@@ -44,6 +44,7 @@ const FAR_TAIL = 1e-40
 /** What the masses below this add to a sum shows whether the sum has settled. */
 export const LOG_OF_FRINGE = -69
 const MAX_ATOMS_BESIDE_DENSITY = 100_000
+const ATOMS_BETWEEN_CHECKS = 1000
 const LEAST_SOUND_DOUBLE = 1e-300
 
 const NONE: Mass = { log: -Infinity, rational: /* @__PURE__ */ M.ratio(0), error: 0, room: 0 }
@@ -135,10 +136,12 @@ const atomsBeside = (operation: string, { law, isRough }: Density, room: number)
   for (const { value, probability, rational } of law.kind === 'mixed' ? law.atoms : []) {
     const log = probability > LEAST_SOUND_DOUBLE || isRough ? Math.log(probability) : law.logMass(value)
     const error = law.method === 'numeric' ? halfWidth(law.measure(M.sets.point(value)), room) : 0
-    if (count < 1000 || probability > 0) atoms.push({ value, log, rational, error, room })
-    if (probability < FAR_TAIL && count > 1000 && !isRough && law.sf(value) < FAR_TAIL) break
-    if (++count < MAX_ATOMS_BESIDE_DENSITY) continue
-    if (probability < FAR_TAIL && sum(atoms.map((atom) => Math.exp(atom.log))) > 0) break
+    if (count < ATOMS_BETWEEN_CHECKS || probability > 0) atoms.push({ value, log, rational, error, room })
+    if (++count % ATOMS_BETWEEN_CHECKS !== 0) continue
+    const isLast = count >= MAX_ATOMS_BESIDE_DENSITY
+    // A heavy density leaves more than a far tail beyond any atom. The mesh refuses atoms that are then left out.
+    if (probability < FAR_TAIL && !isRough && law.sf(value) < (isLast ? 0.01 : FAR_TAIL)) break
+    if (!isLast) continue
     throw new M.GiryError(
       'budget-exceeded',
       `${operation}: the program has over ${MAX_ATOMS_BESIDE_DENSITY} atoms beside its density. Truncate its discrete part.`
