@@ -1,29 +1,16 @@
 // A mechanism is ε-differentially private if no output is over e^ε times as likely on a neighbouring input.
-import { pipe } from 'fp-ts/lib/function.js'
 import * as M from 'giry-ts'
+import { privacy } from 'giry-ts/information'
 
 const respond = (truth: boolean) =>
-  pipe(
-    M.bernoulli(0.5),
-    M.flatMap((honest) => (honest ? M.of(truth) : M.bernoulli(0.5)))
-  )
+  M.flatMap((honest: boolean) => (honest ? M.of(truth) : M.bernoulli(0.5)))(M.bernoulli(0.5))
+console.log(`Randomised response: ε = ln ${privacy(respond, [[true, false]]).ratio}`)
 
-const ratios = [true, false].flatMap((output) => {
-  const [a, b] = [true, false].map(
-    (truth) => M.probability(respond(truth), (said) => said === output).rational
-  )
-  return a && b ? [a.div(b), b.div(a)] : []
-})
-console.log(`Randomised response: ε = ln ${ratios.reduce((a, b) => (a.compare(b) > 0 ? a : b))} (exact)`)
-
-const audit = (name: string, mechanism: (count: number) => M.Measure<number>, epsilon: number) => {
-  const [a, b] = [10, 11].map((count) => M.law(mechanism(count)))
-  const outputs = Array.from({ length: 201 }, (_, i) => i / 10)
-  const loss = (x: number) => Number(Math.abs(a.logDensity(x) - b.logDensity(x)).toFixed(10))
-  const worst = outputs.reduce((best, x) => (loss(x) > loss(best) ? x : best))
-  const verdict = loss(worst) <= epsilon ? `meets ε ${epsilon}` : `breaks ε ${epsilon} at output ${worst}`
-  console.log(`${name} ${verdict}: privacy loss = ${loss(worst)} (${a.method})`)
+const audit = (name: string, mechanism: (count: number) => M.Measure<number>, delta = 0) => {
+  const { epsilon, witness } = privacy(mechanism, [[10, 11]], { delta })
+  console.log(`${name}, shown by output ${witness.output.toFixed(1)}: ε = ${epsilon.value.toFixed(6)}`)
 }
 
-audit('Laplace noise of scale 1/ε', (count) => M.laplace(count, 1 / 0.5), 0.5)
-audit('Laplace noise of scale ε', (count) => M.laplace(count, 0.5), 0.5)
+audit('Laplace noise of scale 2', (count) => M.laplace(count, 2))
+audit('Laplace noise of scale 1/2', (count) => M.laplace(count, 0.5))
+audit('Gaussian noise of sd 1, with δ 0.00001', (count) => M.normal(count, 1), 1e-5)

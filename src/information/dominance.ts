@@ -48,7 +48,10 @@ const widestGap = (both: OnLine, sign: 1 | -1): Widest => {
     ...(mesh ? peaksOf(mesh, f, atNodes) : [])
   ]
   const best = greatest(seen, surely)
-  const upper = [...seen, ...atNodes].reduce((most, { value, noise }) => Math.max(most, value + noise), UNSEEN_TAIL)
+  const upper = [...seen, ...atNodes].reduce(
+    (most, { value, noise }) => Math.max(most, value + noise),
+    UNSEEN_TAIL
+  )
   const bounds = { value: best.value, lower: surely(best) - slackOf(both), upper: upper + slackOf(both) }
   return { gap: answerOf(bounds, both, 0, 1), x: best.x, isPositive: bounds.lower > 0 }
 }

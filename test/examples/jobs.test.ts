@@ -93,13 +93,19 @@ it('fairness', async () => {
     degree * (1 - phi(1) + phi(1) * Math.exp(-3 / years)) +
     (1 - degree) * (1 - phi(2) + (phi(2) - 0.5) * Math.exp(-8 / years))
   const [minority, majority] = [rate(0.3, 5), rate(0.45, 6)]
-  expect(await answersOf('fairness')).toEqual(
-    [minority, majority, minority / majority].map((x) => `${x.toFixed(8)} (closed-form)`)
-  )
+  expect(await answersOf('fairness')).toEqual([
+    minority.toFixed(8),
+    majority.toFixed(8),
+    `${(minority / majority).toFixed(8)} (closed-form)`
+  ])
 })
 
 it('privacy', async () => {
-  expect(await answersOf('privacy')).toEqual(['ln 3 (exact)', '0.5 (closed-form)', '2 (closed-form)'])
+  const answers = await answersOf('privacy')
+  expect(answers.slice(0, 3)).toEqual(['ln 3', '0.500000', '2.000000'])
+  const epsilon = Number(answers[3])
+  const tail = (z: number) => simpson(gauss, z, z + 8)
+  expect(tail(epsilon - 0.5) - Math.exp(epsilon) * tail(epsilon + 0.5)).toBeCloseTo(1e-5, 10)
 })
 
 it('loot', async () => {

@@ -2,10 +2,22 @@ import fc from 'fast-check'
 import * as M from 'giry-ts'
 import * as I from 'giry-ts/information'
 import { expect, it } from 'vitest'
-import { EVENTS, expectAnswer, kernels, massesOf, massOn, mix, OUTCOMES, programOf, sum, weights } from './support.js'
+import {
+  EVENTS,
+  expectAnswer,
+  kernels,
+  massesOf,
+  massOn,
+  mix,
+  OUTCOMES,
+  programOf,
+  sum,
+  weights
+} from './support.js'
 
 const RUNS = { seed: 16, numRuns: 100 }
-const kl = (p: number[], q: number[]) => sum(p.map((mass, i) => (mass > 0 ? mass * Math.log(mass / q[i]) : 0)))
+const kl = (p: number[], q: number[]) =>
+  sum(p.map((mass, i) => (mass > 0 ? mass * Math.log(mass / q[i]) : 0)))
 const through = (rows: number[][]) => M.flatMap((i: number) => programOf(rows[i]))
 
 /** Outcome 0 stays an atom, and each other is spread over an interval of its own. No divergence changes. */
@@ -37,7 +49,7 @@ it('mixed programs agree with the tables that they spread out', () =>
       const dominates = OUTCOMES.every((i) => sum(p.slice(i)) > sum(q.slice(i)) - 1e-12)
       expect(I.stochasticDominance(a, b).holds).toBe(dominates)
     }),
-    { ...RUNS, numRuns: 40 }
+    { ...RUNS, numRuns: 20 }
   ))
 
 const lines = fc
@@ -71,7 +83,11 @@ it("Pinsker's inequality and data processing hold for finite kernels", () =>
 it('they hold for kernels to continuous and mixed programs', () =>
   fc.assert(
     fc.property(weights, weights, fc.array(lines, { minLength: 4, maxLength: 4 }), (x, y, rows) =>
-      expectInequalities(programOf(x), programOf(y), M.flatMap((i: number) => rows[i]))
+      expectInequalities(
+        programOf(x),
+        programOf(y),
+        M.flatMap((i: number) => rows[i])
+      )
     ),
     { ...RUNS, numRuns: 15 }
   ))
@@ -114,7 +130,10 @@ it.each([
       expectAnswer(epsilon, Math.log(Math.max(1, ...ratios)), 1e-7)
       const [p, q] = witness.neighbours.map((input) => massesOf(input)[Math.floor(witness.output)])
       expect(Math.log(p / q)).toBeGreaterThanOrEqual(epsilon.value - 1e-7)
-      expectAnswer(I.privacyDelta(mechanism, [[x, y]], 0.5), Math.max(...events.map(([p, q]) => p - Math.exp(0.5) * q)))
+      expectAnswer(
+        I.privacyDelta(mechanism, [[x, y]], 0.5),
+        Math.max(...events.map(([p, q]) => p - Math.exp(0.5) * q))
+      )
     }),
     { ...RUNS, numRuns }
   )

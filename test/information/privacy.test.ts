@@ -50,13 +50,25 @@ it('two-sided geometric noise is bounded from above only with a δ', () => {
 })
 
 it('names the worst of several neighbours, and an output that forces ε', () => {
-  const { epsilon, witness } = privacy((count: number) => M.laplace(count, 2), [[0, 1], [10, 13], [1, 2]])
+  const { epsilon, witness } = privacy(
+    (count: number) => M.laplace(count, 2),
+    [
+      [0, 1],
+      [10, 13],
+      [1, 2]
+    ]
+  )
   expectAnswer(epsilon, 1.5)
   expect(witness).toMatchObject({ neighbours: [10, 13], output: 10 })
 })
 
 describe('the sparse vector', () => {
-  const neighbours = [[[0, 1], [1, 0]]] as const
+  const neighbours = [
+    [
+      [0, 1],
+      [1, 0]
+    ]
+  ] as const
 
   it('is caught with no noise on its queries', () => {
     const mechanism = (queries: ReadonlyArray<number>) =>
@@ -73,12 +85,14 @@ describe('the sparse vector', () => {
   it('with that noise has the ε of its integrals, which is below the promised 1', () => {
     const mechanism = (queries: ReadonlyArray<number>) =>
       M.gen(function* () {
-        const threshold = yield* M.laplace(0, 2)
-        for (let i = 0; i < queries.length; i++) if ((yield* M.laplace(queries[i], 4)) >= threshold) return i
+        const threshold = yield* M.symbolic(M.laplace(0, 2))
+        for (let i = 0; i < queries.length; i++)
+          if (M.R.ge(yield* M.symbolic(M.laplace(queries[i], 4)), threshold)) return i
         return -1
       })
     const below = (x: number) => (x < 0 ? Math.exp(x / 4) / 2 : 1 - Math.exp(-x / 4) / 2)
-    const mean = (f: (t: number) => number) => simpson((t) => (Math.exp(-Math.abs(t) / 2) / 4) * f(t), -80, 80, 32_000)
+    const mean = (f: (t: number) => number) =>
+      simpson((t) => (Math.exp(-Math.abs(t) / 2) / 4) * f(t), -80, 80, 32_000)
     const [p, q] = neighbours[0].map(([x, y]) => [
       mean((t) => 1 - below(t - x)),
       mean((t) => below(t - x) * (1 - below(t - y)))
