@@ -25,8 +25,10 @@ const declareWithoutInternals = (folder) => {
 
 const updates = process.argv.includes('--update')
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'))
-const entryPoints = Object.entries(manifest.exports).flatMap(([subpath, { types }]) =>
-  types === undefined ? [] : [{ name: posix.join(manifest.name, subpath), types: relative('dist', types) }]
+const entryPoints = Object.entries(manifest.exports).flatMap(([subpath, { require: file }]) =>
+  file === undefined
+    ? []
+    : [{ name: posix.join(manifest.name, subpath), types: relative('dist', file).replace(/cjs$/, 'd.ts') }]
 )
 
 const configOf = ({ name, types }, scratch) =>

@@ -1,25 +1,17 @@
-// Builds dist/ in two forms of the same code, with one set of declarations:
-// - dist/modules/ has a file per source file, so that a user's bundler can drop whatever is unused;
-// - the entry points that Node loads are bundled from those, since it is slow to load so many files.
-//   They share chunks, so every class exists once whichever subpaths a program imports.
+// Builds dist/ in two forms of the same code:
+// - dist/modules/ has an ES module for each source file, so that a user's bundler can drop whatever is unused;
+// - Node loads bundles of those, since it is slow to load so many files. See node-form.js.
 import { execFileSync } from 'node:child_process'
-import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { basename, join, relative, sep } from 'node:path'
 import { build } from 'esbuild'
+import { buildForNode } from './node-form.js'
 
 const require = createRequire(import.meta.url)
 
 const MODULES = 'dist/modules'
 const VENDOR = `${MODULES}/vendor`
-const COMMAND = 'cli/main.js'
-/** These are loaded by their paths. */
-const LOADED_APART = [
-  'parallel/worker.js',
-  'parallel/aside-main.js',
-  'plugins/hooks.js',
-  'plugins/compile.js'
-]
 const VENDORED_IMPORT = /from '(@stdlib\/[\w-]+|flatqueue|fft\.js)'/g
 
 const read = (file) => readFileSync(file, 'utf8')
@@ -92,42 +84,9 @@ const writeLicences = (inputs) => {
   writeFileSync('dist/THIRD-PARTY-LICENSES.txt', sections.join(`\n${'='.repeat(80)}\n\n`))
 }
 
-/** Bundled code sits one folder below dist/. This keeps `import.meta.url` as if it had not been moved. */
-const keepLocations = {
-  name: 'keep-locations',
-  setup: ({ onLoad }) =>
-    onLoad({ filter: /\.js$/ }, ({ path }) => ({
-      contents: read(path).replaceAll(
-        'import.meta.url',
-        `new URL('../${pathFrom(MODULES, path)}', import.meta.url).href`
-      )
-    }))
-}
-
-const bundleEntries = async () => {
-  const exported = Object.values(JSON.parse(read('package.json')).exports).flatMap((to) => to.default ?? [])
-  const entries = [...exported.map((file) => pathFrom('dist', file)), COMMAND, ...LOADED_APART]
-  await build({
-    entryPoints: entries.map((entry) => join(MODULES, entry)).filter(existsSync),
-    outbase: MODULES,
-    outdir: 'dist',
-    chunkNames: 'chunks/[name]-[hash]',
-    bundle: true,
-    splitting: true,
-    format: 'esm',
-    platform: 'node',
-    packages: 'external',
-    tsconfigRaw: {},
-    plugins: [keepLocations],
-    logOverride: { 'ignored-bare-import': 'silent' }
-  })
-}
-
 rmSync('dist', { recursive: true, force: true })
 compile()
-writeLicences(await vendor())
-await bundleEntries()
-// These find files beside themselves and run only in Node, so they have just the one form.
-for (const folder of ['cli', 'parallel', 'plugins', 'queue'])
-  rmSync(join(MODULES, folder), { recursive: true, force: true })
-if (existsSync(`dist/${COMMAND}`)) chmodSync(`dist/${COMMAND}`, 0o755)
+const vendored = await vendor()
+writeLicences([...vendored, ...(await buildForNode(MODULES))])
+// These are programs and build tools, which no bundle holds.
+for (const folder of ['cli', 'plugins']) rmSync(join(MODULES, folder), { recursive: true })

@@ -1,15 +1,19 @@
 // Checks the package as users get it: packed, and from a git URL (which installs the last commit).
+// Each argument is the path of another Node under which to use the packed one.
 import assert from 'node:assert/strict'
 import { execFileSync } from 'node:child_process'
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { fileURLToPath, pathToFileURL } from 'node:url'
-import { checkWaysIn } from './check-ways-in.js'
+import { toolchainChecks } from './check-toolchains.js'
+import { checkNodesWaysIn, checkWaysIn } from './check-ways-in.js'
 
 const root = fileURLToPath(new URL('..', import.meta.url))
 const manifest = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'))
 const iris = join(root, '../shared/data/iris.csv')
+/** It is no development dependency, since whoever installs from Git would have to fetch it. */
+const JEST = 'jest@30.5'
 const PROBLEM = ['--target', '2.5', '--epsilon', '0.1', '--delta', '0.05']
 
 const run = (cwd, command, ...args) =>
@@ -20,6 +24,9 @@ const run = (cwd, command, ...args) =>
     stdio: ['ignore', 'pipe', 'inherit']
   })
 const tool = (name) => join(root, 'node_modules/.bin', name)
+
+const installIn = (folder, what) =>
+  run(folder, 'npm', 'install', '--no-audit', '--no-fund', '--prefer-offline', '--loglevel=error', what)
 
 const step = (name, check) => {
   check()
@@ -60,8 +67,7 @@ const FILES = {
 const checkInstall = (label, folder, source) => {
   mkdirSync(folder)
   for (const [name, content] of Object.entries(FILES)) writeFileSync(join(folder, name), content)
-  const install = (what) =>
-    run(folder, 'npm', 'install', '--no-audit', '--no-fund', '--prefer-offline', '--loglevel=error', what)
+  const install = (what) => installIn(folder, what)
   const node = (file) => run(folder, process.execPath, file)
   const giry = (...args) => JSON.parse(run(folder, join(folder, 'node_modules/.bin/giry'), ...args, '--json'))
   const checkPac = (file, column, misses, total) => {
@@ -91,9 +97,17 @@ try {
   step('packs', () => run(root, 'npm', 'pack', '--loglevel=error', '--pack-destination', scratch))
   const tarball = join(scratch, readdirSync(scratch)[0])
   step('publint', () => run(root, tool('publint'), 'run', tarball, '--strict'))
-  step('attw', () => run(root, tool('attw'), tarball, '--profile', 'esm-only'))
+  step('attw', () => run(root, tool('attw'), tarball))
   checkInstall('packed', join(scratch, 'packed'), tarball)
   checkWaysIn(join(scratch, 'packed'), (name, check) => step(`packed: ${name}`, check))
+  installIn(join(scratch, 'packed'), JEST)
+  const checkUnder = toolchainChecks(join(scratch, 'packed'))
+  for (const binary of [process.execPath, ...process.argv.slice(2)]) {
+    const version = run(root, binary, '--version').trim()
+    const stepUnder = (name, check) => step(`Node ${version}: ${name}`, check)
+    checkUnder(binary, stepUnder)
+    if (binary !== process.execPath) checkNodesWaysIn(join(scratch, 'packed'), binary, stepUnder)
+  }
   checkInstall('git URL', join(scratch, 'git'), `git+${pathToFileURL(root).href.replace(/\/$/, '')}`)
 } catch (error) {
   console.error(error.stdout ?? '', error.message)

@@ -71,15 +71,10 @@ const FILES = {
     console.log(Object.keys(createRequire(import.meta.url).cache).some((file) => file.includes('@babel')))`
 }
 
-/** Calls `step` with a name and a check for each way in. */
-export const checkWaysIn = (folder, step) => {
-  for (const [name, content] of Object.entries(FILES)) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true })
-    writeFileSync(join(folder, name), content)
-  }
+const commandsIn = (folder, binary) => {
   const attempt = (...args) => {
     const env = { ...process.env, NO_COLOR: '1', NODE_OPTIONS: '--max-old-space-size=2048' }
-    const { status, stdout, stderr } = spawnSync(process.execPath, args, {
+    const { status, stdout, stderr } = spawnSync(binary, args, {
       cwd: folder,
       env,
       encoding: 'utf8',
@@ -92,29 +87,24 @@ export const checkWaysIn = (folder, step) => {
     assert.equal(status, 0, output)
     return output
   }
-  const giry = join(folder, 'node_modules/giry-ts/dist/cli/main.js')
-  const WARNING = /\.[cm]?[jt]s:14: a measure is dropped/
-  const checkOutput = (output) => {
-    assert.match(output, /244\/495 object/)
-    assert.match(output, WARNING)
-    assert.match(output, /at .*game(\.test)?\.[cm]?[jt]s:18:\d+/)
-  }
-  const REGISTER = ['--import', 'giry-ts/register']
-  const mapped = (file) => node('--enable-source-maps', file)
+  return { attempt, node }
+}
 
+const WARNING = /\.[cm]?[jt]s:14: a measure is dropped/
+const checkOutput = (output) => {
+  assert.match(output, /244\/495 object/)
+  assert.match(output, WARNING)
+  assert.match(output, /at .*game(\.test)?\.[cm]?[jt]s:18:\d+/)
+}
+const MAPPED = '--enable-source-maps'
+const REGISTER = ['--import', 'giry-ts/register']
+
+/** The ways in that rest on Node's own hooks, once `checkWaysIn` has written the files. */
+export const checkNodesWaysIn = (folder, binary, step) => {
+  const { attempt, node } = commandsIn(folder, binary)
+  const giry = join(folder, 'node_modules/giry-ts/dist/cli/main.js')
   step('compiles under Node', () => checkOutput(node(...REGISTER, 'node/game.mjs')))
   step('compiles CommonJS under Node', () => checkOutput(node(...REGISTER, 'node/game.cjs')))
-  step('compiles under tsx', () => checkOutput(node(tool('tsx'), ...REGISTER, 'typed/game.ts')))
-  step('compiles CommonJS under tsx', () => checkOutput(node(tool('tsx'), ...REGISTER, 'script/game.ts')))
-  step('compiles under Vitest', () =>
-    checkOutput(node(tool('vitest'), 'run', '--maxWorkers', '1', '--reporter', 'verbose'))
-  )
-  step('compiles in a Vite build', () => {
-    checkOutput(node(tool('vite'), 'build') + mapped('by-vite/game.js'))
-    assert.doesNotMatch(readFileSync(join(folder, 'by-vite/game.js'), 'utf8'), /@babel/)
-  })
-  step('compiles under esbuild', () => checkOutput(node('esbuild.js') + mapped('by-esbuild/game.js')))
-  step('compiles under Babel', () => checkOutput(node('babel.cjs') + mapped('node/by-babel.mjs')))
   step('compiles for giry run', () => {
     for (const file of ['command/game.ts', 'command/helped.ts'])
       for (const expected of [/244\/495/, WARNING]) assert.match(node(giry, 'run', file), expected)
@@ -126,4 +116,26 @@ export const checkWaysIn = (folder, step) => {
     assert.equal(output.split(WARNING).length - 1, 2, output)
   })
   step('loads Babel for no other file', () => assert.equal(node(...REGISTER, 'plain.js'), 'false\n'))
+  step('compiles under tsx', () => checkOutput(node(tool('tsx'), ...REGISTER, 'typed/game.ts')))
+  step('compiles under esbuild', () => checkOutput(node('esbuild.js') + node(MAPPED, 'by-esbuild/game.js')))
+}
+
+/** Calls `step` with a name and a check for each way in. */
+export const checkWaysIn = (folder, step) => {
+  for (const [name, content] of Object.entries(FILES)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true })
+    writeFileSync(join(folder, name), content)
+  }
+  const { node } = commandsIn(folder, process.execPath)
+  const mapped = (file) => node(MAPPED, file)
+  checkNodesWaysIn(folder, process.execPath, step)
+  step('compiles CommonJS under tsx', () => checkOutput(node(tool('tsx'), ...REGISTER, 'script/game.ts')))
+  step('compiles under Vitest', () =>
+    checkOutput(node(tool('vitest'), 'run', '--maxWorkers', '1', '--reporter', 'verbose'))
+  )
+  step('compiles in a Vite build', () => {
+    checkOutput(node(tool('vite'), 'build') + mapped('by-vite/game.js'))
+    assert.doesNotMatch(readFileSync(join(folder, 'by-vite/game.js'), 'utf8'), /@babel/)
+  })
+  step('compiles under Babel', () => checkOutput(node('babel.cjs') + mapped('node/by-babel.mjs')))
 }

@@ -51,6 +51,17 @@ describe('a bundle', () => {
     expect(files.filter((file) => file !== '<stdin>')).toEqual(using('uniformInt').files)
   })
 
+  it('draws an SVG where code cannot be made from text, as under a content security policy', async () => {
+    const program = `import * as M from 'giry-ts'
+      import { svg } from 'giry-ts/plot'
+      report(svg(M.law(M.normal(0, 1))))`
+    const drawn = new Promise((report) => {
+      const globals = { report, setTimeout, structuredClone, console }
+      runInNewContext(bundle(program, 'iife').text, globals, { contextCodeGeneration: { strings: false } })
+    })
+    expect(await drawn).toMatch(/^<svg.*<path/)
+  })
+
   it("runs without Node's globals", () => {
     const program = `import * as M from 'giry-ts'
       report(String(M.probability(M.uniformInt(1, 6), (face) => face > 4).rational))

@@ -19,8 +19,6 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) =>
   process.exit(error.code === 'EPIPE' ? 0 : report(error))
 )
 
-try {
-  await program().parseAsync()
-} catch (error) {
-  process.exitCode = report(error)
-}
+program()
+  .parseAsync()
+  .catch((error: unknown) => (process.exitCode = report(error)))

@@ -1,20 +1,11 @@
 import { realpathSync } from 'node:fs'
-import { createRequire } from 'node:module'
-import { basename, dirname, resolve } from 'node:path'
-import * as bayes from '../bayes/index.js'
-import * as codec from '../codec/index.js'
+import { basename, resolve } from 'node:path'
+import type * as codec from '../codec/index.js'
 import { GiryError } from '../errors/giry-error.js'
 import { show } from '../errors/show.js'
-import * as library from '../index.js'
-import * as information from '../information/index.js'
-import * as learning from '../learning/index.js'
 import { isMeasure, type Measure } from '../measure/measure.js'
-import * as networks from '../networks/index.js'
-import * as plot from '../plot/index.js'
 import { install } from '../plugins/install.js'
 import { Loader } from '../plugins/loader.js'
-import * as runtime from '../runtime/index.js'
-import * as stump from '../stump/index.js'
 import { rowsIn } from './data.js'
 import { readBytes } from './files.js'
 import type { DataOptions } from './options.js'
@@ -23,25 +14,6 @@ const MAX_MODEL_BYTES = 20_000_000
 
 /** An import or a `require` of anything but the library and its peers. */
 const OTHER_IMPORT = /\b(?:from|import|require)\s*\(?\s*(?:['"`](?!giry-ts|fp-ts|io-ts|node:)|(?<=\()[\w$])/
-
-const loaderFor = (filename: string): Loader => {
-  const require = createRequire(import.meta.url)
-  const folderOf = (name: string): string => dirname(require.resolve(`${name}/package.json`))
-  return new Loader(filename, {
-    virtualModules: {
-      'giry-ts': library,
-      'giry-ts/bayes': bayes,
-      'giry-ts/codec': codec,
-      'giry-ts/information': information,
-      'giry-ts/learning': learning,
-      'giry-ts/networks': networks,
-      'giry-ts/plot': plot,
-      'giry-ts/runtime': runtime,
-      'giry-ts/stump': stump
-    },
-    alias: { 'fp-ts': folderOf('fp-ts'), 'io-ts': folderOf('io-ts') }
-  })
-}
 
 /** A file anywhere on disk, which is run against this copy of the library. */
 export class ModelFile {
@@ -58,7 +30,7 @@ export class ModelFile {
     const filename = realpathSync(resolve(file))
     // jiti leaves helpers in plain JavaScript to Node, whose hooks take time to start.
     if (OTHER_IMPORT.test(source)) install({ lendsLibrary: true })
-    this.loader = loaderFor(filename)
+    this.loader = new Loader(filename)
     const exported = await this.loader.jiti.evalModule(source, {
       filename,
       async: true,

@@ -1,4 +1,4 @@
-import { Measure, nodeOf } from '../measure/measure.js'
+import { Measure, nodeOf, type OutcomeOf } from '../measure/measure.js'
 import type { Node } from '../measure/node.js'
 import type { Real } from '../measure/unknown.js'
 import type { Rational } from '../numeric/rational.js'
@@ -12,9 +12,16 @@ import { checkPair, checkWeight, noWeight } from './core/weights.js'
  * const payout = M.mixture([[M.dirac(0), 0.9], [M.uniformInt(1, 10), 0.1]])
  * assert.equal(String(M.probability(payout, (x) => x > 5).rational), '1/20')
  */
-export const mixture = <A>(
+export function mixture<A>(
   entries: ReadonlyArray<readonly [measure: Measure<A>, weight: Real | Rational]>
-): Measure<A> => {
+): Measure<A>
+/** Measures with outcomes of different types give their union. */
+export function mixture<E extends readonly [measure: Measure<unknown>, weight: W], W extends Real | Rational>(
+  entries: ReadonlyArray<E>
+): Measure<OutcomeOf<E[0]>>
+export function mixture(
+  entries: ReadonlyArray<readonly [Measure<unknown>, Real | Rational]>
+): Measure<unknown> {
   checkList('mixture', 'the list of entries', entries)
   const components: Node[] = []
   const weights: Array<Real | Rational> = []

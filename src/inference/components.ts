@@ -29,6 +29,15 @@ export const asNumber = (value: unknown): number => {
   return value instanceof Rational ? value.toNumber() : NaN
 }
 
+const firstTexts = <A>(outcomes: ReadonlyArray<A>, read: (outcome: A) => unknown): string[] => {
+  const texts = new Set<string>()
+  for (let i = 0; i < outcomes.length && texts.size < MAX_CATEGORIES; i++) {
+    const text = read(outcomes[i])
+    if (typeof text === 'string') texts.add(text)
+  }
+  return [...texts]
+}
+
 /** The components of these outcomes: the numbers, booleans and texts that they all hold at one path, up to `most`. */
 export const componentsOf = <A>(
   outcomes: ReadonlyArray<A>,
@@ -53,8 +62,7 @@ export const componentsOf = <A>(
           depth + 1
         )
     } else if (typeof first === 'string') {
-      const texts = [...new Set(outcomes.map(read))].filter((text) => typeof text === 'string')
-      for (const text of texts.slice(0, MAX_CATEGORIES).sort())
+      for (const text of firstTexts(outcomes, read).sort())
         found.push({ name: `${name} = ${show(text)}`, of: (outcome) => Number(read(outcome) === text) })
     } else if (outcomes.every((outcome) => Number.isFinite(asNumber(read(outcome)))))
       found.push({ name, of: (outcome) => asNumber(read(outcome)) })

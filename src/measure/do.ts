@@ -1,5 +1,5 @@
-import { Measure, nodeOf } from './measure.js'
-import { always, erase, of } from './monad.js'
+import { Measure, nodeOf, type OutcomeOf } from './measure.js'
+import { always, erase, inEitherOrder, of } from './monad.js'
 import type { StepNode } from './node.js'
 
 /** The scope `A` with one more field. */
@@ -14,12 +14,8 @@ export type Fresh<N extends string, A> = string extends N
     ? N
     : Exclude<N, keyof A>
 
-const step = <B>(
-  mode: StepNode['mode'],
-  name: string,
-  f: (a: never) => unknown,
-  m: Measure<unknown>
-): Measure<B> => new Measure({ kind: 'step', source: nodeOf(m, mode), mode, name, f: erase(f, mode) })
+const step = <B>(mode: StepNode['mode'], name: string, f: (a: never) => unknown, m: unknown): Measure<B> =>
+  new Measure({ kind: 'step', source: nodeOf(m, mode), mode, name, f: erase(f, mode) })
 
 /** The outcome of `Do`. */
 export const EMPTY_SCOPE: object = /* @__PURE__ */ Object.freeze({})
@@ -38,10 +34,18 @@ export const Do: Measure<{}> = /* @__PURE__ */ of(EMPTY_SCOPE)
  * )
  * assert.equal(String(M.probability(roll, ({ face }) => face === 1).rational), '5/24')
  */
-export const bind =
-  <N extends string, A, B>(name: Fresh<N, A>, f: (scope: A) => Measure<B>) =>
-  (m: Measure<A>): Measure<With<A, N, B>> =>
-    step('bind', name, f, m)
+export function bind<N extends string, A, B>(
+  name: Fresh<N, A>,
+  f: (scope: A) => Measure<B>
+): (m: Measure<A>) => Measure<With<A, N, B>>
+/** Branches with outcomes of different types give their union. */
+export function bind<N extends string, A, R extends Measure<unknown>>(
+  name: Fresh<N, A>,
+  f: (scope: A) => R
+): (m: Measure<A>) => Measure<With<A, N, OutcomeOf<R>>>
+export function bind(name: string, f: (scope: never) => unknown): unknown {
+  return (m: unknown) => step('bind', name, f, m)
+}
 
 /** Adds the plain value `f(scope)` to the scope as `name`. */
 export const let_ =
@@ -61,8 +65,12 @@ export const apS =
   (m: Measure<A>): Measure<With<A, N, B>> =>
     step('bind', name, always(drawn), m)
 
+const tapped = (m: unknown, f: never): Measure<unknown> => step('tap', '', f, m)
+
 /** Runs `f` for its weight, as with `condition` or `observe`, and keeps the outcome as it was. */
-export const tap =
-  <A>(f: (a: A) => Measure<unknown>) =>
-  (m: Measure<A>): Measure<A> =>
-    step('tap', '', f, m)
+export function tap<A>(f: (a: A) => Measure<unknown>): (m: Measure<A>) => Measure<A>
+/** The same, with the measure first. */
+export function tap<A>(m: Measure<A>, f: (a: A) => Measure<unknown>): Measure<A>
+export function tap(first: unknown, second?: unknown): unknown {
+  return inEitherOrder(tapped, first, second)
+}

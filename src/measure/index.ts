@@ -13,7 +13,7 @@ export { Applicative, Apply, Chain, ChainRec, Functor, Monad, Pointed, URI } fro
 export * as kernel from './kernel.js'
 export type { Kernel } from './kernel.js'
 export { loopSteps, loopTotal } from './loop-total.js'
-export { isMeasure, type Measure } from './measure.js'
+export { isMeasure, type Measure, type OutcomeOf } from './measure.js'
 export { memo } from './memo.js'
 export {
   ap,

@@ -31,11 +31,19 @@ export class Measure<out A> {
     return new Draw<A>(this)
   }
 
-  /** How `console.log` prints it. */
-  [INSPECT](): string {
+  /** A short name for it, such as `Measure(normal(0, 1))`. */
+  toString(): string {
     return `Measure(${this.node.kind === 'primitive' ? describe(this.node.distribution) : this.node.kind})`
   }
+
+  /** How `console.log` prints it. */
+  [INSPECT](): string {
+    return this.toString()
+  }
 }
+
+/** The type of a measure's outcomes. Of a union of measures, it is the union of theirs. */
+export type OutcomeOf<M> = M extends Measure<infer A> ? A : never
 
 /** Whether a value is a `Measure`. */
 export const isMeasure = (value: unknown): value is Measure<unknown> => value instanceof Measure

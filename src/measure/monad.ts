@@ -1,7 +1,7 @@
 import type { Either } from 'fp-ts/lib/Either.js'
 import { invalid, wholeNumber } from '../errors/checks.js'
 import { marking } from './compiled.js'
-import { Measure, nodeOf } from './measure.js'
+import { Measure, nodeOf, type OutcomeOf } from './measure.js'
 
 /** Forgets the type of a function's input, for storing it in a node. */
 export const erase = <B>(f: (a: never) => B, operation: string): ((a: unknown) => B) => {
@@ -30,17 +30,43 @@ export const of = <A>(value: A): Measure<A> => new Measure({ kind: 'pure', value
 /** The point mass at `value`. The same as `of`. */
 export const dirac: <A>(value: A) => Measure<A> = of
 
+/** Calls `build` at once if the measure came first, or else when it comes. */
+export const inEitherOrder = (
+  build: (m: unknown, f: never) => Measure<unknown>,
+  first: unknown,
+  second: unknown
+): unknown =>
+  second === undefined || typeof first === 'function'
+    ? (m: unknown) => build(m, first as never)
+    : build(first, second as never)
+
+const mapped = (m: unknown, f: never): Measure<unknown> =>
+  new Measure({ kind: 'map', source: nodeOf(m, 'map'), f: erase(f, 'map') })
+
+const bound = (m: unknown, f: never): Measure<unknown> =>
+  new Measure({ kind: 'flatMap', source: nodeOf(m, 'flatMap'), f: erase(f, 'flatMap') })
+
 /** The law of `f` of a draw: the pushforward. */
-export const map =
-  <A, B>(f: (a: A) => B) =>
-  (m: Measure<A>): Measure<B> =>
-    new Measure({ kind: 'map', source: nodeOf(m, 'map'), f: erase(f, 'map') })
+export function map<A, B>(f: (a: A) => B): (m: Measure<A>) => Measure<B>
+/** The same, with the measure first. */
+export function map<A, B>(m: Measure<A>, f: (a: A) => B): Measure<B>
+export function map(first: unknown, second?: unknown): unknown {
+  return inEitherOrder(mapped, first, second)
+}
 
 /** Draws `a`, then draws from `f(a)`: the monad's bind. */
-export const flatMap =
-  <A, B>(f: (a: A) => Measure<B>) =>
-  (m: Measure<A>): Measure<B> =>
-    new Measure({ kind: 'flatMap', source: nodeOf(m, 'flatMap'), f: erase(f, 'flatMap') })
+export function flatMap<A, B>(f: (a: A) => Measure<B>): (m: Measure<A>) => Measure<B>
+/** Branches with outcomes of different types give their union. */
+export function flatMap<A, R extends Measure<unknown>>(
+  f: (a: A) => R
+): (m: Measure<A>) => Measure<OutcomeOf<R>>
+/** The same, with the measure first. */
+export function flatMap<A, B>(m: Measure<A>, f: (a: A) => Measure<B>): Measure<B>
+/** With the measure first, and branches of different types. */
+export function flatMap<A, R extends Measure<unknown>>(m: Measure<A>, f: (a: A) => R): Measure<OutcomeOf<R>>
+export function flatMap(first: unknown, second?: unknown): unknown {
+  return inEitherOrder(bound, first, second)
+}
 
 /** The same as `flatMap`, under its older fp-ts name. */
 export const chain: typeof flatMap = flatMap
@@ -62,12 +88,19 @@ export const product = <A, B>(ma: Measure<A>, mb: Measure<B>): Measure<readonly 
   array(2, eitherOf(ma, mb))
 
 /** One independent draw for each item, from the measure that `f` gives it. */
-export const traverseArray =
-  <A, B>(f: (a: A, index: number) => Measure<B>) =>
-  (items: ReadonlyArray<A>): Measure<ReadonlyArray<B>> => {
+export function traverseArray<A, B>(
+  f: (a: A, index: number) => Measure<B>
+): (items: ReadonlyArray<A>) => Measure<ReadonlyArray<B>>
+/** Measures with outcomes of different types give their union. */
+export function traverseArray<A, R extends Measure<unknown>>(
+  f: (a: A, index: number) => R
+): (items: ReadonlyArray<A>) => Measure<ReadonlyArray<OutcomeOf<R>>>
+export function traverseArray(f: (a: never, index: number) => Measure<unknown>): unknown {
+  return (items: ReadonlyArray<unknown>) => {
     const kept = Array.from(items)
     return array(kept.length, itemOf(f, kept))
   }
+}
 
 /** One independent draw from each measure. */
 export const sequenceArray = <A>(ms: ReadonlyArray<Measure<A>>): Measure<ReadonlyArray<A>> =>

@@ -7,7 +7,12 @@ import { threadsOf } from './threads.js'
 
 const REPLY_PIPE = 3
 
-const thread = threadsOf(1)
-const reply = await thread.run(deserialize(await buffer(process.stdin)) as Job)
-await thread.destroy()
-createWriteStream('', { fd: REPLY_PIPE }).end(serialize(reply))
+const answer = async (): Promise<void> => {
+  const job = deserialize(await buffer(process.stdin)) as Job
+  const thread = threadsOf('inferParallel', 1, job.source.url)
+  const reply = await thread.run(job)
+  await thread.destroy()
+  createWriteStream('', { fd: REPLY_PIPE }).end(serialize(reply))
+}
+
+void answer()

@@ -1,10 +1,10 @@
 // Answers a question about a posterior whose model only workers have loaded. The caller waits, and a thread that died
 // could never wake it, so the work is done by a process.
 import { spawnSync } from 'node:child_process'
-import { fileURLToPath } from 'node:url'
 import { deserialize, serialize } from 'node:v8'
 import type { Question } from '../bayes/questions.js'
 import type { Origin } from '../inference/origin.js'
+import { installed } from './installed.js'
 import { doneOrThrow, type Job, type Reply, type Source } from './job.js'
 import { died } from './threads.js'
 import { unpack } from './transport.js'
@@ -16,7 +16,7 @@ export const originIn = (source: Source): Origin => ({
     // The reply has a pipe of its own, since the model may print.
     const { output, error, status, signal } = spawnSync(
       process.execPath,
-      [fileURLToPath(new URL('./aside-main.js', import.meta.url))],
+      [installed(question.operation, source.url).fileAt('parallel/aside-main.cjs')],
       { input: serialize(job), stdio: ['pipe', 'inherit', 'inherit', 'pipe'], maxBuffer: Infinity }
     )
     if (status !== 0) throw died(question.operation, error ?? `it ended with ${signal ?? String(status)}`)

@@ -1,3 +1,4 @@
+// What a worker thread runs.
 import { parentPort } from 'node:worker_threads'
 import { answer } from '../bayes/questions.js'
 import { GiryError } from '../errors/giry-error.js'

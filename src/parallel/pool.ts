@@ -23,7 +23,7 @@ export const runJobs = async (
   const threads = Math.min(wholeNumber(operation, 'workers', workers, 1, MAX_WORKERS), works.length)
   signal?.throwIfAborted()
   if (threads === 0) return []
-  const pool = threadsOf(threads)
+  const pool = threadsOf(operation, threads, source.url)
   let stop: (reason: unknown) => void = () => undefined
   const stopped = new Promise<never>((_, reject) => (stop = reject))
   const abort = (): void => stop(signal?.reason)

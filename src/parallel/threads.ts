@@ -1,19 +1,26 @@
 // Apart from `pool.ts`, so that the public declarations do not need Node's types through Piscina's.
-import { Piscina } from 'piscina'
+import type { Piscina } from 'piscina'
 import { GiryError } from '../errors/giry-error.js'
 import { printable } from '../errors/show.js'
+import { installed } from './installed.js'
 import type { Job, Reply } from './job.js'
 
 export const MAX_WORKERS = 1024
 
 export type Threads = Piscina<Job, Reply>
 
-export const threadsOf = (count: number): Threads =>
-  new Piscina({
-    filename: new URL('./worker.js', import.meta.url).href,
+/** Threads for the model at the URL `model`, if that is known yet. */
+export const threadsOf = (operation: string, count: number, model?: string): Threads => {
+  const library = installed(operation, model)
+  // Piscina finds its own worker beside itself, so a bundler must not move it.
+  const { Piscina } = library.require('piscina') as typeof import('piscina')
+  return new Piscina({
+    filename: library.fileAt('parallel/perform.cjs'),
+    name: 'reply',
     minThreads: count,
     maxThreads: count
   })
+}
 
 export const died = (operation: string, error: unknown): GiryError =>
   new GiryError(

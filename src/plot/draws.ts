@@ -2,7 +2,8 @@ import { type Component, componentsOf } from '../index.js'
 import { componentsNamed } from './components.js'
 import { extent, type Figure, type Graph, padded, type Panel, type Point } from './figure.js'
 import { forestOf } from './intervals.js'
-import { drawOutcomes, labelOf, MAX_BARS, tally } from './outcomes.js'
+import { drawOutcomes, labelOf, MAX_BARS } from './outcomes.js'
+import { tally } from './tally.js'
 
 const MAX_COMPONENTS = 8
 /** More components than this share one chart, since a row for each would not fit a page. */

@@ -28,12 +28,6 @@ export const spec = (result: Plottable, options: PlotOptions = {}): VegaLiteSpec
 
 /** A chart of a result as an SVG document. The first call loads Vega. */
 export const svg = async (result: Plottable, options: PlotOptions = {}): Promise<string> => {
-  const chart: unknown = spec(result, options)
-  const [{ parse, View }, { compile }] = await Promise.all([import('vega'), import('vega-lite')])
-  const view = new View(parse(compile(chart as Parameters<typeof compile>[0]).spec), { renderer: 'none' })
-  try {
-    return await view.toSVG()
-  } finally {
-    view.finalize()
-  }
+  const chart = spec(result, options)
+  return (await import('./svg.js')).toSvg(chart)
 }

@@ -1,5 +1,5 @@
 import { printable, show } from '../errors/show.js'
-import { byOutcome, type Entry } from '../index.js'
+import type { Entry } from '../index.js'
 import { type Bar, type Bars, type Drawn, extent, type Graph, padded, type Point, upTo } from './figure.js'
 import { binEdges, BINS, histogram, outsideNote, visibleRange } from './range.js'
 
@@ -14,18 +14,6 @@ export const labelOf = (text: string): string => {
   return characters.length > MAX_LABEL
     ? `${characters.slice(0, MAX_LABEL - 1).join('')}…`
     : characters.join('')
-}
-
-/** Equal outcomes as one entry. Without weights, each has an equal share. */
-export const tally = <A>(values: ReadonlyArray<A>, weights?: ReadonlyArray<number>): Entry<A>[] => {
-  const entries: Array<{ value: A; probability: number }> = []
-  const places = byOutcome<number>()
-  values.forEach((value, i) => {
-    const place = places.obtain(value, () => entries.push({ value, probability: 0 }) - 1)
-    entries[place].probability += weights?.[i] ?? 1
-  })
-  if (!weights) for (const entry of entries) entry.probability /= values.length
-  return entries
 }
 
 /** A bar for each outcome. Of too many, the likeliest are kept and the rest share one bar. */

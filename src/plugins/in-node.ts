@@ -18,4 +18,4 @@ export const compiledBy = ({ compile }: typeof compiler, input: compiler.Input):
 
 /** The compiler, where its loading cannot be awaited. */
 export const requireCompiler = (): typeof compiler =>
-  createRequire(import.meta.url)('./compile.js') as typeof compiler
+  createRequire(import.meta.url)('./compile.cjs') as typeof compiler

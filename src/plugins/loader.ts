@@ -3,20 +3,24 @@ import { createJiti, type Jiti, type JitiOptions } from 'jiti'
 import type { SourceMap } from 'node:module'
 import { hasDirective } from './directive.js'
 import { compiledBy, requireCompiler, warn } from './in-node.js'
+import { libraryModules, peerFolders } from './lending.js'
 import { inlineMapOf, originOf } from './source-maps.js'
 
-/** Loads files through jiti, and compiles those that have the directive. */
+/** Loads a model through jiti, against this copy of the library, and compiles the files that have the directive. */
 export class Loader {
   readonly jiti: Jiti
   /** Node never sees these, since jiti runs the code itself. */
   private readonly maps: Map<string, SourceMap> = new Map()
 
-  constructor(parent: string, options: JitiOptions, isQuiet: boolean = false) {
+  constructor(parent: string, options: JitiOptions = {}, isQuiet: boolean = false) {
     // Its cache knows a file only by its text, and so would outlive a new release of the compiler.
     const uncached = { ...options, fsCache: false }
     const plain = createJiti(parent, uncached)
     this.jiti = createJiti(parent, {
       ...uncached,
+      virtualModules: libraryModules(),
+      alias: peerFolders(),
+      tsconfigPaths: true,
       transform: (file) => {
         const { source, filename: path = parent } = file
         if (!hasDirective(source)) return { code: plain.transform(file) }

@@ -34,8 +34,9 @@ export interface QueueOptions {
 const orderFor = (operation: string, source: Source, works: ReadonlyArray<Work>, root: string): Order => {
   const file = fileURLToPath(source.url)
   const path = relative(root, file).split(sep).join('/')
+  const library = libraryVersion(operation, source.url)
   try {
-    return { versions: { library: libraryVersion(), model: modelVersion(file) }, path, source, works }
+    return { versions: { library, model: modelVersion(file) }, path, source, works }
   } catch (error) {
     throw new GiryError(
       'invalid-input',
@@ -148,7 +149,7 @@ export const runQueued = async (
   signal?.throwIfAborted()
   if (works.length === 0) return []
   const order = orderFor(operation, source, works, root)
-  const [{ Queue }] = await loadPackages(operation)
+  const [{ Queue }] = loadPackages(operation, source.url)
   const redis = await connect(operation, options.redis, { persists: false })
   const queue = new Queue<Piece>(QUEUE, { connection: redis })
   // The command that fails reports the error.

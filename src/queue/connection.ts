@@ -2,6 +2,7 @@ import type { Redis } from 'ioredis'
 import { invalid } from '../errors/checks.js'
 import { GiryError } from '../errors/giry-error.js'
 import { printable } from '../errors/show.js'
+import { installed } from '../parallel/installed.js'
 
 const CONNECT_MILLISECONDS = 4000
 const RETRY_MILLISECONDS = 1000
@@ -9,11 +10,12 @@ const RETRY_MILLISECONDS = 1000
 type Packages = [Pick<typeof import('bullmq'), 'Queue' | 'Worker'>, Pick<typeof import('ioredis'), 'Redis'>]
 
 /** They are optional, so they are loaded only when a queue is used. */
-export const loadPackages = async (operation: string): Promise<Packages> => {
+export const loadPackages = (operation: string, model?: string): Packages => {
+  const { require } = installed(operation, model)
   try {
-    return await Promise.all([import('bullmq'), import('ioredis')])
+    return [require('bullmq'), require('ioredis')] as Packages
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== 'ERR_MODULE_NOT_FOUND') throw error
+    if ((error as NodeJS.ErrnoException).code !== 'MODULE_NOT_FOUND') throw error
     throw new GiryError(
       'unsupported',
       `${operation}: a queue needs two more packages. Run: npm install bullmq ioredis`

@@ -101,7 +101,7 @@ class Bench {
     if (this.thread && this.loaded === model) return this.thread
     await this.thread?.destroy()
     this.loaded = model
-    this.thread = threadsOf(1)
+    this.thread = threadsOf('worker', 1)
     return this.thread.on('error', (error) => this.site.log(reasonOf(error)))
   }
 }
@@ -113,8 +113,8 @@ const folderAt = (path: string): string => {
 
 /** Starts to serve a queue, for as long as the process lives. It resolves once it is ready. */
 export const serve = async ({ redis: url, root, threads, log }: ServerOptions): Promise<void> => {
-  const fixed = { root: folderAt(root), library: libraryVersion(), log }
-  const [{ Worker }] = await loadPackages('worker')
+  const fixed = { root: folderAt(root), library: libraryVersion('worker'), log }
+  const [{ Worker }] = loadPackages('worker')
   const redis = await connect('worker', url, { persists: true })
   const announce = (): Promise<unknown> => redis.set(WORKERS_KEY, '1', 'PX', LOCK_MILLISECONDS)
   await announce()

@@ -1,8 +1,8 @@
 // Tells whether two machines would run the same code.
 import { createHash } from 'node:crypto'
 import { readFileSync, statSync } from 'node:fs'
-import { createRequire } from 'node:module'
 import { dirname, resolve } from 'node:path'
+import { installed } from '../parallel/installed.js'
 
 export interface Versions {
   readonly library: string
@@ -43,8 +43,8 @@ const digestFrom = (entry: string): string => {
 }
 
 /** The number of this release and a digest of its code, since builds from Git share a number. */
-export const libraryVersion = (): string => {
-  const require = createRequire(import.meta.url)
+export const libraryVersion = (operation: string, model?: string): string => {
+  const { require } = installed(operation, model)
   const { version } = require('giry-ts/package.json') as { version: string }
   return `${version}+${digestFrom(require.resolve('giry-ts'))}`
 }

@@ -19,9 +19,9 @@ export interface MeasureInstance {
 export interface LawOptions extends ArbitraryOptions {
   /** Operations to test in place of the library's own. */
   readonly instance?: Partial<MeasureInstance>
-  /** The number of cases for each law: 100, or 20 if the kind is not 'discrete'. */
+  /** The number of cases for each law. By default fast-check's global setting, or else 100, or 20 if the kind is not 'discrete'. */
   readonly numRuns?: number
-  /** fast-check's seed. Without it each call tries new cases, and a failure prints the seed. */
+  /** fast-check's seed. Without it, or a global one, each call tries new cases, and a failure prints the seed. */
   readonly seed?: number
 }
 
@@ -79,7 +79,8 @@ const equations = ({ of, map, flatMap }: MeasureInstance): ReadonlyArray<Equatio
  */
 export const monadLaws = (options: LawOptions = {}): void => {
   const fc: FastCheck = fastCheck('monadLaws', options)
-  const { kind = 'discrete', instance, seed, numRuns = kind === 'discrete' ? 100 : 20 } = options
+  const { kind = 'discrete', instance, seed } = options
+  const numRuns = options.numRuns ?? fc.readConfigureGlobal().numRuns ?? (kind === 'discrete' ? 100 : 20)
   wholeNumber('monadLaws', 'numRuns', numRuns, 1)
   const measure = arbitraryMeasure({ kind, fc })
   const kernel = arbitraryKernel({ kind, fc })

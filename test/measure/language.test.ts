@@ -258,3 +258,18 @@ describe('combinators', () => {
     expect(JSON.parse(JSON.stringify(M.law(M.uniform(0, 4)))).quantiles[2]).toEqual({ p: 0.5, x: 2 })
   })
 })
+
+it('takes the measure first too', () => {
+  const die = M.uniformInt(1, 6)
+  const high = M.tap(die, (face) => M.condition(face > 4))
+  const doubled = M.map(
+    M.flatMap(high, (face) => M.uniformInt(face, 6)),
+    (face) => 2 * face
+  )
+  expect(M.enumerate(doubled).entries.map(({ value, rational }) => `${value}: ${rational}`)).toEqual([
+    '10: 1/4',
+    '12: 3/4'
+  ])
+  // `Array.prototype.map` passes more than the function.
+  expect([M.of].map(M.flatMap)[0](die)).toSatisfy(M.isMeasure)
+})

@@ -69,6 +69,23 @@ describe('what is drawn', () => {
     ])
   })
 
+  it('pools more distinct samples than a Map can hold', () => {
+    const n = 2 ** 24 + 1
+    const samples = Array.from({ length: n }, (_, i) => Math.sqrt(i / n))
+    const [{ series }] = graphs(samples)
+    expect(series[0].paths).toHaveLength(30)
+    // The density is 2x.
+    for (const [[a, height], [b]] of series[0].paths) expect(height).toBeCloseTo(a + b, 3)
+  })
+
+  it('keeps the weights and the infinities of what it pools', () => {
+    const draws = [...Array.from({ length: 300_000 }, (_, i) => i / 300_000), Infinity]
+    const weights = draws.map((x) => (x === Infinity ? 0.25 : x < 0.5 ? 0.75 / 150_000 : 0))
+    const posterior = { method: 'importance', draws, weights, chains: [], warnings: [] }
+    expect(areaOf(graphs(posterior)[0])).toBeCloseTo(0.75, 6)
+    expect(text(posterior)).toMatch(/is Infinity with probability 0.250/)
+  })
+
   it('draws the cdf of a law that has no known density', () => {
     const [cdf] = graphs(M.law(M.map((x: number) => x * x)(M.uniform(0, 1))))
     for (const [x, p] of pointsOf(cdf, 'line')) expect(p).toBeCloseTo(Math.sqrt(x), 2)

@@ -142,3 +142,44 @@ export const generic = <A>(m: M.Measure<A>): M.Posterior<A> => M.infer(m, nuts)
 type Tree = { readonly height: M.Real; readonly children: ReadonlyArray<Tree> }
 declare const tree: M.Measure<Tree>
 expectTypeOf(M.infer(tree, nuts).draws[0].children[0].height).toEqualTypeOf<number>()
+
+// The measure may come first, and branches of different types give a union.
+const either = (face: number) => (face > 3 ? die : M.bernoulli(0.5))
+expectTypeOf(M.map(die, (face) => face > 3)).toEqualTypeOf<M.Measure<boolean>>()
+expectTypeOf(M.flatMap(die, (face) => M.of(`${face}`))).toEqualTypeOf<M.Measure<string>>()
+expectTypeOf(M.tap(die, (face) => M.condition(face > 3))).toEqualTypeOf<M.Measure<number>>()
+for (const union of [
+  M.flatMap(die, (face) => (face > 3 ? die : M.bernoulli(0.5))),
+  pipe(
+    die,
+    M.flatMap((face) => (face > 3 ? die : M.bernoulli(0.5)))
+  ),
+  pipe(die, M.chain(either)),
+  pipe(
+    die,
+    M.bindTo('face'),
+    M.bind('next', ({ face }) => either(face)),
+    M.map(({ next }) => next)
+  ),
+  pipe(
+    [1, 6],
+    M.traverseArray(either),
+    M.map(([first]) => first)
+  ),
+  M.mixture([
+    [die, 1],
+    [M.bernoulli(0.5), 2]
+  ]),
+  M.gen(function* () {
+    return yield* either(yield* die)
+  })
+])
+  expectTypeOf(outcome(union)).toEqualTypeOf<number | boolean>()
+// @ts-expect-error a branch is no measure
+M.flatMap(die, (face) => (face > 3 ? die : face))
+
+// Results are covariant.
+export const posterior: M.Posterior<unknown> = M.infer(die, { method: 'mh', seed: 1 })
+export const widen = (
+  results: [M.Posterior<number>, M.Table<number>, M.Part<number>, M.Optimum<number>]
+): [M.Posterior<unknown>, M.Table<unknown>, M.Part<unknown>, M.Optimum<unknown>] => results
