@@ -42,8 +42,9 @@ const FILES = {
   'package.json': '{ "private": true, "type": "module" }',
   'denot.mjs': `import * as M from 'giry-ts'\nimport { denot } from 'giry-ts/stump'\n${DENOT}`,
   'denot.cjs': `const M = require('giry-ts')\nconst { denot } = require('giry-ts/stump')\n${DENOT}`,
-  'subpaths.cjs': `for (const name of ${JSON.stringify(subpaths)})
-    import(name).then((loaded) => console.log(name.endsWith('register') || (Object.keys(loaded).length > 0 && Object.keys(require(name)).length > 0)))`,
+  'subpaths.cjs': `const namesOf = (module) => Object.keys(module).sort().join()
+    for (const name of ${JSON.stringify(subpaths)})
+      import(name).then((loaded) => console.log(namesOf(loaded) === namesOf(require(name)) || name))`,
   'data.csv': 'id;Length\r\n1;1,5\r\n2;2\r\n3;3\r\n',
   'model.ts': `import { pipe } from 'fp-ts/lib/function.js'
     import * as M from 'giry-ts'
@@ -84,7 +85,7 @@ const checkInstall = (label, folder, source) => {
   step(`${label}: giry run`, () => assert.equal(giry('run', 'model.ts').result.entries[1].rational, '1/3'))
   // Only giry-ts/testing may need this optional peer, so all the above ran without it.
   install(`fast-check@${manifest.devDependencies['fast-check']}`)
-  step(`${label}: every subpath loads`, () =>
+  step(`${label}: every subpath has the same names for import and require`, () =>
     assert.equal(node('subpaths.cjs'), 'true\n'.repeat(subpaths.length))
   )
   step(`${label}: types`, () =>
