@@ -23,7 +23,7 @@ const SEEDED = `fc.configureGlobal({ seed: 4242 })
 const JEST_TESTS = `
   test('compiles', () => expect(String(M.probability(craps, (won) => won, { sampling: false, budget: 1e6 }).rational)).toBe('244/495'))
   test('merges records', () =>
-    expect(M.enumerate(M.map(M.uniformInt(1, 6), (face) => structuredClone({ odd: face % 2 }))).entries).toHaveLength(2))
+    expect(M.enumerate(M.map((face) => structuredClone({ odd: face % 2 }))(M.uniformInt(1, 6))).entries).toHaveLength(2))
   test('draws', async () => expect(await svg(M.law(M.normal(0, 1)))).toMatch(/^<svg.*Law/))
   test('obeys the seed of fast-check', () => { ${SEEDED} })
   test('uses workers', async () =>
@@ -60,7 +60,7 @@ const FILES = {
     assert.deepEqual(Object.keys(M), Object.keys(required).sort())
     for (const name of Object.keys(M)) assert.equal(M[name], required[name])
     ${SEEDED}
-    assert.equal(fc.stringify([M.normal(0, 1), M.map(M.of(0), String)]), '[Measure(normal(0, 1)),Measure(map)]')
+    assert.equal(fc.stringify([M.normal(0, 1), M.map(String)(M.of(0))]), '[Measure(normal(0, 1)),Measure(map)]')
     assert.match(await svg(M.sample(M.normal(0, 1), { n: 50, seed: 1 })), /^<svg/)
     assert.equal(M.infer(M.normal(0, 1), { method: 'nuts', seed: 1 }).divergences, 0)`,
   'types/required.cts': TYPED,

@@ -40,19 +40,14 @@ export const inEitherOrder = (
     ? (m: unknown) => build(m, first as never)
     : build(first, second as never)
 
-const mapped = (m: unknown, f: never): Measure<unknown> =>
-  new Measure({ kind: 'map', source: nodeOf(m, 'map'), f: erase(f, 'map') })
-
 const bound = (m: unknown, f: never): Measure<unknown> =>
   new Measure({ kind: 'flatMap', source: nodeOf(m, 'flatMap'), f: erase(f, 'flatMap') })
 
 /** The law of `f` of a draw: the pushforward. */
-export function map<A, B>(f: (a: A) => B): (m: Measure<A>) => Measure<B>
-/** The same, with the measure first. */
-export function map<A, B>(m: Measure<A>, f: (a: A) => B): Measure<B>
-export function map(first: unknown, second?: unknown): unknown {
-  return inEitherOrder(mapped, first, second)
-}
+export const map =
+  <A, B>(f: (a: A) => B) =>
+  (m: Measure<A>): Measure<B> =>
+    new Measure({ kind: 'map', source: nodeOf(m, 'map'), f: erase(f, 'map') })
 
 /** Draws `a`, then draws from `f(a)`: the monad's bind. */
 export function flatMap<A, B>(f: (a: A) => Measure<B>): (m: Measure<A>) => Measure<B>
@@ -68,8 +63,8 @@ export function flatMap(first: unknown, second?: unknown): unknown {
   return inEitherOrder(bound, first, second)
 }
 
-/** The same as `flatMap`, under its older fp-ts name. */
-export const chain: typeof flatMap = flatMap
+/** `flatMap` under its older fp-ts name. It has one signature, so it keeps its types in `flow(f, chain)`. */
+export const chain: <A, B>(f: (a: A) => Measure<B>) => (m: Measure<A>) => Measure<B> = flatMap
 
 /** Draws a measure, then draws from it. */
 export const flatten = <A>(mm: Measure<Measure<A>>): Measure<A> => flatMap(itself<Measure<A>>)(mm)

@@ -262,10 +262,7 @@ describe('combinators', () => {
 it('takes the measure first too', () => {
   const die = M.uniformInt(1, 6)
   const high = M.tap(die, (face) => M.condition(face > 4))
-  const doubled = M.map(
-    M.flatMap(high, (face) => M.uniformInt(face, 6)),
-    (face) => 2 * face
-  )
+  const doubled = M.map((face: number) => 2 * face)(M.flatMap(high, (face) => M.uniformInt(face, 6)))
   expect(M.enumerate(doubled).entries.map(({ value, rational }) => `${value}: ${rational}`)).toEqual([
     '10: 1/4',
     '12: 3/4'

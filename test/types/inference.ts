@@ -145,7 +145,6 @@ expectTypeOf(M.infer(tree, nuts).draws[0].children[0].height).toEqualTypeOf<numb
 
 // The measure may come first, and branches of different types give a union.
 const either = (face: number) => (face > 3 ? die : M.bernoulli(0.5))
-expectTypeOf(M.map(die, (face) => face > 3)).toEqualTypeOf<M.Measure<boolean>>()
 expectTypeOf(M.flatMap(die, (face) => M.of(`${face}`))).toEqualTypeOf<M.Measure<string>>()
 expectTypeOf(M.tap(die, (face) => M.condition(face > 3))).toEqualTypeOf<M.Measure<number>>()
 for (const union of [
@@ -154,7 +153,6 @@ for (const union of [
     die,
     M.flatMap((face) => (face > 3 ? die : M.bernoulli(0.5)))
   ),
-  pipe(die, M.chain(either)),
   pipe(
     die,
     M.bindTo('face'),
@@ -177,6 +175,10 @@ for (const union of [
   expectTypeOf(outcome(union)).toEqualTypeOf<number | boolean>()
 // @ts-expect-error a branch is no measure
 M.flatMap(die, (face) => (face > 3 ? die : face))
+
+// An overloaded function loses its types when it is passed as a value, so these two have one signature.
+expectTypeOf(pipe((face: number) => face > 3, M.map)(die)).toEqualTypeOf<M.Measure<boolean>>()
+expectTypeOf(pipe((face: number) => M.of(`${face}`), M.chain)(die)).toEqualTypeOf<M.Measure<string>>()
 
 // Results are covariant.
 export const posterior: M.Posterior<unknown> = M.infer(die, { method: 'mh', seed: 1 })
