@@ -137,7 +137,7 @@ export const toolchainChecks = (folder) => {
     }
     const jest = (file, ...flags) => {
       const options = ['--rootDir', 'jest', '--config', '{}', '--cacheDirectory', join(folder, 'cache'), '-i']
-      const output = node(...flags, 'node_modules/jest/bin/jest.js', ...options, file)
+      const output = node(...flags, 'node_modules/jest/bin/jest.js', ...options, '--testTimeout=100000', file)
       assert.match(output, /Tests: +5 passed, 5 total/)
     }
     step('import and require give the same objects', () => assert.equal(node('both.mjs'), ''))

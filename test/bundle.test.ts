@@ -56,7 +56,7 @@ describe('a bundle', () => {
       import { svg } from 'giry-ts/plot'
       report(svg(M.law(M.normal(0, 1))))`
     const drawn = new Promise((report) => {
-      const globals = { report, setTimeout, structuredClone, console }
+      const globals = { report, setTimeout, setInterval, structuredClone, console }
       runInNewContext(bundle(program, 'iife').text, globals, { contextCodeGeneration: { strings: false } })
     })
     expect(await drawn).toMatch(/^<svg.*<path/)
