@@ -20,11 +20,14 @@ const withSlashes = (path) => path.split(sep).join('/')
 
 /** Each entry point as its path in dist/, without an ending. */
 const entryPoints = () => {
-  const { './package.json': _, ...subpaths } = JSON.parse(read('package.json')).exports
-  const exported = Object.entries(subpaths).map(([subpath, to]) => {
-    if (to.require === undefined) throw new Error(`The export ${subpath} of package.json needs a "require".`)
-    return posix.relative('dist', to.require).replace(/\.cjs$/, '')
-  })
+  const subpaths = Object.entries(JSON.parse(read('package.json')).exports)
+  const exported = subpaths
+    .filter(([subpath]) => !subpath.endsWith('.json'))
+    .map(([subpath, to]) => {
+      if (to.require === undefined)
+        throw new Error(`The export ${subpath} of package.json needs a "require".`)
+      return posix.relative('dist', to.require).replace(/\.cjs$/, '')
+    })
   return [...exported, COMMAND, ...LOADED_APART]
 }
 

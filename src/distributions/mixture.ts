@@ -16,7 +16,7 @@ export function mixture<A>(
   entries: ReadonlyArray<readonly [measure: Measure<A>, weight: Real | Rational]>
 ): Measure<A>
 /** Measures with outcomes of different types give their union. */
-export function mixture<E extends readonly [measure: Measure<unknown>, weight: W], W extends Real | Rational>(
+export function mixture<E extends readonly [measure: Measure<unknown>, weight: Real | Rational]>(
   entries: ReadonlyArray<E>
 ): Measure<OutcomeOf<E[0]>>
 export function mixture(

@@ -150,7 +150,7 @@ export const runQueued = async (
   if (works.length === 0) return []
   const order = orderFor(operation, source, works, root)
   const [{ Queue }] = loadPackages(operation, source.url)
-  const redis = await connect(operation, options.redis, { persists: false })
+  const redis = await connect(operation, options.redis, { persists: false, model: source.url })
   const queue = new Queue<Piece>(QUEUE, { connection: redis })
   // The command that fails reports the error.
   queue.on('error', () => undefined)

@@ -40,10 +40,10 @@ export const reasonOf = (error: unknown): string =>
 export const connect = async (
   operation: string,
   url: string,
-  { persists }: { persists: boolean }
+  { persists, model }: { persists: boolean; model?: string }
 ): Promise<Redis> => {
   const address = addressOf(operation, url)
-  const [, { Redis }] = await loadPackages(operation)
+  const [, { Redis }] = loadPackages(operation, model)
   let hasAnswered = false
   const redis = new Redis(url, {
     lazyConnect: true,
