@@ -16,7 +16,8 @@ export function mixture<A>(
   entries: ReadonlyArray<readonly [measure: Measure<A>, weight: Real | Rational]>
 ): Measure<A>
 /** Measures with outcomes of different types give their union. */
-export function mixture<E extends readonly [measure: Measure<unknown>, weight: Real | Rational]>(
+// eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- With one, `mixture<A>` would name this form too.
+export function mixture<E extends readonly [measure: Measure<unknown>, weight: W], W extends Real | Rational>(
   entries: ReadonlyArray<E>
 ): Measure<OutcomeOf<E[0]>>
 export function mixture(
