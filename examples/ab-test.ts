@@ -24,3 +24,5 @@ for (const [name, m] of Object.entries({ A: a, B: b, 'B − A': lift })) {
   const [low, high] = [0.025, 0.975].map((p) => M.quantile(m, p, options))
   console.log(`95% interval of ${name} = ${low.value.toFixed(6)} to ${high.value.toFixed(6)} (${low.kind})`)
 }
+
+export default lift

@@ -21,3 +21,5 @@ const { value, lower, upper, kind } = M.expectation(regret, (x) => x, { n: 500 }
 console.log(
   `Mean regret over 1,000 rounds = ${value.toFixed(2)}, within ${lower.toFixed(2)} to ${upper.toFixed(2)} (${kind})`
 )
+
+export default M.sample(regret, { n: 500, seed: 1 })

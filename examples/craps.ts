@@ -16,3 +16,5 @@ const wins = M.gen(function* () {
 
 const { rational, kind } = M.probability(wins, (won) => won)
 console.log(`P(win) = ${rational} (${kind})`)
+
+export default wins

@@ -28,3 +28,8 @@ for (const [findings, program] of [
   const flu = M.probability(program, (person) => person.flu)
   console.log(`P(flu | ${findings}) = ${flu.value.toFixed(6)} (${flu.kind})`)
 }
+
+export default pipe(
+  tested,
+  M.map(({ flu, cold }) => ({ flu, cold }))
+)

@@ -20,3 +20,5 @@ report(
   'P(100d6 ≥ 380)',
   M.probability(pool(100, 6), (rolls) => M.vec.sum(rolls) >= 380)
 )
+
+export default M.map(M.vec.sum)(pool(100, 6))

@@ -16,3 +16,5 @@ const raining = M.gen(function* () {
 const table = M.enumerate(raining)
 console.log(`P(rain) = ${table.probability((rain) => rain).value.toFixed(6)} (${table.kind})`)
 console.log(`Log evidence = ${table.logEvidence.toFixed(6)} (${table.kind})`)
+
+export default raining

@@ -19,3 +19,5 @@ for (const grade of [3, 4, 5]) {
   const { rational, kind } = M.probability(origin(grade), (country) => country === 'USA')
   console.log(`P(USA | grade ${grade}) = ${rational} (${kind})`)
 }
+
+export default grades(4)

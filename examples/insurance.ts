@@ -13,3 +13,5 @@ console.log(`P(the cap is paid) = ${law.mass(5000).toFixed(6)} (${law.method})`)
 console.log(`95th percentile = ${law.quantile(0.95).toFixed(6)} (${law.method})`)
 const premium = M.expectation(payout, (x) => x)
 console.log(`Fair premium = ${premium.value.toFixed(6)} (${premium.kind})`)
+
+export default payout

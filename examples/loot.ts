@@ -18,3 +18,5 @@ const law = M.law(rares)
 for (const k of [22, 25, 28]) console.log(`P(${k} rare items) = ${law.mass(k).toFixed(8)} (${law.method})`)
 for (const p of [1, 10, 50, 90, 99])
   console.log(`Luck percentile ${p} = ${law.quantile(p / 100)} (${law.method})`)
+
+export default rares

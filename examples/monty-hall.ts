@@ -10,3 +10,5 @@ const game = M.gen(function* () {
 
 const table = M.enumerate(game)
 for (const { value, rational } of table.entries) console.log(`P(${value} wins) = ${rational} (${table.kind})`)
+
+export default game

@@ -1,6 +1,6 @@
 // How many examples does the stump learner need? The theorem's count holds for every distribution.
 import * as M from 'giry-ts'
-import { leastIndex, pac } from 'giry-ts/stump'
+import { denot, leastIndex, pac } from 'giry-ts/stump'
 
 const [epsilon, delta] = [0.1, 0.05]
 const problems = [
@@ -16,3 +16,5 @@ for (const [name, mu, target] of problems) {
     `${name}: ${draws} draws succeed with ${success.value.toFixed(6)} (${success.kind}) ≥ ${bound}; ${enough} would do`
   )
 }
+
+export default denot(M.uniform(0, 1), 0.5, 28)

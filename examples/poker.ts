@@ -21,6 +21,9 @@ const category = (hand: M.Vec<Card>) => {
   return isFlush ? 'flush' : 'high card'
 }
 
-const { entries } = M.enumerate(pipe(M.vec.deal(5, deck), M.map(category)))
+const hands = pipe(M.vec.deal(5, deck), M.map(category))
+const { entries } = M.enumerate(hands)
 for (const { value, probability, rational } of entries.toSorted((a, b) => a.probability - b.probability))
   console.log(`${value.padEnd(16)}${probability.toFixed(8)}  ${String(rational)}`)
+
+export default hands

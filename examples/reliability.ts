@@ -24,3 +24,5 @@ const works = M.probability(line, ({ flows }) => flows)
 const hot = M.probability(hotIfFailed, (wasHot) => wasHot)
 console.log(`P(the line works) = ${works.value.toFixed(6)} (${works.kind})`)
 console.log(`P(heat wave | it failed) = ${hot.value.toFixed(6)} (${hot.kind})`)
+
+export default line

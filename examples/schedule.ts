@@ -19,3 +19,5 @@ report(
   'P(done within 25 days)',
   M.probability(project, (days) => days <= 25)
 )
+
+export default project

@@ -70,3 +70,5 @@ if (found._tag === 'Some') {
   )
   console.log(`  θ = ${found.value} and μ[θ, t] = ${String(mass)}`)
 }
+
+export default denot(M.uniformInt(1, 6), 4, 4)

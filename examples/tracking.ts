@@ -25,3 +25,5 @@ type Track = { positions: number[]; speed: number }
 report('The last position', M.map(({ positions }: Track) => positions[99])(track))
 report('The last speed', M.map(({ speed }: Track) => speed)(track))
 report('The position halfway, given all readings', M.map(({ positions }: Track) => positions[49])(track))
+
+export default M.map(({ positions }: Track) => positions[99])(track)

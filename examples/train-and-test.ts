@@ -23,3 +23,5 @@ for (const [name, mu, target] of problems) {
   for (const { value, probability } of law.entries.slice(-3))
     console.log(`${name}: P(${value} of 20 right) = ${probability.toFixed(8)} (${law.kind})`)
 }
+
+export default score(M.uniform(0, 1), 0.5)

@@ -1,5 +1,5 @@
 import type { Analysis, Shape } from './analysis.js'
-import { byId } from './dom.js'
+import { byId } from '../site/dom.js'
 import { Frame } from './frame.js'
 import { brief, linear, type Point, roundUp } from './scale.js'
 

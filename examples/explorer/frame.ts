@@ -1,5 +1,5 @@
 // The axes of a chart, and marks placed by data coordinates.
-import { svg } from './dom.js'
+import { svg } from '../site/dom.js'
 import { brief, linear, type Point, type Range, ticks } from './scale.js'
 
 const MARGIN = { top: 42, right: 44, bottom: 24, left: 44 }

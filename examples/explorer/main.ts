@@ -1,7 +1,7 @@
 // Wires the controls to the state, the state to the URL and the solver, and the replies to the page.
 import type { Analysis, Extent, Reply } from './analysis.js'
 import { drawCharts } from './charts.js'
-import { byId, html, write } from './dom.js'
+import { byId, html, write } from '../site/dom.js'
 import { valueAt } from './frame.js'
 import { showParts } from './parts.js'
 import type { Complaints, Place } from './problem.js'

@@ -1,5 +1,5 @@
 // The editor of the mixture μ.
-import { byId, html } from './dom.js'
+import { byId, html } from '../site/dom.js'
 import { families, isFamily } from './families.js'
 import { MAX_PARTS, newPart, type Part } from './state.js'
 

@@ -1,5 +1,5 @@
 import type { Analysis } from './analysis.js'
-import { byId, write } from './dom.js'
+import { byId, write } from '../site/dom.js'
 import { brief } from './scale.js'
 
 const LONGEST_FRACTION = 32

@@ -2,16 +2,9 @@ import { existsSync, realpathSync } from 'node:fs'
 import { toCsv } from '../bayes/index.js'
 import { GiryError } from '../errors/giry-error.js'
 import { show } from '../errors/show.js'
-import { Pooled, type Posterior } from '../inference/posterior.js'
-import { settle } from '../inference/settings.js'
+import type { Posterior } from '../inference/posterior.js'
 import { replaceFile } from './files.js'
 import { note } from './output.js'
-
-/** Independent draws, as a posterior in which all weigh the same. */
-export const asPosterior = (draws: ReadonlyArray<unknown>): Posterior<unknown> =>
-  new Pooled(settle({ method: 'importance', seed: 0 }), [
-    { draws, logWeights: draws.map(() => 0), runs: draws.length, densities: 0 }
-  ])
 
 /** Writes one chain to `path`, or several to `path` with -1, -2 and so on before its ending. It spares the `data`. */
 export const writeDraws = (posterior: Posterior<unknown>, path: string, data: string | undefined): void => {
