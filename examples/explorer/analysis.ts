@@ -1,7 +1,7 @@
 // Everything that the page shows, as plain data. All of it comes from the library.
 import * as M from 'giry-ts'
 import { denot, leastIndex, pac, sampleIndex, successCurve, successSet } from 'giry-ts/stump'
-import { type Complaints, type Problem, problemOf } from './problem.js'
+import { type Problem, problemOf, type Refusal } from './problem.js'
 import { linear, type Point, type Range, roundUp } from './scale.js'
 import type { State } from './state.js'
 
@@ -24,6 +24,7 @@ export interface Analysis {
   readonly n: number
   readonly theta: number | undefined
   readonly success: { readonly value: number; readonly kind: M.Kind; readonly fraction: string | undefined }
+  readonly isCertain: boolean
   readonly bound: number
   readonly holds: boolean
   /** The least n that the theorem allows, and the least that suffices for this μ. */
@@ -43,7 +44,7 @@ export interface Question {
   readonly extent?: Extent
 }
 
-export type Reply = { readonly analysis: Analysis } | { readonly complaints: Complaints }
+export type Reply = { readonly analysis: Analysis } | Refusal
 
 const CELLS = 300
 const CURVE_POINTS = 50
@@ -97,6 +98,8 @@ const analyse = (problem: Problem, held: Extent | undefined): Analysis => {
     n,
     theta: theta._tag === 'Some' ? theta.value : undefined,
     success: { value: success.value, kind: success.kind, fraction: success.rational?.toString() },
+    // Every threshold succeeds if 0 does. A float that rounds to 1 shows nothing.
+    isCertain: success.rational ? String(success.rational) === '1' : goodFrom === 0 && success.value === 1,
     bound,
     holds,
     theoremIndex,
@@ -115,5 +118,5 @@ export const replyTo = ({ state, extent }: Question): Reply => {
   const result = M.attempt(() => analyse(read.problem, extent))
   return result._tag === 'Right'
     ? { analysis: result.right }
-    : { complaints: { result: result.left.message } }
+    : { complaints: { result: result.left.message }, theoremIndex: sampleIndex(read.problem.epsilon, read.problem.delta) }
 }

@@ -2,12 +2,13 @@
 import type { Analysis, Extent, Reply } from './analysis.js'
 import { drawCharts } from './charts.js'
 import { byId, html, write } from '../site/dom.js'
+import { withPoint } from './decimal.js'
 import { valueAt } from './frame.js'
 import { showParts } from './parts.js'
-import type { Complaints, Place } from './problem.js'
+import type { Place, Refusal } from './problem.js'
 import { rounded, stepFor } from './scale.js'
 import { solver } from './solver.js'
-import { fromHash, presets, type Setting, SETTINGS, toHash } from './state.js'
+import { fromHash, noteOnLink, presets, type Setting, SETTINGS, toHash } from './state.js'
 import { showVerdict } from './verdict.js'
 
 /** Browsers limit how often a page may rewrite its URL. */
@@ -22,11 +23,17 @@ const slider = (name: Setting): HTMLInputElement => byId(`${name}-slider`, HTMLI
 let state = fromHash(location.hash)
 let shown: Analysis | undefined
 let heldExtent: Extent | undefined
+/** Whether it is a slider's keys that hold the axes, and not a pointer. */
+let isHeldByKeys = false
+/** For the present ε and δ, if they are right. */
+let theoremIndex: number | undefined
+/** Whether n is to take the theorem's value as soon as that is known, and keep it. */
+let isFixingIndex = false
 let urlTimer: number | undefined
 
 const showSettings = (): void => {
-  follows.checked = state.n === ''
-  field('n').placeholder = String(shown?.theoremIndex ?? '')
+  follows.checked = state.n === '' && !isFixingIndex
+  field('n').placeholder = String(theoremIndex ?? '')
   if (shown) {
     slider('target').max = String(shown.extent.target)
     slider('target').step = String(stepFor(shown.extent.target, 200))
@@ -34,34 +41,36 @@ const showSettings = (): void => {
   }
   for (const name of SETTINGS) {
     if (field(name).value !== state[name]) field(name).value = state[name]
-    slider(name).value = state[name] || field(name).placeholder
+    const text = withPoint(state[name]) || field(name).placeholder
+    if (text.trim() !== '' && Number.isFinite(Number(text))) slider(name).value = String(Number(text))
   }
   preset.value = toHash(state)
   if (preset.selectedIndex < 0) preset.selectedIndex = 0
 }
 
-const showComplaints = (complaints: Complaints): void => {
+const showComplaints = ({ complaints, marked = [] }: Refusal): void => {
   const places: Place[] = [...SETTINGS, 'mu', 'result', ...state.parts.map((_, i) => `part-${i}` as const)]
   for (const place of places) write(`${place}-error`, complaints[place] ?? '')
-  for (const name of SETTINGS) field(name).ariaInvalid = String(name in complaints)
+  for (const control of document.querySelectorAll('main input:not([type]), main select'))
+    control.ariaInvalid = String(marked.includes(control.id))
 }
 
 const show = (reply: Reply, isLatest: boolean): void => {
   results.ariaBusy = String(!isLatest)
+  theoremIndex = ('analysis' in reply ? reply.analysis : reply).theoremIndex
   if ('analysis' in reply) {
     shown = reply.analysis
     results.dataset.state = 'ready'
-    showComplaints({})
+    showComplaints({ complaints: {} })
     showVerdict(shown)
     drawCharts(shown)
-    showSettings()
   } else if (isLatest) {
     results.dataset.state = 'refused'
-    showComplaints({
-      result: 'There is no result until the marked values are put right.',
-      ...reply.complaints
-    })
+    const result = 'There is no result until the marked values are put right.'
+    showComplaints({ ...reply, complaints: { result, ...reply.complaints } })
   }
+  showSettings()
+  if (isLatest && isFixingIndex && theoremIndex !== undefined) set('n', String(theoremIndex))
 }
 
 const solve = solver(show)
@@ -79,6 +88,7 @@ const changed = (): void => {
 }
 
 const set = (name: Setting, text: string): void => {
+  if (name === 'n') isFixingIndex = false
   if (state[name] === text) return
   state[name] = text
   changed()
@@ -87,13 +97,17 @@ const set = (name: Setting, text: string): void => {
 const load = (): void => {
   clearTimeout(urlTimer)
   state = fromHash(location.hash)
+  heldExtent = undefined
+  isFixingIndex = false
+  write('link-note', noteOnLink(location.hash))
   showParts(state.parts, changed)
   refresh()
 }
 
-/** An axis that rescaled during a drag would run away from the pointer. */
-const holdAxes = (): void => {
-  heldExtent = shown?.extent
+/** An axis that rescaled as its slider moved would run away from the pointer, and change the step of the keys. */
+const holdAxes = ({ type }: Event): void => {
+  heldExtent ??= shown?.extent
+  isHeldByKeys = type === 'keydown'
 }
 
 const releaseAxes = (): void => {
@@ -112,7 +126,7 @@ const makeDraggable = (chart: SVGSVGElement, name: keyof Extent): void => {
   chart.onpointerdown = (event) => {
     if (event.button !== 0) return
     chart.setPointerCapture(event.pointerId)
-    holdAxes()
+    holdAxes(event)
     // A finger may be starting to scroll.
     if (event.pointerType !== 'touch') follow(event)
   }
@@ -122,10 +136,17 @@ for (const name of SETTINGS) {
   field(name).oninput = () => set(name, field(name).value)
   slider(name).oninput = () => set(name, slider(name).value)
 }
-for (const name of ['target', 'n'] as const) slider(name).onpointerdown = holdAxes
+for (const name of ['target', 'n'] as const) {
+ slider(name).onpointerdown = slider(name).onkeydown = holdAxes
+ slider(name).onblur = () => isHeldByKeys && releaseAxes()
+}
 makeDraggable(byId('examples', SVGSVGElement), 'target')
 makeDraggable(byId('curve', SVGSVGElement), 'n')
-follows.onchange = () => set('n', follows.checked ? '' : slider('n').value)
+follows.onchange = () => {
+  isFixingIndex = !follows.checked
+  state.n = ''
+  changed()
+}
 
 preset.append(...presets.map(([label, hash]) => html('option', { value: toHash(fromHash(hash)) }, label)))
 preset.onchange = () => {

@@ -13,8 +13,8 @@ export const showParts = (parts: Part[], onChange: () => void): void => {
 
   const rowOf = (part: Part, i: number): HTMLElement => {
     const complaint = `part-${i}-error`
-    const field = (name: string, value: string, set: (text: string) => void): HTMLElement => {
-      const input = html('input', { value, autocomplete: 'off', 'aria-describedby': complaint })
+    const field = (id: string, name: string, value: string, set: (text: string) => void): HTMLElement => {
+      const input = html('input', { id, value, autocomplete: 'off', 'aria-describedby': complaint })
       input.oninput = () => {
         set(input.value)
         onChange()
@@ -25,9 +25,11 @@ export const showParts = (parts: Part[], onChange: () => void): void => {
     const options = Object.entries(families).map(([value, { label }]) => html('option', { value }, label))
     const family = html('select', { id: `family-${i}`, 'aria-label': `Distribution ${i + 1}` }, ...options)
     family.value = part.family
+    // The list itself stays, or it would forget the letters typed so far.
     family.onchange = () => {
-      if (isFamily(family.value)) parts[i] = newPart(family.value, part.weight)
-      rearranged(i)
+      if (isFamily(family.value)) Object.assign(part, newPart(family.value, part.weight))
+      showFields()
+      onChange()
     }
 
     const remove = html('button', { type: 'button', 'aria-label': `Remove distribution ${i + 1}` }, '×')
@@ -37,15 +39,20 @@ export const showParts = (parts: Part[], onChange: () => void): void => {
       rearranged(i)
     }
 
-    const names = isFamily(part.family) ? Object.keys(families[part.family].parameters) : []
-    const fields = names.map((name, k) =>
-      field(name, part.parameters[k] ?? '', (text) => {
-        part.parameters = names.map((_, other) => (other === k ? text : (part.parameters[other] ?? '')))
-      })
-    )
-    const weight = field('weight', part.weight, (text) => (part.weight = text))
+    const fields = html('div')
+    const showFields = (): void => {
+      const names = isFamily(part.family) ? Object.keys(families[part.family].parameters) : []
+      const parameters = names.map((name, k) =>
+        field(`parameter-${i}-${k}`, name, part.parameters[k] ?? '', (text) => {
+          part.parameters = names.map((_, other) => (other === k ? text : (part.parameters[other] ?? '')))
+        })
+      )
+      const weight = field(`weight-${i}`, 'weight', part.weight, (text) => (part.weight = text))
+      fields.replaceChildren(weight, ...parameters)
+    }
+    showFields()
     const error = html('p', { id: complaint, class: 'error', role: 'alert' })
-    return html('li', {}, family, remove, html('div', {}, weight, ...fields), error)
+    return html('li', {}, family, remove, fields, error)
   }
 
   byId('parts', HTMLElement).replaceChildren(...parts.map(rowOf))

@@ -1,12 +1,21 @@
 // Turns the page's text into a learning problem, or into complaints about the fields at fault.
 import * as M from 'giry-ts'
-import type { PacProblem } from 'giry-ts/stump'
+import { type PacProblem, sampleIndex } from 'giry-ts/stump'
+import { isAmbiguous, withPoint } from './decimal.js'
 import { families, type FamilyName, isFamily } from './families.js'
-import { MAX_PARTS, type Part, type Setting, type State } from './state.js'
+import { MAX_PARTS, type Part, quoted, type Setting, SETTINGS, type State } from './state.js'
 
 /** Where a complaint is shown: by a setting, by one part, under all the parts, or in place of the result. */
 export type Place = Setting | `part-${number}` | 'mu' | 'result'
 export type Complaints = Partial<Record<Place, string>>
+
+export interface Refusal {
+  readonly complaints: Complaints
+  /** The ids of the controls at fault. */
+  readonly marked?: ReadonlyArray<string>
+  /** The least n that the theorem allows, if ε and δ are right. */
+  readonly theoremIndex?: number
+}
 
 export interface Problem extends PacProblem {
   readonly epsilon: number
@@ -36,21 +45,22 @@ const refuse = (message: string): never => {
   throw new M.GiryError('invalid-input', message)
 }
 
-const quoted = (text: string): string => `“${text.length > 40 ? `${text.slice(0, 40)}…` : text}”`
-
 const numberIn = (
   name: string,
   text = '',
   rule = 'a number',
   holds: (x: number) => boolean = () => true
 ): number => {
-  const value = text.trim() === '' ? NaN : Number(text)
+  if (isAmbiguous(text)) refuse(`${quoted(text)} is ambiguous. Write ${text.replace(',', '')} or ${text.replace(',', '.')}.`)
+  const value = text.trim() === '' ? NaN : Number(withPoint(text))
   return Number.isFinite(value) && holds(value)
     ? value
     : refuse(`${name} must be ${rule}, not ${quoted(text)}.`)
 }
 
-const entryOf = ({ family, weight, parameters }: Part): readonly [M.Measure<number>, number] => {
+const weightOf = ({ weight }: Part): number => numberIn('The weight', weight, 'at least 0', (w) => w >= 0)
+
+const measureOf = ({ family, parameters }: Part): M.Measure<number> => {
   if (!isFamily(family)) return refuse(`${quoted(family)} is not a distribution. Pick one from the list.`)
   const names = Object.keys(families[family].parameters)
   if (parameters.length > names.length) refuse(`${family} takes only ${names.join(' and ')}.`)
@@ -60,10 +70,26 @@ const entryOf = ({ family, weight, parameters }: Part): readonly [M.Measure<numb
     refuse('Examples cannot be negative. Move this distribution to 0 or above.')
   if (law.kind === 'discrete' && law.quantile(0.999999) - law.quantile(0) > MAX_ATOMS)
     refuse(`The page draws at most ${MAX_ATOMS} atoms of a distribution. Use a continuous one instead.`)
-  return [measure, numberIn('The weight', weight, 'at least 0', (w) => w >= 0)]
+  return measure
 }
 
-export const problemOf = (state: State): { problem: Problem } | { complaints: Complaints } => {
+const fails = (read: () => unknown): boolean => M.attempt(read)._tag === 'Left'
+
+/** A parameter is to blame if the part is right with that one at its first value. If none is alone, all are. */
+const blamedIn = (part: Part, i: number): string[] => {
+  const weight = fails(() => weightOf(part)) ? [`weight-${i}`] : []
+  if (!isFamily(part.family)) return [...weight, `family-${i}`]
+  if (!fails(() => measureOf(part))) return weight
+  const first = Object.values(families[part.family].parameters).map(String)
+  const all = [...first.keys()]
+  const mends = (k: number): boolean =>
+    !fails(() => measureOf({ ...part, parameters: all.map((j) => (j === k ? first : part.parameters)[j]) }))
+  const unread = all.filter((k) => fails(() => numberIn('', part.parameters[k])))
+  const blamed = [unread, all.filter(mends)].find((some) => some.length > 0) ?? all
+  return [...weight, ...blamed.map((k) => `parameter-${i}-${k}`)]
+}
+
+export const problemOf = (state: State): { problem: Problem } | Refusal => {
   const complaints: Complaints = {}
   const at = <A>(place: Place, read: () => A): A | undefined => {
     const result = M.attempt(read)
@@ -76,7 +102,7 @@ export const problemOf = (state: State): { problem: Problem } | { complaints: Co
   const proportion = (name: Setting, label: string, least: number) =>
     setting(name, label, `at least ${least} and below 1`, (p) => p >= least && p < 1)
 
-  const entries = state.parts.flatMap((part, i) => at(`part-${i}`, () => [entryOf(part)]) ?? [])
+  const entries = state.parts.flatMap((part, i) => at(`part-${i}`, () => [[measureOf(part), weightOf(part)] as const]) ?? [])
   const mu = at('mu', () => {
     if (state.parts.length > MAX_PARTS) refuse(`The page mixes at most ${MAX_PARTS} distributions.`)
     return entries.length === state.parts.length ? M.mixture(entries) : undefined
@@ -86,6 +112,13 @@ export const problemOf = (state: State): { problem: Problem } | { complaints: Co
   const delta = proportion('delta', 'δ', LEAST_DELTA)
   const isIndex = (n: number): boolean => Number.isInteger(n) && n >= 0 && n <= MAX_INDEX
   const n = state.n === '' ? undefined : setting('n', 'n', 'a whole number from 0 to a million', isIndex)
-  if (!mu || target === undefined || !epsilon || !delta || complaints.n) return { complaints }
-  return { problem: { mu, target, epsilon, delta, n } }
+  if (mu && target !== undefined && epsilon && delta && !complaints.n)
+    return { problem: { mu, target, epsilon, delta, n } }
+  const areWeightsWrong = 'mu' in complaints && state.parts.length <= MAX_PARTS
+  const marked = [
+    ...SETTINGS.filter((name) => name in complaints),
+    ...state.parts.flatMap((part, i) => (`part-${i}` in complaints ? blamedIn(part, i) : [])),
+    ...(areWeightsWrong ? state.parts.map((_, i) => `weight-${i}`) : [])
+  ]
+  return { complaints, marked, theoremIndex: epsilon && delta ? sampleIndex(epsilon, delta) : undefined }
 }

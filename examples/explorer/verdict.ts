@@ -1,14 +1,26 @@
 import type { Analysis } from './analysis.js'
 import { byId, write } from '../site/dom.js'
-import { brief } from './scale.js'
 
 const LONGEST_FRACTION = 32
+const LEAST_DIGITS = 5
+const MOST_DIGITS = 15
 
-/** Only a certainty is shown as 1. */
-const chance = ({ value, fraction }: Analysis['success']): string => {
-  if (fraction === '1') return '1'
-  if (value > 0.99999) return '> 0.99999'
-  return value < 1e-4 ? brief(value) : value.toFixed(5)
+/** The chance of success, with enough digits to agree with the verdict. Only a certainty is shown as 1. */
+export const chance = ({
+  success: { value },
+  isCertain,
+  bound,
+  holds
+}: Pick<Analysis, 'success' | 'isCertain' | 'bound' | 'holds'>): string => {
+  if (isCertain) return '1'
+  if (value === 0) return '0'
+  for (let digits = LEAST_DIGITS; digits <= MOST_DIGITS; digits++) {
+    const nines = `0.${'9'.repeat(digits)}`
+    if (holds && value > Number(nines) && Number(nines) >= bound) return `> ${nines}`
+    const text = value < 1e-4 ? value.toExponential(digits - 2) : value.toFixed(digits)
+    if (Number(text) < 1 && Number(text) >= bound === holds) return text
+  }
+  return `${holds ? '≥' : '<'} ${bound}`
 }
 
 const kindOf = ({ kind, fraction }: Analysis['success']): string => {
@@ -19,16 +31,9 @@ const kindOf = ({ kind, fraction }: Analysis['success']): string => {
 
 const draws = (n: number): string => `${n + 1} ${n === 0 ? 'draw' : 'draws'}`
 
-export const showVerdict = ({
-  success,
-  bound,
-  holds,
-  n,
-  theoremIndex,
-  leastIndex,
-  theta
-}: Analysis): void => {
-  write('success', chance(success))
+export const showVerdict = (analysis: Analysis): void => {
+  const { success, bound, holds, n, theoremIndex, leastIndex, theta } = analysis
+  write('success', chance(analysis))
   write('kind', kindOf(success))
   write('verdict', `${holds ? 'Reaches' : 'Falls short of'} 1 − δ = ${bound} with ${draws(n)}`)
   byId('verdict', HTMLElement).className = holds ? 'holds' : 'short'

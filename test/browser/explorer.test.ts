@@ -153,6 +153,77 @@ it('shows errors in place of a result, and recovers', async () => {
   expect(await page.locator('.error:visible').count()).toBe(0)
 })
 
+it('names what is unknown in a link and what is missing, until another is opened', async () => {
+  await open('#mu=0.7*uniform(0,1)&targ')
+  expect(await page.innerText('#link-note')).toMatch(/“targ”.*Missing from this link: target, epsilon, delta/)
+  await page.selectOption('#preset', { index: 2 })
+  expect(await page.isVisible('#link-note')).toBe(false)
+})
+
+it('takes a decimal comma, also after a reload', async () => {
+  await open(UNIFORM)
+  await page.fill('#epsilon', '0,2')
+  await page.getByLabel('hi', { exact: true }).fill('0,5')
+  expect(await textOf('#examples')).toContain('θ = 0.4')
+  expect(await page.inputValue('#epsilon-slider')).toBe('0.2')
+  await expect.poll(() => page.url()).toContain('(0,0.5)')
+  await page.reload()
+  expect(await textOf('#success')).toBe(hit(0.2, 10))
+})
+
+it('picks a family whose name is typed', async () => {
+  await open(UNIFORM)
+  await page.focus('#family-0')
+  await page.keyboard.type('gamma')
+  expect(await page.inputValue('#family-0')).toBe('gamma')
+  expect(await page.getByLabel('shape').inputValue()).toBe('2')
+})
+
+it('comes back to the same n by keys', async () => {
+  await open(`${UNIFORM}&n=1000`)
+  const seen = []
+  for (const key of ['PageDown', 'PageDown', 'PageUp', 'PageUp']) {
+    await page.press('#n-slider', key)
+    await settled()
+    seen.push(await page.inputValue('#n'))
+  }
+  expect(seen).toEqual(['900', '800', '900', '1000'])
+})
+
+it("leaves n at the theorem's when it is unticked while a field is wrong", async () => {
+  await open(UNIFORM)
+  await page.fill('#target', 'x')
+  await page.fill('#epsilon', '0.01')
+  await page.uncheck('#follows')
+  // 0.99^230 is the first power below 0.1, and 0.5^4 is.
+  await expect.poll(() => page.inputValue('#n')).toBe('229')
+  await page.check('#follows')
+  await page.fill('#epsilon', 'x')
+  await page.uncheck('#follows')
+  await page.fill('#epsilon', '0.5')
+  await expect.poll(() => page.inputValue('#n')).toBe('3')
+})
+
+it('marks a wrong weight or parameter', async () => {
+  await open('#mu=-1*normal(0.5,0)')
+  const marked = () => page.$$eval('[aria-invalid=true]', (all) => all.map((it) => it.labels[0].textContent))
+  expect(await marked()).toEqual(['weight', 'sd'])
+  await page.getByLabel('weight').fill('1')
+  await expect.poll(marked).toEqual(['sd'])
+})
+
+it('moves nothing on a phone while a value is typed', async () => {
+  await open(UNIFORM, { viewport: { width: 320, height: 640 } })
+  const tops = () => page.$$eval('input', (all) => all.map((it) => it.getBoundingClientRect().top + scrollY))
+  const before = await tops()
+  for (const field of ['#epsilon', '#target', '#parameter-0-1'])
+    for (const text of ['', '0', '0.', '0.2', '0.25']) {
+      await page.fill(field, text)
+      await settled()
+      expect(await tops(), `${field} = ${text}`).toEqual(before)
+    }
+})
+
 it('treats markup in the URL as text', async () => {
   const markup = '"><img src=x onerror=document.title=1>'
   const text = encodeURIComponent(markup)
