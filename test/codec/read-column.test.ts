@@ -92,6 +92,14 @@ describe('readColumn', () => {
     ['x,y\n1,2\n1,5,', 'row 3', '3 cells'],
     ['x, cm;y, cm\n1,5;2,5', 'no column', "'x, cm'"],
     ['x,y\n1,"a\n2,b', 'row 2', 'quoted'],
+    ['x\ty\n1\t"\n2\t"\n3\tc', 'row 2', 'swallow'],
+    ['y\tx\tz\n"\t1\n"\t2\tc', 'row 2', 'swallow'],
+    ['x\ty\n1\t"so\n2\tb\n\n3\tthere"', 'row 2', 'swallow'],
+    ['x,y,z\n0,a,b\n1,",b\n2,",c', 'row 3', 'swallow'],
+    ['x\n"US$32,370.00"', 'row 2', "currency sign 'US$'"],
+    ['x;y\n-1,5 €;1', 'row 2', "currency sign '€'"],
+    ['x\n12%', 'row 2', "because of the '%'"],
+    ['x\nNA', 'row 2', 'option missing'],
     ['a,x\nb,1\nTotal,1', 'row 3', 'summary'],
     ['x,x\n1,2', 'columns 1 and 2', 'Rename'],
     ['x\n\n', 'no numbers', "'x'"],
@@ -100,6 +108,17 @@ describe('readColumn', () => {
     ['PK\x03\x04\x14\0', 'not text', 'CSV'],
     ['x\n\x1b[2J', 'row 2', '\\u001b[2J']
   ])('refuses %j', (csv, ...parts) => expectLeft(readColumn(csv, 'x'), ...parts))
+
+  it('still reads quoted cells of several lines', () => {
+    expect(read('x,y\n1,"High St\nLeeds, UK"\n2,"\nb, c\n"')).toEqual([1, 2])
+    expect(read('x\ty\n1\t"a\nb"\n2\t"a\tb\nc"')).toEqual([1, 2])
+  })
+
+  it('skips a missing number however it is written', () => {
+    const column = read('x;y\n-200,0;1\n;1\n1,5;1\n-200;1\n-200,000;1\n-200,5;1', 'x', { missing: ['-200'] })
+    expect([column, column.skipped]).toEqual([[1.5, -200.5], [2, 3, 5, 6]])
+    expect(read('x\n"9,999"\n"1,000.5"\n0\n00', 'x', { missing: ['9999.0', '00'] })).toEqual([1000.5, 0])
+  })
 
   it('suggests the nearest column, and lists them', () =>
     expectLeft(readColumn('My data\nid;height\n1;2,5', 'hieght'), "nearest is 'height'", "['id', 'height']"))

@@ -49,6 +49,7 @@ describe('readTable', () => {
   it.for([
     ['a,x,true', "row 2, column 'sales': 'x' is not of type number"],
     ['a,1,true\nb,,true', "row 3, column 'sales': the cell is empty"],
+    ['a,$5,true', "'$5' has the currency sign '$'"],
     ['a,1,maybe', "row 2, column 'open': 'maybe' is not of type boolean"],
     ['a,1,2', "row 2, column 'open': '2' is not of type boolean"],
     ['a,"1,234",true', "row 2, column 'sales': '1,234' is ambiguous"],
@@ -57,6 +58,14 @@ describe('readTable', () => {
   ])('refuses the rows %j', ([rows, message]) =>
     expect(read(`shop,sales,open\n${rows}`, COLUMNS)).toContain(message)
   )
+
+  it('takes a missing number for missing however it is written, but not a text that looks like it', () => {
+    const [csv, options] = ['x;code\n-200,0;-200,0\n1,5;a\n2;b', { missing: ['-200'] }]
+    const [first] = read(csv, { x: t.union([t.number, t.null]), code: t.string }, options)
+    expect(first).toEqual({ x: null, code: '-200,0' })
+    expect(read(csv, { x: t.number }, options)).toContain("the cell is '-200,0'")
+    expect(readUntypedTable(csv, options).withGaps).toEqual(['x'])
+  })
 
   it('names the column that is missing', () => {
     expect(read('shop,sale,open\na,1,true', COLUMNS)).toMatch(/no column 'sales'. The nearest is 'sale'/)

@@ -28,6 +28,8 @@ export const tidy = (cell: string): string => {
   return text.length > 1 && text.startsWith('"') && text.endsWith('"') ? text.slice(1, -1).trim() : text
 }
 
+const ADORNED = /^(\D*?)([-+−]?[.,]?\d(?:.*\d)?)(\D*)$/
+
 /** The number in a tidy cell, if there is one. */
 export const readCell = (cell: string): Reading | undefined => {
   if (cell.length > MAX_LENGTH) return undefined
@@ -55,4 +57,11 @@ export const readCell = (cell: string): Reading | undefined => {
   return separator === '.' || separator === ','
     ? { value, mark: otherMark(separator), grouped: true }
     : { value, mark }
+}
+
+/** A cell such as `US$5` or `5 kg`: its number, and the signs or the unit beside that. */
+export const readAdorned = (cell: string): { value: number; extra: string } | undefined => {
+  const parts = cell.length > MAX_LENGTH ? null : ADORNED.exec(cell)
+  const reading = parts && readCell(parts[2])
+  return reading ? { value: reading.value, extra: `${parts[1]} ${parts[3]}`.trim() } : undefined
 }

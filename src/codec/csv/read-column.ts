@@ -6,7 +6,7 @@ import { badInput } from '../../io/input.js'
 import { tidy } from './cell.js'
 import { locate, placeOf } from './header.js'
 import { type ColumnOptions, csvText, visitRows } from './rows.js'
-import { Values } from './values.js'
+import { missingNumbers, Values } from './values.js'
 
 /** The numbers of a column, in order. */
 export interface Column extends ReadonlyArray<number> {
@@ -23,15 +23,22 @@ const columnOf = (
   const place = placeOf(header, name)
   const values = new Values(name, header, decimal)
   const skipped: number[] = []
+  const markers = missingNumbers(missing)
+  const rows: number[] = []
   const filled = (cells: ReadonlyArray<string>, row: number): boolean => {
     const cell = tidy(cells.at(place) ?? '')
     const gave = cell !== '' && !missing.includes(cell)
     if (gave) values.add(row, cell)
     else skipped.push(row)
+    if (gave && markers.size > 0) rows.push(row)
     return gave
   }
   visitRows(text, header, { filled, blank: (row) => skipped.push(row) })
-  const numbers = values.finish()
+  // A cell's value is known only once the whole column has settled the decimal mark.
+  const read = values.finish()
+  for (const [i, row] of rows.entries()) if (markers.has(read[i])) skipped.push(row)
+  skipped.sort((a, b) => a - b)
+  const numbers = markers.size > 0 ? read.filter((value) => !markers.has(value)) : read
   if (numbers.length === 0) throw badInput('readColumn', `the column ${show(name)} holds no numbers`)
   return Object.defineProperty(numbers, 'skipped', { value: skipped }) as unknown as Column
 }

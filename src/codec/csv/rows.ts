@@ -18,7 +18,7 @@ export interface ColumnOptions {
   readonly decimal?: DecimalMark
   /** The character between cells. */
   readonly delimiter?: string
-  /** Texts that count as an empty cell, such as 'NA'. */
+  /** Texts that count as an empty cell, such as 'NA'. A number counts however it is written. */
   readonly missing?: ReadonlyArray<string>
 }
 
@@ -42,9 +42,25 @@ export const csvText = (
   return text
 }
 
+/**
+ * Whether a quoted cell seems to have swallowed rows: each line that it runs over is a full row by itself. Quotes
+ * that stand alone in their cells, as ditto marks do, cause that. So does any quote between tabs, since many programs
+ * write such files without quoting.
+ */
+const swallowsRows = (cells: ReadonlyArray<string>, { delimiter, width }: Header): boolean => {
+  const cell = cells.find((text) => text.includes('\n'))
+  if (cell === undefined) return false
+  const isLone = [cell[0], cell[cell.length - 1]].every((end) => end === delimiter || end === '\n')
+  const hasTabs = delimiter === '\t' && cell.includes('\t')
+  if (isLone && hasTabs) return true
+  const lines = cells.join(delimiter).split(/\n+/)
+  return (isLone || hasTabs) && lines.every((line) => line.split(delimiter).length >= width)
+}
+
 /** Calls `visit` with each row below the header and its number, a chunk at a time so that memory stays small. */
 const eachRow = (text: string, header: Header, visit: (cells: string[], row: number) => void): void => {
   const { operation } = header
+  const hasQuotes = text.includes('"')
   let row = 0
   const config = {
     delimiter: header.delimiter,
@@ -57,6 +73,11 @@ const eachRow = (text: string, header: Header, visit: (cells: string[], row: num
         throw badInput(
           `${operation}: row ${row}`,
           'a quoted cell is not closed properly. Double any quote inside it'
+        )
+      if (hasQuotes && swallowsRows(data, header))
+        throw badInput(
+          `${operation}: row ${row}`,
+          'a quote opens a cell here that would swallow the next row. Remove it, or put its cell in quotes and double it'
         )
       visit(data, row)
     }

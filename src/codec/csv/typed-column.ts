@@ -1,10 +1,10 @@
 import type * as t from 'io-ts'
 import { printable, show } from '../../errors/show.js'
 import { badInput } from '../../io/input.js'
-import { readCell } from './cell.js'
+import { readAdorned, readCell } from './cell.js'
 import type { Header } from './header.js'
 import type { ColumnOptions } from './rows.js'
-import { Values } from './values.js'
+import { adornmentProblem, missingNumbers, Values } from './values.js'
 
 /** What decodes the cells of one column: an io-ts codec. */
 export type CellCodec<A = unknown> = Pick<t.Decoder<unknown, A>, 'name' | 'decode'>
@@ -40,41 +40,54 @@ export class TypedColumn {
 
   finish(): unknown[] {
     const numbers = this.numbers.finish().values()
-    return this.cells.map((cell) =>
-      cell instanceof PendingNumber ? this.firstDecoded(cell.row, cell.text, [numbers.next().value]) : cell
-    )
+    const markers = missingNumbers(this.options.missing)
+    return this.cells.map((cell) => {
+      if (!(cell instanceof PendingNumber)) return cell
+      const value = numbers.next().value as number
+      return markers.has(value) ? this.absent(cell.row, cell.text) : this.present(cell.row, cell.text, [value])
+    })
   }
 
   private read(row: number, text: string): unknown {
     const { codec } = this
-    if (this.isMissing(text)) return this.firstDecoded(row, text, [null, undefined])
+    if (text === '' || this.options.missing?.includes(text)) return this.absent(row, text)
     const reading = readCell(text)
     const isText = (value: number): boolean =>
       codec.decode(value)._tag === 'Left' && codec.decode(text)._tag === 'Right'
-    if (!reading || isText(reading.value)) return this.firstDecoded(row, text, [])
+    if (!reading || isText(reading.value)) return this.present(row, text, [])
     this.numbers.add(row, text)
     return new PendingNumber(row, text)
   }
 
-  private isMissing(text: string): boolean {
-    return text === '' || this.options.missing?.includes(text) === true
+  private absent(row: number, text: string): unknown {
+    return this.firstDecoded(
+      row,
+      text === '' ? [null, undefined, ''] : [null, undefined],
+      (type) =>
+        `the cell is ${text === '' ? 'empty' : show(text)}, but the column is of type ${type}. Fill it in, or allow that with a codec such as t.union([t.number, t.null])`
+    )
   }
 
-  /** Decodes the first that the codec takes of some readings, the text itself, and the boolean that it names. */
-  private firstDecoded(row: number, text: string, readings: unknown[]): unknown {
-    const isMissing = this.isMissing(text)
-    if (!isMissing || text === '') readings.push(text)
-    if (!isMissing && (TRUE.test(text) || FALSE.test(text))) readings.push(TRUE.test(text))
+  /** Decodes the cell's number if it has one, or else its text, or else the boolean that it names. */
+  private present(row: number, text: string, readings: unknown[]): unknown {
+    readings.push(text)
+    if (TRUE.test(text) || FALSE.test(text)) readings.push(TRUE.test(text))
+    return this.firstDecoded(row, readings, (type) => {
+      const adorned = readAdorned(text)
+      const isNearMiss = adorned && this.codec.decode(adorned.value)._tag === 'Right'
+      const problem = isNearMiss ? adornmentProblem(text) : undefined
+      return `${show(text)} ${problem ?? `is not of type ${type}. Correct it, or name it in the option missing`}`
+    })
+  }
+
+  private firstDecoded(row: number, readings: unknown[], problem: (type: string) => string): unknown {
     for (const reading of readings) {
       const decoded = this.codec.decode(reading)
       if (decoded._tag === 'Right') return decoded.right
     }
-    const expected = printable(this.codec.name)
     throw badInput(
       `${this.header.operation}: row ${row}, column ${show(this.name)}`,
-      isMissing
-        ? `the cell is ${text === '' ? 'empty' : show(text)}, but the column is of type ${expected}. Fill it in, or allow that with a codec such as t.union([t.number, t.null])`
-        : `${show(text)} is not of type ${expected}. Correct it, or name it in the option missing`
+      problem(printable(this.codec.name))
     )
   }
 }

@@ -16,7 +16,6 @@ interface Census {
   numbers: number
   booleans: number
   filled: number
-  hasGaps: boolean
   /** Whether a cell such as 007 shows that it holds codes. */
   hasCodes: boolean
 }
@@ -37,14 +36,12 @@ export const readUntypedTable = (csv: string | Uint8Array, options: ColumnOption
     numbers: 0,
     booleans: 0,
     filled: 0,
-    hasGaps: false,
     hasCodes: false
   }))
   const filled = (cells: ReadonlyArray<string>): boolean => {
     censuses.forEach((census, i) => {
       const cell = tidy(cells.at(places[i]) ?? '')
-      if (cell === '' || options.missing?.includes(cell)) census.hasGaps = true
-      else {
+      if (cell !== '' && !options.missing?.includes(cell)) {
         census.filled++
         census.hasCodes ||= /^0\d+$/.test(cell)
         if (readCell(cell)) census.numbers++
@@ -55,8 +52,6 @@ export const readUntypedTable = (csv: string | Uint8Array, options: ColumnOption
   }
   visitRows(text, header, { filled, blank: () => void filled([]) })
   const columns = Object.fromEntries(names.map((name, i) => [name, codecFor(censuses[i])]))
-  return {
-    rows: rowsOf(text, header, columns, options),
-    withGaps: names.filter((_, i) => censuses[i].hasGaps)
-  }
+  const rows = rowsOf(text, header, columns, options)
+  return { rows, withGaps: names.filter((name) => rows.some((row) => row[name] === undefined)) }
 }

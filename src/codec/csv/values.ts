@@ -1,6 +1,6 @@
 import { show } from '../../errors/show.js'
 import { badInput } from '../../io/input.js'
-import { type DecimalMark, otherMark, readCell } from './cell.js'
+import { type DecimalMark, otherMark, readAdorned, readCell } from './cell.js'
 import type { Header } from './header.js'
 
 interface Cell {
@@ -9,6 +9,28 @@ interface Cell {
 }
 
 const MARK_NAMES = { '.': 'point', ',': 'comma' }
+
+/** Why a cell that is a number but for a sign or a unit is refused. To skip such cells would lose data. */
+export const adornmentProblem = (text: string): string | undefined => {
+  const extra = readAdorned(text)?.extra
+  if (!extra) return undefined
+  const currency = /[A-Z]{0,3}\p{Sc}/u.exec(extra)?.[0]
+  return currency
+    ? `has the currency sign ${show(currency)}. Remove it, or format the column as plain numbers`
+    : `is not a number, because of the ${show(extra)} in it. Remove that, or format the column as plain numbers`
+}
+
+/**
+ * The numbers that the option `missing` names, so that `-200` stands for `-200,0` too. A code such as `00`, and a
+ * text with two readings such as `9,999`, stand only for themselves.
+ */
+export const missingNumbers = (missing: ReadonlyArray<string> = []): ReadonlySet<number> =>
+  new Set(
+    missing.flatMap((text) => {
+      const reading = /^0\d/.test(text) ? undefined : readCell(String(text))
+      return reading && !reading.doubtful ? reading.value : []
+    })
+  )
 
 /** The numbers of one column. Whether 1,234 is above a thousand is settled by the whole of it. */
 export class Values {
@@ -37,7 +59,7 @@ export class Values {
     if (!reading)
       throw this.refuse(
         { row, text },
-        'is not a number. Correct it, or name it in the option missing to skip it'
+        adornmentProblem(text) ?? 'is not a number. Correct it, or name it in the option missing to skip it'
       )
     const { value, mark, doubtful, grouped } = reading
     if (!Number.isFinite(value)) throw this.refuse({ row, text }, 'is too large for a number')
