@@ -1,17 +1,12 @@
 import { show } from '../errors/show.js'
 import { type Entry, enumerate, GiryError, map, type Measure, ratio, type Table } from '../index.js'
-import { type Evidence, fromJson, type Network, parseBif, toMeasure } from '../networks/index.js'
-import { MAX_LENGTH, textOf } from '../io/input.js'
+import { type Evidence, type Network, parseNetwork, toMeasure } from '../networks/index.js'
+import { MAX_LENGTH } from '../io/input.js'
 import { short } from '../plot/figure.js'
 import { readBytes } from './files.js'
 import type { NetworkOptions } from './options.js'
 import { render } from './output.js'
 import { withProgress } from './progress.js'
-
-const readNetwork = (file: string): Network => {
-  const text = textOf('network', readBytes(file, MAX_LENGTH))
-  return /\.json$/i.test(file) || /^\s*[{[]/.test(text) ? fromJson(text) : parseBif(text)
-}
 
 const evidenceOf = (network: Network, given: ReadonlyArray<string>): Evidence => {
   const states = new Map<string, string>()
@@ -52,7 +47,7 @@ export const networkCommand = (file: string, options: NetworkOptions): Promise<v
   withProgress(({ begin }) => {
     begin('solving the network')
     const { query, given = [] } = options
-    const network = readNetwork(file)
+    const network = parseNetwork(readBytes(file, MAX_LENGTH))
     const { states } = network.node(query)
     const joint = toMeasure(network, { evidence: evidenceOf(network, given) })
     const table = marginalOf(joint, query, given)

@@ -96,7 +96,7 @@ const addNetwork = (giry: Command): void => {
   const command = giry
     .command('network')
     .description('the distribution of one node of a Bayesian network')
-    .argument('<network>', 'a BIF or JSON file')
+    .argument('<network>', 'a BIF, XMLBIF, Hugin .net, GeNIe .xdsl or JSON file, plain or .gz')
     .requiredOption('--query <node>', 'the node to ask about')
     .option('--given <node=state>', 'evidence; may be repeated', parse.assignment)
   withOutput(command)

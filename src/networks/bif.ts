@@ -1,28 +1,38 @@
 import { show } from '../errors/show.js'
+import { unpacked } from '../io/gzip.js'
 import { badInput, textOf, unknownName } from '../io/input.js'
-import { MAX_PROBABILITIES } from './limits.js'
-import { checkDistinct, checkRow, type Draft, Network } from './network.js'
-import { Tokens } from './tokens.js'
+import { assemble, type Conditional, type Variable } from './assemble.js'
+import { formatOf } from './formats.js'
+import { checkRow, type Network } from './network.js'
+import { type Phrase, type Syntax, Tokens } from './tokens.js'
 
-interface Variable {
-  readonly place: string
-  readonly name: string
-  readonly states: ReadonlyArray<string>
+const BIF: Syntax = {
+  marks: '{}()[],;|',
+  wordEnd: /[\s{}()[\],;|"]|\/[/*]|$/g,
+  comments: [
+    ['//', '\n'],
+    ['/*', '*/']
+  ],
+  hasEscapes: false
 }
 
 /** A line of numbers: for the listed states of the parents, for all of them, or for those not otherwise given. */
 interface Entry {
   readonly place: string
-  readonly given: ReadonlyArray<string> | 'table' | 'default'
+  readonly given: ReadonlyArray<Phrase> | 'table' | 'default'
   readonly numbers: ReadonlyArray<number>
 }
 
 interface Block {
   readonly place: string
-  readonly name: string
-  readonly parents: ReadonlyArray<string>
+  /** The variable, and then its parents. */
+  readonly names: ReadonlyArray<Phrase>
   readonly entries: ReadonlyArray<Entry>
 }
+
+/** Commas are optional and names may hold spaces, so the number of names that is due tells which is meant. */
+const namesIn = (phrases: ReadonlyArray<Phrase>, due: number): string[] =>
+  phrases.length === due ? phrases.map(({ text }) => text) : phrases.flatMap(({ words }) => words)
 
 const skipHeader = (tokens: Tokens): void => {
   while (!tokens.accept('{')) tokens.word("the network's name and '{'")
@@ -31,20 +41,19 @@ const skipHeader = (tokens: Tokens): void => {
 }
 
 const readVariable = (tokens: Tokens): Variable => {
-  const name = tokens.word('the name of a variable')
+  const name = tokens.phrase('the name of a variable').text
   tokens.expect('{')
   while (tokens.skipProperty());
   const { place } = tokens
   for (const expected of ['type', 'discrete', '[']) tokens.expect(expected)
   const size = tokens.word('the number of states')
   for (const expected of [']', '{']) tokens.expect(expected)
-  const states = tokens.list('}', () => tokens.word("a state or '}'"))
+  const states = namesIn(tokens.list('}', () => tokens.phrase("a state or '}'")), Number(size))
   if (states.length !== Number(size) || states.length === 0)
     throw badInput(
       place,
-      `${show(name)} declares ${show(size)} states, but lists ${states.length}. Quote a name with spaces`
+      `${show(name)} declares ${show(size)} states, but lists ${states.length}. Put commas between them`
     )
-  checkDistinct(place, states, `the states of ${show(name)}`)
   tokens.accept(';')
   while (tokens.skipProperty());
   tokens.expect('}')
@@ -54,22 +63,21 @@ const readVariable = (tokens: Tokens): Variable => {
 const readBlock = (tokens: Tokens): Block => {
   const { place } = tokens
   tokens.expect('(')
-  const name = tokens.word('the name of a variable')
+  const first = tokens.phrase('the name of a variable')
   if (!tokens.accept('|')) tokens.accept(',')
-  const parents = tokens.list(')', () => tokens.word("a parent or ')'"))
-  checkDistinct(place, parents, `the parents of ${show(name)}`)
+  const parents = tokens.list(')', () => tokens.phrase("a parent or ')'"))
   tokens.expect('{')
   const entries: Entry[] = []
   while (!tokens.accept('}')) {
     if (tokens.skipProperty()) continue
     const { place } = tokens
     const given = tokens.accept('(')
-      ? tokens.list(')', () => tokens.word("a state or ')'"))
+      ? tokens.list(')', () => tokens.phrase("a state or ')'"))
       : (['table', 'default'] as const).find((keyword) => tokens.accept(keyword))
     if (given === undefined) throw tokens.unexpected("a row, 'table', 'default' or '}'")
     entries.push({ place, given, numbers: tokens.list(';', () => tokens.number()) })
   }
-  return { place, name, parents, entries }
+  return { place, names: [first, ...parents], entries }
 }
 
 const rowNumber = (place: string, given: ReadonlyArray<string>, parents: ReadonlyArray<Variable>): number => {
@@ -108,7 +116,7 @@ const tableOf = (
     if (given === 'default') {
       if (fallback) throw badInput(place, `${show(name)} has two default rows`)
       fallback = checkRow(place, name, states.length, numbers)
-    } else if (given !== 'table') put(place, rowNumber(place, given, parents), numbers)
+    } else if (given !== 'table') put(place, rowNumber(place, namesIn(given, parents.length), parents), numbers)
     else if (numbers.length !== count * states.length)
       throw badInput(
         place,
@@ -135,48 +143,34 @@ const tableOf = (
   })
 }
 
-const assemble = (variables: ReadonlyMap<string, Variable>, blocks: ReadonlyMap<string, Block>): Draft[] => {
-  const lookUp = (place: string, name: string): Variable => {
-    const variable = variables.get(name)
-    if (variable) return variable
-    throw badInput(place, unknownName(name, 'a declared variable', [...variables.keys()]))
-  }
-  for (const { place, name } of blocks.values()) lookUp(place, name)
-  let probabilities = 0
-  return [...variables.values()].map((variable) => {
-    const { name, states } = variable
-    const block = blocks.get(name)
-    if (!block)
-      throw badInput(variable.place, `${show(name)} has no probability block. The file may be cut off`)
-    const parents = block.parents.map((parent) => lookUp(block.place, parent))
-    const count = parents.reduce((product, parent) => product * parent.states.length, 1)
-    if ((probabilities += count * states.length) > MAX_PROBABILITIES)
-      throw badInput(block.place, `the tables pass the limit of ${MAX_PROBABILITIES} probabilities`)
-    return {
-      place: block.place,
-      name,
-      states,
-      parents: block.parents,
-      table: tableOf(block, variable, parents, count)
-    }
-  })
+const conditionalOf = (block: Block, declared: ReadonlySet<string>): Conditional => {
+  const [name, ...parents] = block.names.flatMap(({ text, words }) => (declared.has(text) ? text : words))
+  return { place: block.place, name, parents, rows: (...shape) => tableOf(block, ...shape) }
 }
 
-/** Reads a network from the text or the bytes of a BIF file. A fault is an `invalid-input` that gives its line. */
-export const parseBif = (text: string | Uint8Array): Network => {
-  const tokens = new Tokens(textOf('parseBif', text))
-  const variables = new Map<string, Variable>()
-  const blocks = new Map<string, Block>()
-  const keep = <A extends Variable | Block>(found: Map<string, A>, item: A, what: string): void => {
-    if (found.has(item.name)) throw badInput(item.place, `${show(item.name)} has a second ${what} block`)
-    found.set(item.name, item)
-  }
+export const readBif = (operation: string, text: string): Network => {
+  const tokens = new Tokens(operation, text, BIF)
+  const variables: Variable[] = []
+  const blocks: Block[] = []
   while (!tokens.atEnd) {
     if (tokens.accept('network')) skipHeader(tokens)
-    else if (tokens.accept('variable')) keep(variables, readVariable(tokens), 'variable')
-    else if (tokens.accept('probability')) keep(blocks, readBlock(tokens), 'probability')
+    else if (tokens.accept('variable')) variables.push(readVariable(tokens))
+    else if (tokens.accept('probability')) blocks.push(readBlock(tokens))
     else if (!tokens.accept(';')) throw tokens.unexpected("'network', 'variable' or 'probability'")
   }
-  if (variables.size === 0) throw tokens.unexpected('a variable')
-  return new Network(assemble(variables, blocks))
+  if (variables.length === 0) throw tokens.unexpected('a variable')
+  const declared = new Set(variables.map(({ name }) => name))
+  const conditionals = blocks.map((block) => conditionalOf(block, declared))
+  return assemble(tokens.place, variables, conditionals)
+}
+
+/**
+ * Reads a network from the text or the bytes of a BIF file, which may be compressed with gzip. A fault is an
+ * `invalid-input` that gives its line.
+ */
+export const parseBif = (text: string | Uint8Array): Network => {
+  const plain = textOf('parseBif', unpacked('parseBif', text))
+  const format = formatOf('parseBif', plain)
+  if (format !== 'BIF') throw badInput('parseBif', `the format of this file is ${format}. Read it with parseNetwork`)
+  return readBif('parseBif', plain)
 }

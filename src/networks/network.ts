@@ -80,7 +80,7 @@ const parentsFirst = (drafts: ReadonlyArray<Draft>): Draft[] => {
   return [...placed]
 }
 
-/** A discrete Bayesian network that has been checked. Make one with `parseBif` or `fromJson`. */
+/** A discrete Bayesian network that has been checked. Make one with `parseNetwork`, `parseBif` or `fromJson`. */
 export class Network {
   /** Parents come before their children. */
   readonly nodes: ReadonlyArray<NetworkNode>

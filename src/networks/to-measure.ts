@@ -40,7 +40,7 @@ export const toMeasure = (
   options: NetworkOptions = {}
 ): Measure<Record<string, string>> => {
   if (!(network instanceof Network))
-    throw invalid('toMeasure', 'the network', network, 'from parseBif or fromJson')
+    throw invalid('toMeasure', 'the network', network, 'from parseNetwork, parseBif or fromJson')
   for (const [option] of entriesOf('options', options, '{ evidence }'))
     if (option !== 'evidence') throw invalid('toMeasure', 'an option', option, "'evidence'")
   return entriesOf('the evidence', options.evidence ?? {}, "{ smoke: 'yes' }").reduce(

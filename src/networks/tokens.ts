@@ -2,10 +2,25 @@ import { show } from '../errors/show.js'
 import type { GiryError } from '../index.js'
 import { badInput } from '../io/input.js'
 
-const MARKS = '{}()[],;|'
-const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i
+export const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i
 
-/** Reads a BIF text one word or mark at a time, past spaces and comments. */
+/** How a format is cut into words and marks. */
+export interface Syntax {
+  readonly marks: string
+  /** Finds what ends a word. It has the flag g. */
+  readonly wordEnd: RegExp
+  readonly comments: ReadonlyArray<readonly [opener: string, closer: string]>
+  /** Whether a quoted text may run over lines, and hold a quote after a backslash. */
+  readonly hasEscapes: boolean
+}
+
+/** What stands between two commas. It may be one name with spaces, or several names. */
+export interface Phrase {
+  readonly text: string
+  readonly words: ReadonlyArray<string>
+}
+
+/** Reads a text one word or mark at a time, past spaces and comments. */
 export class Tokens {
   /** The present word or mark, which is undefined at the end. */
   private token: string | undefined
@@ -14,14 +29,19 @@ export class Tokens {
   private end: number = 0
   private line: number = 1
   private readonly space: RegExp = /\s*/y
-  private readonly wordEnd: RegExp = /[\s{}()[\],;|"]|\/[/*]|$/g
+  /** What lies between the last token and the present one. */
+  private gap: string = ''
 
-  constructor(private readonly text: string) {
+  constructor(
+    private readonly operation: string,
+    private readonly text: string,
+    private readonly syntax: Syntax
+  ) {
     this.advance()
   }
 
   get place(): string {
-    return `parseBif: line ${this.line}`
+    return `${this.operation}: line ${this.line}`
   }
 
   get atEnd(): boolean {
@@ -64,6 +84,25 @@ export class Tokens {
     return items
   }
 
+  /** The words up to the next mark. Square brackets count as letters, as in the state `[0_1]`. */
+  phrase(what: string): Phrase {
+    const words: string[] = []
+    let text = ''
+    let wasBracket = false
+    while (this.token !== undefined) {
+      const isBracket = !this.isWord && '[]'.includes(this.token)
+      if (!this.isWord && !isBracket) break
+      if (words.length > 0) text += /^ *$/.test(this.gap) ? this.gap : ' '
+      text += this.token
+      if (words.length > 0 && this.gap === '' && (isBracket || wasBracket)) words[words.length - 1] += this.token
+      else words.push(this.token)
+      wasBracket = isBracket
+      this.advance()
+    }
+    if (words.length === 0) throw this.unexpected(what)
+    return { text, words }
+  }
+
   /** Passes a `property`, if one comes next. Its text is free, up to a semicolon outside quotes. */
   skipProperty(): boolean {
     if (!this.isWord || this.token?.toLowerCase() !== 'property') return false
@@ -84,24 +123,31 @@ export class Tokens {
   }
 
   private advance(): void {
-    const { text } = this
+    const { text, syntax } = this
     const start = this.pastSpace(this.end)
     if (start === text.length) {
       this.token = undefined
       return
     }
+    this.gap = text.slice(this.end, start)
     for (; this.start < start; this.start++) if (text[this.start] === '\n') this.line++
-    this.isWord = !MARKS.includes(text[start])
-    if (text[start] === '"') {
-      this.end = text.indexOf('"', start + 1) + 1
-      this.token = text.slice(start + 1, this.end - 1)
-      if (this.end === 0 || this.token.includes('\n'))
-        throw badInput(this.place, 'a quoted name is not closed')
-      return
-    }
-    this.wordEnd.lastIndex = start
-    this.end = this.isWord ? (this.wordEnd.exec(text) as RegExpExecArray).index : start + 1
+    this.isWord = !syntax.marks.includes(text[start])
+    if (text[start] === '"') return this.takeQuoted()
+    syntax.wordEnd.lastIndex = start
+    this.end = this.isWord ? (syntax.wordEnd.exec(text) as RegExpExecArray).index : start + 1
     this.token = text.slice(start, this.end)
+  }
+
+  private takeQuoted(): void {
+    const { text, start } = this
+    const { hasEscapes } = this.syntax
+    let end = start + 1
+    while (end < text.length && text[end] !== '"') end += hasEscapes && text[end] === '\\' ? 2 : 1
+    const quoted = text.slice(start + 1, end)
+    if (end >= text.length || (!hasEscapes && quoted.includes('\n')))
+      throw badInput(this.place, 'a quoted name is not closed')
+    this.token = hasEscapes ? quoted.replace(/\\(["\\])/g, '$1') : quoted
+    this.end = end + 1
   }
 
   private pastSpace(from: number): number {
@@ -110,12 +156,13 @@ export class Tokens {
       space.lastIndex = at
       space.test(text)
       at = space.lastIndex
-      const closer = text.startsWith('//', at) ? '\n' : text.startsWith('/*', at) ? '*/' : undefined
-      if (closer === undefined) return at
-      const end = text.indexOf(closer, at + 2)
+      const comment = this.syntax.comments.find(([opener]) => text.startsWith(opener, at))
+      if (!comment) return at
+      const [opener, closer] = comment
+      const end = text.indexOf(closer, at + opener.length)
       if (end < 0 && closer === '\n') return text.length
       if (end < 0)
-        throw badInput(`parseBif: line ${text.slice(0, at).split('\n').length}`, 'a comment is not closed')
+        throw badInput(`${this.operation}: line ${text.slice(0, at).split('\n').length}`, 'a comment is not closed')
       at = end + closer.length
     }
   }
