@@ -118,5 +118,8 @@ export const replyTo = ({ state, extent }: Question): Reply => {
   const result = M.attempt(() => analyse(read.problem, extent))
   return result._tag === 'Right'
     ? { analysis: result.right }
-    : { complaints: { result: result.left.message }, theoremIndex: sampleIndex(read.problem.epsilon, read.problem.delta) }
+    : {
+        complaints: { result: result.left.message },
+        theoremIndex: sampleIndex(read.problem.epsilon, read.problem.delta)
+      }
 }

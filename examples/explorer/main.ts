@@ -137,8 +137,8 @@ for (const name of SETTINGS) {
   slider(name).oninput = () => set(name, slider(name).value)
 }
 for (const name of ['target', 'n'] as const) {
- slider(name).onpointerdown = slider(name).onkeydown = holdAxes
- slider(name).onblur = () => isHeldByKeys && releaseAxes()
+  slider(name).onpointerdown = slider(name).onkeydown = holdAxes
+  slider(name).onblur = () => isHeldByKeys && releaseAxes()
 }
 makeDraggable(byId('examples', SVGSVGElement), 'target')
 makeDraggable(byId('curve', SVGSVGElement), 'n')

@@ -51,7 +51,8 @@ const numberIn = (
   rule = 'a number',
   holds: (x: number) => boolean = () => true
 ): number => {
-  if (isAmbiguous(text)) refuse(`${quoted(text)} is ambiguous. Write ${text.replace(',', '')} or ${text.replace(',', '.')}.`)
+  if (isAmbiguous(text))
+    refuse(`${quoted(text)} is ambiguous. Write ${text.replace(',', '')} or ${text.replace(',', '.')}.`)
   const value = text.trim() === '' ? NaN : Number(withPoint(text))
   return Number.isFinite(value) && holds(value)
     ? value
@@ -100,9 +101,11 @@ export const problemOf = (state: State): { problem: Problem } | Refusal => {
   const setting = (name: Setting, label: string, rule: string, holds: (x: number) => boolean) =>
     at(name, () => numberIn(label, state[name], rule, holds))
   const proportion = (name: Setting, label: string, least: number) =>
-    setting(name, label, `at least ${least} and below 1`, (p) => p >= least && p < 1)
+    setting(name, label, `in [${least}, 1)`, (p) => p >= least && p < 1)
 
-  const entries = state.parts.flatMap((part, i) => at(`part-${i}`, () => [[measureOf(part), weightOf(part)] as const]) ?? [])
+  const entries = state.parts.flatMap(
+    (part, i) => at(`part-${i}`, () => [[measureOf(part), weightOf(part)] as const]) ?? []
+  )
   const mu = at('mu', () => {
     if (state.parts.length > MAX_PARTS) refuse(`The page mixes at most ${MAX_PARTS} distributions.`)
     return entries.length === state.parts.length ? M.mixture(entries) : undefined

@@ -43,7 +43,11 @@ const unescaped = (text: string): string => text.replace(/%2[589ac]/g, decodeURI
 const partOf = (text: string): Part => {
   const match = /^(?:([^*]*)\*)?(\w+)\(([^()]*)\)$/.exec(text)
   if (!match) return { family: text, weight: '1', parameters: [] }
-  return { family: match[2], weight: unescaped(match[1] ?? '1'), parameters: match[3].split(',').map(unescaped) }
+  return {
+    family: match[2],
+    weight: unescaped(match[1] ?? '1'),
+    parameters: match[3].split(',').map(unescaped)
+  }
 }
 
 export const quoted = (text: string): string => `“${text.length > 40 ? `${text.slice(0, 40)}…` : text}”`
@@ -78,12 +82,15 @@ export const noteOnLink = (hash: string): string => {
   const missing = known.filter((name) => name !== 'n' && !names.includes(name))
   const repeated = SETTINGS.filter((name) => names.indexOf(name) !== names.lastIndexOf(name))
   const state = fromHash(hash)
-  const filled = missing.map((name) => (name === 'mu' ? 'mu of the first example' : `${name} = ${state[name]}`))
+  const filled = missing.map((name) =>
+    name === 'mu' ? 'mu of the first example' : `${name} = ${state[name]}`
+  )
   return [
     unknown.length > 0 &&
       `Unknown in this link, and ignored: ${unknown.slice(0, MAX_NAMED).map(quoted).join(', ')}. The settings are ${known.join(', ')}.`,
     unknown.some((name) => name.startsWith('amp;')) && 'Replace each “&amp;” in it by “&”.',
-    missing.length > 0 && `Missing from this link: ${missing.join(', ')}. The page started from ${filled.join(', ')}.`,
+    missing.length > 0 &&
+      `Missing from this link: ${missing.join(', ')}. The page started from ${filled.join(', ')}.`,
     repeated.length > 0 && `Given twice in this link: ${repeated.join(', ')}. The first value was taken.`
   ]
     .filter(Boolean)

@@ -27,7 +27,10 @@ export const rowAfterRow =
   (place: string, numbers: ReadonlyArray<unknown>): Rows =>
   ({ name, states: { length: size } }, _, count) => {
     if (numbers.length !== count * size)
-      throw badInput(place, `the table of ${show(name)} has ${numbers.length} numbers, but needs ${count * size}`)
+      throw badInput(
+        place,
+        `the table of ${show(name)} has ${numbers.length} numbers, but needs ${count * size}`
+      )
     return Array.from({ length: count }, (_, row) =>
       checkRow(place, name, size, numbers.slice(row * size, (row + 1) * size))
     )

@@ -48,7 +48,10 @@ const readVariable = (tokens: Tokens): Variable => {
   for (const expected of ['type', 'discrete', '[']) tokens.expect(expected)
   const size = tokens.word('the number of states')
   for (const expected of [']', '{']) tokens.expect(expected)
-  const states = namesIn(tokens.list('}', () => tokens.phrase("a state or '}'")), Number(size))
+  const states = namesIn(
+    tokens.list('}', () => tokens.phrase("a state or '}'")),
+    Number(size)
+  )
   if (states.length !== Number(size) || states.length === 0)
     throw badInput(
       place,
@@ -116,7 +119,8 @@ const tableOf = (
     if (given === 'default') {
       if (fallback) throw badInput(place, `${show(name)} has two default rows`)
       fallback = checkRow(place, name, states.length, numbers)
-    } else if (given !== 'table') put(place, rowNumber(place, namesIn(given, parents.length), parents), numbers)
+    } else if (given !== 'table')
+      put(place, rowNumber(place, namesIn(given, parents.length), parents), numbers)
     else if (numbers.length !== count * states.length)
       throw badInput(
         place,
@@ -171,6 +175,7 @@ export const readBif = (operation: string, text: string): Network => {
 export const parseBif = (text: string | Uint8Array): Network => {
   const plain = textOf('parseBif', unpacked('parseBif', text))
   const format = formatOf('parseBif', plain)
-  if (format !== 'BIF') throw badInput('parseBif', `the format of this file is ${format}. Read it with parseNetwork`)
+  if (format !== 'BIF')
+    throw badInput('parseBif', `the format of this file is ${format}. Read it with parseNetwork`)
   return readBif('parseBif', plain)
 }

@@ -5,7 +5,12 @@ import { assemble, type Conditional, rowAfterRow, unsupportedNode, type Variable
 import type { Network } from './network.js'
 import { type Syntax, Tokens } from './tokens.js'
 
-const HUGIN: Syntax = { marks: '{}(),;|=', wordEnd: /[\s{}(),;|="%]|$/g, comments: [['%', '\n']], hasEscapes: true }
+const HUGIN: Syntax = {
+  marks: '{}(),;|=',
+  wordEnd: /[\s{}(),;|="%]|$/g,
+  comments: [['%', '\n']],
+  hasEscapes: true
+}
 
 const OTHER_KINDS = ['continuous', 'decision', 'utility', 'function', 'instance', 'temporal']
 

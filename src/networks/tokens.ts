@@ -94,7 +94,8 @@ export class Tokens {
       if (!this.isWord && !isBracket) break
       if (words.length > 0) text += /^ *$/.test(this.gap) ? this.gap : ' '
       text += this.token
-      if (words.length > 0 && this.gap === '' && (isBracket || wasBracket)) words[words.length - 1] += this.token
+      if (words.length > 0 && this.gap === '' && (isBracket || wasBracket))
+        words[words.length - 1] += this.token
       else words.push(this.token)
       wasBracket = isBracket
       this.advance()
@@ -162,7 +163,10 @@ export class Tokens {
       const end = text.indexOf(closer, at + opener.length)
       if (end < 0 && closer === '\n') return text.length
       if (end < 0)
-        throw badInput(`${this.operation}: line ${text.slice(0, at).split('\n').length}`, 'a comment is not closed')
+        throw badInput(
+          `${this.operation}: line ${text.slice(0, at).split('\n').length}`,
+          'a comment is not closed'
+        )
       at = end + closer.length
     }
   }

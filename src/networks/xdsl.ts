@@ -1,7 +1,14 @@
 // GeNIe's XDSL.
 import { show } from '../errors/show.js'
 import { badInput, unknownName } from '../io/input.js'
-import { assemble, type Conditional, rowAfterRow, type Rows, unsupportedNode, type Variable } from './assemble.js'
+import {
+  assemble,
+  type Conditional,
+  rowAfterRow,
+  type Rows,
+  unsupportedNode,
+  type Variable
+} from './assemble.js'
 import type { Network } from './network.js'
 import { childrenOf, numbersOf, onlyChild, wordsOf, type XmlElement } from './xml.js'
 
@@ -17,7 +24,10 @@ const certainRows =
   ({ name, states }, _, count) => {
     const words = wordsOf(results)
     if (words.length !== count)
-      throw badInput(results.place, `${show(name)} lists ${words.length} resulting states, but needs ${count}`)
+      throw badInput(
+        results.place,
+        `${show(name)} lists ${words.length} resulting states, but needs ${count}`
+      )
     return words.map((word) => {
       if (states.includes(word)) return states.map((state) => Number(state === word))
       throw badInput(results.place, unknownName(word, `a state of ${show(name)}`, states))

@@ -23,7 +23,13 @@ export const parseXml = (operation: string, text: string): XmlElement => {
   const start = text.search(/\S/)
   const linesBefore = text.slice(0, start).split('\n').length - 1
   const here = (): string => `${operation}: line ${linesBefore + parser.line}`
-  const document: XmlElement = { place: operation, tag: '', attributes: NO_ATTRIBUTES, children: [], text: '' }
+  const document: XmlElement = {
+    place: operation,
+    tag: '',
+    attributes: NO_ATTRIBUTES,
+    children: [],
+    text: ''
+  }
   const open = [document]
   let count = 0
   const addText = (more: string): void => void (open[open.length - 1].text += more)
@@ -31,7 +37,8 @@ export const parseXml = (operation: string, text: string): XmlElement => {
   parser.on('cdata', addText)
   parser.on('closetag', () => open.pop())
   parser.on('opentag', ({ name, attributes: given }) => {
-    if (++count > MAX_ELEMENTS) throw badInput(here(), `the file passes the limit of ${MAX_ELEMENTS} elements`)
+    if (++count > MAX_ELEMENTS)
+      throw badInput(here(), `the file passes the limit of ${MAX_ELEMENTS} elements`)
     const entries = Object.entries(given).map(([key, value]) => [key.toLowerCase(), value] as const)
     const attributes = entries.length > 0 ? new Map(entries) : NO_ATTRIBUTES
     const element = { place: here(), tag: name.toLowerCase(), attributes, children: [], text: '' }

@@ -142,7 +142,7 @@ it('keeps its state in the URL', async () => {
 })
 
 it('shows errors in place of a result, and recovers', async () => {
-  await open('#mu=1*uniform(2,1)&target=0.5&epsilon=7')
+  await open('#mu=1*uniform(2,1)&target=0.5&epsilon=7&delta=0.1')
   expect(await textOf('#part-0-error')).toContain('uniform')
   expect(await textOf('#epsilon-error')).toContain('not “7”')
   expect(await page.getAttribute('#epsilon', 'aria-invalid')).toBe('true')

@@ -333,7 +333,7 @@ describe('a program from a link', () => {
     await new Promise((resolve) => listener.listen(LOCAL, resolve))
     onTestFinished(() => void listener.close())
     const url = `http://127.0.0.1:${listener.address().port}/a.js`
-    const nested = `fetch("${url}").then(() => postMessage(1), reportError)`
+    const nested = `fetch("${url}").then(() => postMessage(true), () => postMessage(false))`
     await run(
       trying([
         `fetch('${url}', { mode: 'no-cors' })`,
@@ -345,7 +345,7 @@ describe('a program from a link', () => {
         `importScripts('${url}')`,
         `new FontFace('a', 'url(${url})').load()`,
         `opened(new Worker('${url}'))`,
-        `opened(new Worker(URL.createObjectURL(new Blob(['addEventListener("error", () => {}); ${nested}']))))`,
+        `opened(new Worker(URL.createObjectURL(new Blob(['${nested}'])))).then(({ data }) => data || Promise.reject())`,
         'new RTCPeerConnection()'
       ])
     )

@@ -116,7 +116,10 @@ describe('readColumn', () => {
 
   it('skips a missing number however it is written', () => {
     const column = read('x;y\n-200,0;1\n;1\n1,5;1\n-200;1\n-200,000;1\n-200,5;1', 'x', { missing: ['-200'] })
-    expect([column, column.skipped]).toEqual([[1.5, -200.5], [2, 3, 5, 6]])
+    expect([column, column.skipped]).toEqual([
+      [1.5, -200.5],
+      [2, 3, 5, 6]
+    ])
     expect(read('x\n"9,999"\n"1,000.5"\n0\n00', 'x', { missing: ['9999.0', '00'] })).toEqual([1000.5, 0])
   })
 

@@ -62,7 +62,9 @@ describe('parseBif', () => {
     ['very low', 'very  high'],
     ['[0_1] or less', 'on']
   ])('reads the states %s and %s, as bnlearn writes them', (first, second) => {
-    const text = BIF.replace(/\boff\b/g, first).replace(/\bon\b/g, second).replaceAll('hose', 'garden hose')
+    const text = BIF.replace(/\boff\b/g, first)
+      .replace(/\bon\b/g, second)
+      .replaceAll('hose', 'garden hose')
     const network = parseBif(text)
     expect(network.node('garden hose').states).toEqual([first, second])
     expect(network.node('grass').table).toEqual(nodes[2].table)
@@ -112,7 +114,8 @@ const FILES = { BIF, XMLBIF, HUGIN, XDSL, JSON: JSON.stringify({ nodes }) }
 describe('parseNetwork', () => {
   it.each(Object.entries(FILES))('reads %s, also indented or compressed', (_, text) => {
     const halves = Buffer.concat([gzipSync(text.slice(0, 50)), gzipSync(text.slice(50))])
-    for (const file of [text, `\n  ${text}`, gzipSync(text), halves]) expect(parseNetwork(file).nodes).toEqual(nodes)
+    for (const file of [text, `\n  ${text}`, gzipSync(text), halves])
+      expect(parseNetwork(file).nodes).toEqual(nodes)
   })
 
   it.each(Object.entries(FILES))('refuses %s wherever it is cut off', (_, text) => {
@@ -126,7 +129,10 @@ describe('parseNetwork', () => {
     expect(parseNetwork(asClass).nodes).toEqual(nodes)
     const fixed = `<deterministic id="mow"><state id="no"/><state id="yes"/><parents>grass</parents>
       <resultingstates>yes no</resultingstates></deterministic></nodes>`
-    expect(parseNetwork(XDSL.replace('</nodes>', fixed)).node('mow').table).toEqual([[0, 1], [1, 0]])
+    expect(parseNetwork(XDSL.replace('</nodes>', fixed)).node('mow').table).toEqual([
+      [0, 1],
+      [1, 0]
+    ])
   })
 
   it.each([
@@ -160,7 +166,9 @@ describe('parseNetwork', () => {
     [Buffer.from('504b030414000000', 'hex'), 'zip'],
     [Buffer.from('fd377a585a000004', 'hex'), 'xz'],
     [Buffer.from('28b52ffd0458', 'hex'), 'Zstandard']
-  ])('names another format, case %#', (file, name) => expectRefusal(() => parseNetwork(file), 'invalid-input', name))
+  ])('names another format, case %#', (file, name) =>
+    expectRefusal(() => parseNetwork(file), 'invalid-input', name)
+  )
 
   it('refuses a compressed file that is altered', () => {
     const stored = gzipSync(BIF, { level: 0 })

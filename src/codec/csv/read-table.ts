@@ -37,7 +37,12 @@ const checkColumns = (columns: unknown): void => {
 }
 
 /** The rows below a header that holds all of `columns`. */
-export const rowsOf = (text: string, header: Header, columns: Columns, options: ColumnOptions): Array<Record<string, unknown>> => {
+export const rowsOf = (
+  text: string,
+  header: Header,
+  columns: Columns,
+  options: ColumnOptions
+): Array<Record<string, unknown>> => {
   const names = Object.keys(columns)
   const places = names.map((name) => placeOf(header, name))
   const typed = names.map((name) => new TypedColumn(name, columns[name], header, options))

@@ -44,7 +44,9 @@ export class TypedColumn {
     return this.cells.map((cell) => {
       if (!(cell instanceof PendingNumber)) return cell
       const value = numbers.next().value as number
-      return markers.has(value) ? this.absent(cell.row, cell.text) : this.present(cell.row, cell.text, [value])
+      return markers.has(value)
+        ? this.absent(cell.row, cell.text)
+        : this.present(cell.row, cell.text, [value])
     })
   }
 

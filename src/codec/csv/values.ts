@@ -27,7 +27,7 @@ export const adornmentProblem = (text: string): string | undefined => {
 export const missingNumbers = (missing: ReadonlyArray<string> = []): ReadonlySet<number> =>
   new Set(
     missing.flatMap((text) => {
-      const reading = /^0\d/.test(text) ? undefined : readCell(String(text))
+      const reading = typeof text !== 'string' || /^0\d/.test(text) ? undefined : readCell(text)
       return reading && !reading.doubtful ? reading.value : []
     })
   )
