@@ -14,3 +14,5 @@ const audit = (name: string, mechanism: (count: number) => M.Measure<number>, de
 audit('Laplace noise of scale 2', (count) => M.laplace(count, 2))
 audit('Laplace noise of scale 1/2', (count) => M.laplace(count, 0.5))
 audit('Gaussian noise of sd 1, with δ 0.00001', (count) => M.normal(count, 1), 1e-5)
+
+export default respond(true)

@@ -7,15 +7,16 @@ import { build, type Plugin as BundlerPlugin } from 'esbuild'
 import type { Plugin } from 'vite'
 
 const PREFIX = 'worker-script:'
+const NODE_ONLY = ['./parallel', './queue']
 
 const repository = fileURLToPath(new URL('../..', import.meta.url))
 
-/** The entry points that run in a browser, which are those built for bundlers, and the source of each. */
+/** The entry points that run in a browser, of those built for bundlers, and the source of each. */
 export const entryPoints = (): Record<string, string> => {
   const { name, exports } = JSON.parse(readFileSync(join(repository, 'package.json'), 'utf8'))
   return Object.fromEntries(
     Object.keys(exports)
-      .filter((path) => JSON.stringify(exports[path]).includes('"module":'))
+      .filter((path) => JSON.stringify(exports[path]).includes('"module":') && !NODE_ONLY.includes(path))
       .map((path) => [name + path.slice(1), join(repository, 'src', path, 'index.ts')])
   )
 }

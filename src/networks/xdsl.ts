@@ -49,7 +49,20 @@ const nodeOf = (node: XmlElement): Variable & Conditional => {
   return { place, name, states, parents: childrenOf(node, 'parents').flatMap(wordsOf), rows: rowsOf(node) }
 }
 
+/** Such a file would be read without complaint, and give wrong answers. */
+const checkWriter = (root: XmlElement, nodes: ReadonlyArray<Conditional>): void => {
+  const writer = childrenOf(root, 'extensions')
+    .flatMap((extensions) => childrenOf(extensions, 'genie'))
+    .find(({ attributes }) => attributes.get('app')?.startsWith('aGrUM'))
+  if (writer && nodes.some(({ parents }) => parents.length > 1))
+    throw badInput(
+      writer.place,
+      'aGrUM wrote this file, and its version 2.3.2 orders rows differently from GeNIe. Save the network as BIF instead'
+    )
+}
+
 export const readXdsl = (root: XmlElement): Network => {
   const nodes = onlyChild(root, 'nodes').children.map(nodeOf)
+  checkWriter(root, nodes)
   return assemble(root.place, nodes, nodes)
 }

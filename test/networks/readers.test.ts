@@ -150,6 +150,7 @@ describe('parseNetwork', () => {
     ['HUGIN', '0.3 0.7', '0.3 0.6', 'line 9', 'sums to 0.9'],
     ['XDSL', /cpt/g, 'noisymax', 'line 3', "'noisymax'"],
     ['XDSL', 'id="hose"', 'id="hose" dynamic="plate"', 'line 4', "'dynamic'"],
+    ['XDSL', '<genie>', '<genie app="aGrUM 2.3.2">', 'line 7', 'orders rows differently'],
     ['XDSL', 'id="hose"', 'id="rain"', 'line 4', 'second']
   ])('refuses %s with %s changed to %s', (format, from, to, line, cause) =>
     expectRefusal(() => parseNetwork(FILES[format].replace(from, to)), 'invalid-input', line, cause)

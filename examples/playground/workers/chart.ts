@@ -10,6 +10,7 @@ const NARROWEST_PAIR = 520
 
 interface Layout {
   title: { subtitle?: string[]; limit?: number }
+  config?: { legend?: object }
   width?: number
   columns?: number
   concat?: Array<{ width?: number }>
@@ -22,7 +23,9 @@ const fitted = (chart: Layout, room: number): object => {
   if (!chart.concat) return { ...chart, title }
   const columns = room < NARROWEST_PAIR ? 1 : (chart.columns ?? 1)
   const concat = chart.concat.map((panel) => ({ ...panel, width: room / columns - MARGIN }))
-  return { ...chart, title, columns, concat }
+  // A legend in one row would be wider than a single panel.
+  const legend = { ...chart.config?.legend, ...(columns === 1 && { columns: 2 }) }
+  return { ...chart, title, columns, concat, config: { ...chart.config, legend } }
 }
 
 /** The picture as SVG, and what it leaves out. A result that cannot be drawn has the reason as its note. */

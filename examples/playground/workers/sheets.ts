@@ -4,7 +4,8 @@ import { unlessRefused } from '../../../src/errors/giry-error.js'
 import { printable } from '../../../src/errors/show.js'
 import * as M from '../../../src/index.js'
 import type { LawBase } from '../../../src/laws/mixed/summary.js'
-import { MAX_BARS, tally } from '../../../src/plot/outcomes.js'
+import { MAX_BARS } from '../../../src/plot/outcomes.js'
+import { tally } from '../../../src/plot/tally.js'
 import type { Sheet } from '../protocol.js'
 
 const LEVELS = [0.01, 0.05, 0.25, 0.5, 0.75, 0.95, 0.99]
