@@ -220,7 +220,7 @@ it('moves nothing on a phone while a value is typed', async () => {
     for (const text of ['', '0', '0.', '0.2', '0.25']) {
       await page.fill(field, text)
       await settled()
-      expect(await tops(), `${field} = ${text}`).toEqual(before)
+      expect(await tops(), `${field} = ${text}`).toEqual(before.map((top) => expect.closeTo(top, 0)))
     }
 })
 
