@@ -4,7 +4,7 @@ import { badInput, textOf, unknownName } from '../io/input.js'
 import { assemble, type Conditional, type Variable } from './assemble.js'
 import { formatOf } from './formats.js'
 import { checkRow, type Network } from './network.js'
-import { type Phrase, type Syntax, Tokens } from './tokens.js'
+import { asName, asNames, type Phrase, type Syntax, Tokens } from './tokens.js'
 
 const BIF: Syntax = {
   marks: '{}()[],;|',
@@ -32,7 +32,7 @@ interface Block {
 
 /** Commas are optional and names may hold spaces, so the number of names that is due tells which is meant. */
 const namesIn = (phrases: ReadonlyArray<Phrase>, due: number): string[] =>
-  phrases.length === due ? phrases.map(({ text }) => text) : phrases.flatMap(({ words }) => words)
+  phrases.length === due ? phrases.map(asName) : phrases.flatMap(asNames)
 
 const skipHeader = (tokens: Tokens): void => {
   while (!tokens.accept('{')) tokens.word("the network's name and '{'")
@@ -41,7 +41,7 @@ const skipHeader = (tokens: Tokens): void => {
 }
 
 const readVariable = (tokens: Tokens): Variable => {
-  const name = tokens.phrase('the name of a variable').text
+  const name = asName(tokens.phrase('the name of a variable'))
   tokens.expect('{')
   while (tokens.skipProperty());
   const { place } = tokens
@@ -148,7 +148,9 @@ const tableOf = (
 }
 
 const conditionalOf = (block: Block, declared: ReadonlySet<string>): Conditional => {
-  const [name, ...parents] = block.names.flatMap(({ text, words }) => (declared.has(text) ? text : words))
+  const [name, ...parents] = block.names.flatMap((phrase) =>
+    declared.has(asName(phrase)) ? asName(phrase) : asNames(phrase)
+  )
   return { place: block.place, name, parents, rows: (...shape) => tableOf(block, ...shape) }
 }
 

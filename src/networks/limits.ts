@@ -2,4 +2,4 @@
 export const MAX_PROBABILITIES = 5_000_000
 
 /** The most elements in an XML file. Each takes a few hundred bytes while it is read. */
-export const MAX_ELEMENTS = 2_000_000
+export const MAX_ELEMENTS = 1_000_000

@@ -1,5 +1,5 @@
 import { unpacked } from '../io/gzip.js'
-import { textOf } from '../io/input.js'
+import { badInput, textOf } from '../io/input.js'
 import { readBif } from './bif.js'
 import { type Format, formatOf } from './formats.js'
 import { readHugin } from './hugin.js'
@@ -27,6 +27,7 @@ const READERS: Record<Format, (operation: string, text: string) => Network> = {
  */
 export const parseNetwork = (file: string | Uint8Array): Network => {
   const text = textOf('parseNetwork', unpacked('parseNetwork', file))
+  if (!/\S/.test(text)) throw badInput('parseNetwork', 'the file is empty')
   const format = formatOf('parseNetwork', text)
   return READERS[format](`parseNetwork (${format})`, text)
 }

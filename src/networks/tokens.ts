@@ -14,11 +14,15 @@ export interface Syntax {
   readonly hasEscapes: boolean
 }
 
-/** What stands between two commas. It may be one name with spaces, or several names. */
-export interface Phrase {
-  readonly text: string
-  readonly words: ReadonlyArray<string>
-}
+/** What stands between two commas: one name with spaces, or several names. A file may hold millions, so each is one text. */
+export type Phrase = string
+
+/** No word holds a line break, so these can part the words of a phrase. They enclose the blanks that stood there. */
+const GAP = /\n *\n/
+
+export const asName = (phrase: Phrase): string =>
+  phrase.includes('\n') ? phrase.replaceAll('\n', '') : phrase
+export const asNames = (phrase: Phrase): string[] => phrase.split(GAP)
 
 /** Reads a text one word or mark at a time, past spaces and comments. */
 export class Tokens {
@@ -86,22 +90,19 @@ export class Tokens {
 
   /** The words up to the next mark. Square brackets count as letters, as in the state `[0_1]`. */
   phrase(what: string): Phrase {
-    const words: string[] = []
-    let text = ''
+    let phrase: Phrase | undefined
     let wasBracket = false
     while (this.token !== undefined) {
       const isBracket = !this.isWord && '[]'.includes(this.token)
       if (!this.isWord && !isBracket) break
-      if (words.length > 0) text += /^ *$/.test(this.gap) ? this.gap : ' '
-      text += this.token
-      if (words.length > 0 && this.gap === '' && (isBracket || wasBracket))
-        words[words.length - 1] += this.token
-      else words.push(this.token)
+      if (phrase === undefined) phrase = this.token
+      else if (this.gap === '' && (isBracket || wasBracket)) phrase += this.token
+      else phrase += `\n${/^ *$/.test(this.gap) ? this.gap : ' '}\n${this.token}`
       wasBracket = isBracket
       this.advance()
     }
-    if (words.length === 0) throw this.unexpected(what)
-    return { text, words }
+    if (phrase === undefined) throw this.unexpected(what)
+    return phrase
   }
 
   /** Passes a `property`, if one comes next. Its text is free, up to a semicolon outside quotes. */
@@ -151,13 +152,18 @@ export class Tokens {
     this.end = end + 1
   }
 
+  private commentAt(at: number): Syntax['comments'][number] | undefined {
+    for (const comment of this.syntax.comments) if (this.text.startsWith(comment[0], at)) return comment
+    return undefined
+  }
+
   private pastSpace(from: number): number {
     const { text, space } = this
     for (let at = from; ;) {
       space.lastIndex = at
       space.test(text)
       at = space.lastIndex
-      const comment = this.syntax.comments.find(([opener]) => text.startsWith(opener, at))
+      const comment = this.commentAt(at)
       if (!comment) return at
       const [opener, closer] = comment
       const end = text.indexOf(closer, at + opener.length)

@@ -59,9 +59,9 @@ export const readCell = (cell: string): Reading | undefined => {
     : { value, mark }
 }
 
-/** A cell such as `US$5` or `5 kg`: its number, and the signs or the unit beside that. */
-export const readAdorned = (cell: string): { value: number; extra: string } | undefined => {
+/** A cell such as `US$5` or `5 kg`: its number, and the text on each side of that. */
+export const readAdorned = (cell: string): { value: number; before: string; after: string } | undefined => {
   const parts = cell.length > MAX_LENGTH ? null : ADORNED.exec(cell)
   const reading = parts && readCell(parts[2])
-  return reading ? { value: reading.value, extra: `${parts[1]} ${parts[3]}`.trim() } : undefined
+  return reading ? { value: reading.value, before: parts[1], after: parts[3].trim() } : undefined
 }

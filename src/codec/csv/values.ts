@@ -12,12 +12,12 @@ const MARK_NAMES = { '.': 'point', ',': 'comma' }
 
 /** Why a cell that is a number but for a sign or a unit is refused. To skip such cells would lose data. */
 export const adornmentProblem = (text: string): string | undefined => {
-  const extra = readAdorned(text)?.extra
-  if (!extra) return undefined
-  const currency = /[A-Z]{0,3}\p{Sc}/u.exec(extra)?.[0]
-  return currency
-    ? `has the currency sign ${show(currency)}. Remove it, or format the column as plain numbers`
-    : `is not a number, because of the ${show(extra)} in it. Remove that, or format the column as plain numbers`
+  const { before = '', after = '' } = readAdorned(text) ?? {}
+  const remedy = 'Remove it, or format the column as plain numbers'
+  const currency = /[A-Z]{0,3}\p{Sc}/u.exec(`${before} ${after}`)?.[0]
+  if (currency) return `has the currency sign ${show(currency)}. ${remedy}`
+  if (/^[A-Z]{3}\s$/.test(before)) return `has the currency code ${show(before.trim())}. ${remedy}`
+  return before === '' && /^[%‰°\p{L}]/u.test(after) ? `has the unit ${show(after)}. ${remedy}` : undefined
 }
 
 /**
