@@ -2,12 +2,21 @@
 import { execFile } from 'node:child_process'
 import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
-import { dirname, join } from 'node:path'
+import { dirname, join, sep } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { promisify } from 'node:util'
 import { transformSync } from 'esbuild'
 import { afterAll, beforeAll, describe, expect, it } from 'vitest'
-import { anchorsOf, commentExamples, linksOf, pages, programsOf, read, root } from './support/manual.js'
+import {
+  anchorsOf,
+  commentExamples,
+  linksOf,
+  pages,
+  programsOf,
+  read,
+  root,
+  shippedFiles
+} from './support/manual.js'
 import { typeErrors } from './support/typecheck.js'
 
 const LIBRARIES = ['fp-ts', 'io-ts', 'fast-check', '@types']
@@ -33,7 +42,6 @@ beforeAll(() => {
   const link = (from, name) => symlinkSync(join(root, from), join(project, name), 'junction')
   mkdirSync(join(project, 'node_modules'))
   link('.', 'node_modules/giry-ts')
-  link('examples', 'examples')
   for (const name of LIBRARIES) link(`node_modules/${name}`, `node_modules/${name}`)
   write('package.json', JSON.stringify({ type: 'module' }))
   const { compilerOptions } = JSON.parse(read('test/types/tsconfig.json'))
@@ -73,15 +81,17 @@ describe('the code of the manual', () => {
   })
 })
 
+const shipped = shippedFiles()
+
 describe.for(pages)('%s', (page) => {
   const markdown = read(page)
   const named = (pattern) => [...markdown.matchAll(pattern)].map(([, name]) => name)
 
-  it('links to files and headings that exist', () => {
+  it('links to files and headings that the installed package has', () => {
     const resolves = (link) => {
       const [path, anchor] = link.split('#')
       const file = path ? join(dirname(page), path) : page
-      if (!existsSync(join(root, file))) return false
+      if (!shipped.some((name) => name === file || name.startsWith(file + sep))) return false
       return !anchor || !file.endsWith('.md') || anchorsOf(read(file)).includes(anchor)
     }
     expect(linksOf(markdown).filter((link) => !resolves(link))).toEqual([])

@@ -1,4 +1,6 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { execSync } from 'node:child_process'
+import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 
@@ -15,6 +17,24 @@ const filesIn = (folder: string, extension: string) =>
 export const pages = ['README.md', ...filesIn('docs', '.md'), ...filesIn('examples', '.md')].filter((page) =>
   existsSync(join(root, page))
 )
+
+/** The pages, pictures and examples that npm would ship. It packs a copy without scripts, since packing rebuilds `dist`. */
+export const shippedFiles = (): string[] => {
+  const copy = mkdtempSync(join(tmpdir(), 'giry-pack-'))
+  try {
+    for (const name of ['README.md', 'LICENSE', 'docs', 'examples'])
+      cpSync(join(root, name), join(copy, name), { recursive: true })
+    writeFileSync(
+      join(copy, 'package.json'),
+      JSON.stringify({ ...JSON.parse(read('package.json')), scripts: {} })
+    )
+    const listing = execSync('npm pack --dry-run --json', { cwd: copy, encoding: 'utf8', timeout: 60_000 })
+    const [{ files }]: [{ files: { path: string }[] }] = JSON.parse(listing)
+    return files.map(({ path }) => join(path))
+  } finally {
+    rmSync(copy, { recursive: true, force: true })
+  }
+}
 
 const FENCE = /^( *)```(\w*).*\n([^]*?)^\1```$/gm
 
