@@ -41,6 +41,7 @@ export {
 export { enumerate, type EnumerateOptions, type ExactOptions, law } from './exact/index.js'
 export { type Compilation, explain, type Explanation } from './query/explain.js'
 export { expectation, probability, quantile, type QueryOptions } from './query/queries.js'
+export { expectationOnRanks, type Ranks, ranksOf } from './query/ranks/index.js'
 export {
   type ByOutcome,
   byOutcome,

@@ -15,6 +15,7 @@ import { type Real, Unknown } from '../measure/unknown.js'
 import type { Seed } from '../numeric/random.js'
 import { BorelSet } from '../sets/borel.js'
 import { bestAnswer, type Exactly, judgeMean, judgeProbability, judgeQuantile } from './best.js'
+import { lumpedEvent } from './ranks/listed.js'
 
 /** Options of `probability`, `expectation` and `quantile`. */
 export interface QueryOptions extends ExactOptions {
@@ -50,12 +51,13 @@ export const probability = <A>(m: Measure<A>, event: Event<A>, options: QueryOpt
   const holds = predicateOf('probability', event)
   const exactly = (): Exactly => {
     const request = requestOf('probability', options)
-    if (event instanceof BorelSet) {
+    const lumped = lumpedEvent(nodeOf(m, 'probability'), decisionOf(holds) as (a: unknown) => boolean)
+    if (event instanceof BorelSet && !lumped) {
       const law = lawOf(nodeOf(m, 'probability'), request)
       return judgeProbability(law.measure(event), law.unexplored)
     }
     // As a last map, the event tells elimination which fields matter.
-    const table = tableOf(map(decisionOf(holds) as (a: A) => boolean)(m).node, request)
+    const table = tableOf((lumped ?? map(decisionOf(holds) as (a: A) => boolean)(m)).node, request)
     return judgeProbability(
       table.probability((is) => is === true),
       table.unexplored

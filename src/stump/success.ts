@@ -1,30 +1,19 @@
+import { wholeNumber } from '../errors/checks.js'
 import * as M from '../index.js'
 import { lawOfExamples, leastGood } from './error.js'
-import { denot } from './learner.js'
+import { choose, denot, labelSample } from './learner.js'
 
-const MANY_ATOMS = 1000
+type Points = M.Ranks<M.Real> | undefined
 
 /** The probability of success at each index n, which stands for n + 1 draws. */
 export type SuccessCurve = (n: number, options?: M.QueryOptions) => M.Answer
 
-const hasManyAtoms = (law: M.Law): boolean => {
-  if (law.method !== 'exact' && law.method !== 'closed-form') return false
-  if (law.kind === 'unknown') return false
-  const atoms = law.atoms[Symbol.iterator]()
-  for (let count = 0; count <= MANY_ATOMS; count++) if (atoms.next().done) return false
-  return true
-}
-
-/** The probability that the learned threshold is in `good`, an interval that ends at the target. */
-const curveInto = (mu: M.Measure<number>, law: M.Law, target: number, good: M.BorelSet): SuccessCurve => {
-  if (!hasManyAtoms(law)) return (n, options) => M.probability(denot(mu, target, n), good, options)
-  // The learner commutes with monotone maps, so a point matters only as too low (0), good (1) or negative (2).
-  const tooLow = M.sets.difference(M.sets.icc(0, target), good)
-  const classes = [tooLow, good, M.sets.ioc(target, Infinity)].map((set) => law.measure(set))
-  const coarse = M.categorical(classes.map(({ value, rational }, place) => [place, rational ?? value]))
-  const succeeds = M.sets.icc(M.sets.has(good, 0) ? 0 : 1, 1)
-  const weights = classes.every(({ rational }) => rational) ? {} : ({ weights: 'float' } as const)
-  return (n, options) => M.probability(denot(coarse, 1, n), succeeds, { ...options, ...weights })
+/** The probability that the learned threshold is in `good`. */
+const curveInto = (mu: M.Measure<number>, ranks: Points, target: number, good: M.BorelSet): SuccessCurve => {
+  if (!ranks?.hidesAtoms) return (n, options) => M.probability(denot(mu, target, n), good, options)
+  const labelled = labelSample(target)
+  return (n, options) =>
+    ranks.probability(wholeNumber('stump', 'n', n) + 1, (points) => M.R.isIn(choose(labelled(points)), good), options)
 }
 
 /** `successCurve`, given the law of μ. */
@@ -35,9 +24,10 @@ export const curveOf = (
   epsilon: M.Scalar
 ): SuccessCurve => {
   const { least, isUndecided } = leastGood(law, target, epsilon)
-  const withLeast = curveInto(mu, law, target, M.sets.icc(least, target))
+  const ranks = M.ranksOf(M.symbolic(mu))
+  const withLeast = curveInto(mu, ranks, target, M.sets.icc(least, target))
   if (!isUndecided) return withLeast
-  const withoutLeast = curveInto(mu, law, target, M.sets.ioc(least, target))
+  const withoutLeast = curveInto(mu, ranks, target, M.sets.ioc(least, target))
   const note =
     `The error of the threshold ${String(least)} equals epsilon to within rounding. The value counts it as a ` +
     'success, and the lower bound as a failure. Move epsilon a little, or build mu from atoms and uniform pieces ' +
