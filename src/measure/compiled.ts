@@ -141,7 +141,13 @@ export const close = (code: Code, captured: Captured): AnyFunction =>
 
 const noValues = (): Captured => NOTHING
 
-/** Marks the functions that `make` builds, so that compiled code is still followed inside a combinator. */
+/**
+ * For authors of libraries: declares that the function which `make` builds takes undecided values, and calls no
+ * code of the user's but the functions among `parts`. Where those are compiled, it is then followed as they are.
+ * @example
+ * const not = M.combinator((test: (x: number) => boolean) => (x: number) => !test(x))
+ * assert.equal(not((x) => x > 1)(0), true)
+ */
 export const marking = <P extends unknown[], F extends AnyFunction>(
   make: (...parts: P) => F
 ): ((...parts: P) => F) => {

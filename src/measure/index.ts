@@ -1,3 +1,4 @@
+export { marking as combinator } from './compiled.js'
 export { apS, bind, bindTo, Do, type Fresh, let_ as let, tap, type With } from './do.js'
 export {
   condition,

@@ -11,7 +11,7 @@ export type { Bar, Bars, Figure, Graph, Interval, Intervals, Panel, Point, Serie
 export { forest, type ForestOptions, tornado, type WeightedDraws } from './intervals.js'
 export { pairs, type PairsOptions } from './pairs.js'
 export { predictiveCheck, type PredictiveCheckOptions } from './predictive-check.js'
-export { learningCurve } from './learning-curve.js'
+export { type CurveProblem, learningCurve } from './learning-curve.js'
 
 /**
  * A chart of a result for the terminal.

@@ -13,7 +13,11 @@ const curveInto = (mu: M.Measure<number>, ranks: Points, target: number, good: M
   if (!ranks?.hidesAtoms) return (n, options) => M.probability(denot(mu, target, n), good, options)
   const labelled = labelSample(target)
   return (n, options) =>
-    ranks.probability(wholeNumber('stump', 'n', n) + 1, (points) => M.R.isIn(choose(labelled(points)), good), options)
+    ranks.probability(
+      wholeNumber('stump', 'n', n) + 1,
+      (points) => M.R.isIn(choose(labelled(points)), good),
+      options
+    )
 }
 
 /** `successCurve`, given the law of μ. */

@@ -16,7 +16,9 @@ const fits = (pattern: unknown, actual: unknown, argument: Real, x: number): boo
   if (Object.is(pattern, actual)) return true
   if (Array.isArray(pattern) && Array.isArray(actual))
     return pattern.length === actual.length && pattern.every((part, i) => fits(part, actual[i], argument, x))
-  const areRecords = [pattern, actual].every((each) => each && Object.getPrototypeOf(each) === Object.prototype)
+  const areRecords = [pattern, actual].every(
+    (each) => each && Object.getPrototypeOf(each) === Object.prototype
+  )
   return areRecords && fits(Object.entries(pattern as object), Object.entries(actual as object), argument, x)
 }
 
@@ -34,7 +36,8 @@ export const onlyCompares = (scale: Scale, f: (x: Real) => unknown): boolean => 
     const { result, argument } = regions[place]
     if (++count > MOST_ATOMS || (probability > 0 && !fits(result, f(value), argument, value))) return false
     left -= probability
-    if (law.method !== 'exact' && left < NEGLIGIBLE + count * Number.EPSILON && probability < NEGLIGIBLE) break
+    if (law.method !== 'exact' && left < NEGLIGIBLE + count * Number.EPSILON && probability < NEGLIGIBLE)
+      break
   }
   return true
 }

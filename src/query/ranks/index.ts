@@ -6,7 +6,6 @@ import { closedForm, sure } from '../../laws/answer.js'
 import type { Answer, Law } from '../../laws/results.js'
 import { Measure, nodeOf } from '../../measure/measure.js'
 import { map } from '../../measure/monad.js'
-import type { Node } from '../../measure/node.js'
 import type { Real } from '../../measure/unknown.js'
 import { iid } from '../../measure/vec.js'
 import type { Vec } from '../../measure/vector.js'
@@ -18,7 +17,7 @@ import { meanOnScale } from './mean.js'
 import { Ranked, RankedVec } from './ranked.js'
 import { scaleMetBy } from './regions.js'
 import { needsMoreThanRank, Scale } from './scale.js'
-import { underMaps } from './shape.js'
+import { asMappedPoint } from './shape.js'
 
 /** Beside a density, up to this many atoms are listed. */
 const FEW_ATOMS = 100
@@ -52,26 +51,25 @@ const passesCheck = (scale: Scale, f: (x: Real) => unknown): boolean => {
   }
 }
 
-const symbolicSource = (node: Node): Node | undefined => (node.kind === 'symbolic' ? node.source : undefined)
-
 /**
- * Prepares questions about draws of `m`, which is `symbolic(mu)` followed by any `map`s. Each point is replaced by
- * its rank, which is uniform whatever μ is, so the work does not grow with the atoms of μ. It gives nothing for any
+ * Prepares questions about draws of `m`: `symbolic(mu)` followed by `map`s, or μ followed by compiled ones. Each
+ * point is replaced by its rank, which is uniform whatever μ is, so the work does not grow with the atoms of μ. It gives nothing for any
  * other `m`, if μ has no closed form, or if μ is a few atoms, on which `probability` is as good.
  * @example
  * const ranks = M.ranksOf(M.symbolic(M.uniformInt(1, 1e9)))
  * assert.equal(String(ranks?.probability(3, (v) => M.R.le(M.vec.max(v), 5e8)).rational), '1/8')
  */
 export const ranksOf = <A>(m: Measure<A>): Ranks<A> | undefined => {
-  const { source: drawn, f } = underMaps(nodeOf(m, 'ranksOf'))
-  const source = symbolicSource(drawn)
-  if (!source) return undefined
+  const point = asMappedPoint(nodeOf(m, 'ranksOf'))
+  if (!point) return undefined
+  const { source, f, isSymbolic, follow } = point
   let law: Law
   try {
     law = lawOfMeasure(new Measure<Real>(source))
   } catch (error) {
     // An array of draws has no law on the line.
-    if (isRefusal(error) || (error instanceof GiryError && error.code === 'invalid-parameter')) return undefined
+    if (isRefusal(error) || (error instanceof GiryError && error.code === 'invalid-parameter'))
+      return undefined
     throw error
   }
   if ((law.method !== 'exact' && law.method !== 'closed-form') || law.kind === 'unknown') return undefined
@@ -79,16 +77,17 @@ export const ranksOf = <A>(m: Measure<A>): Ranks<A> | undefined => {
   const hidesAtoms = atoms.length > MANY_ATOMS
   if (!hidesAtoms && (law.kind === 'discrete' || atoms.length > FEW_ATOMS)) return undefined
   const newScale = (): Scale => new Scale(source, law, hidesAtoms ? undefined : atoms)
-  if (hidesAtoms && drawn !== m.node && !passesCheck(newScale(), f)) return undefined
+  if (hidesAtoms && isSymbolic && m.node.kind === 'map' && !passesCheck(newScale(), f)) return undefined
   return {
     hidesAtoms,
     probability: (count, test, options) => {
       const scale = newScale()
       const numbers = new Map<number, number>()
       const element = map(f as (x: Real) => A)(scale.draw((rank) => new Ranked(scale, rank)))
+      const passes = follow(test)
       const answer = probability(
         iid(wholeNumber('ranks', 'count', count), element),
-        (vector) => test(new RankedVec(scale, vector, numbers)),
+        (vector) => passes(new RankedVec(scale, vector, numbers)),
         { ...(law.method !== 'exact' && { weights: 'float' }), ...options, sampling: false }
       )
       return answer.kind === 'exact' && scale.isRounded ? closedForm(answer.value) : answer
@@ -102,12 +101,13 @@ export const ranksOf = <A>(m: Measure<A>): Ranks<A> | undefined => {
  * no such point, and `expectation` is the one to use.
  */
 export const expectationOnRanks = <A>(m: Measure<A>, f: (a: A) => Real): Answer | Real | undefined => {
-  const { source: drawn, f: outcomeAt } = underMaps(nodeOf(m, 'expectationOnRanks'))
-  const source = symbolicSource(drawn)
-  const whole = (x: Real): Real => f(outcomeAt(x) as A)
-  const scale = source && scaleMetBy(whole)
+  const point = asMappedPoint(nodeOf(m, 'expectationOnRanks'))
+  if (!point) return undefined
+  const followed = point.follow(f)
+  const whole = (x: Real): Real => followed(point.f(x) as A)
+  const scale = scaleMetBy(whole)
   if (!scale) return undefined
-  if (scale.source !== source) throw needsMoreThanRank('points of two laws are compared')
+  if (scale.source !== point.source) throw needsMoreThanRank('points of two laws are compared')
   const mean = meanOnScale(scale, whole)
   if (!(mean instanceof Rational)) return mean
   return scale.isRounded ? closedForm(mean.toNumber()) : sure(Weight.of(mean))

@@ -138,7 +138,10 @@ const lumped = (listed: Listed, count: number, test: (vector: Vec<unknown>) => b
  * A small program with the same chance of an event, if the program draws one vector from many values and asks only
  * one order statistic of it.
  */
-export const lumpedEvent = (node: Node, holds: (outcome: unknown) => boolean): Measure<boolean> | undefined => {
+export const lumpedEvent = (
+  node: Node,
+  holds: (outcome: unknown) => boolean
+): Measure<boolean> | undefined => {
   const program = asFunctionOfVector(node)
   const listed = program && program.source.count > 0 ? listedOf(program.source.source) : undefined
   if (!program || !listed) return undefined

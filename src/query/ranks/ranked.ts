@@ -28,10 +28,11 @@ const compare = (a: Real, b: Real): number => {
 const BY_ORDER: RealHandler = {
   compare,
   isIn: (x, { intervals }) =>
-    intervals.some(({ lo, hi, loClosed, hiClosed }) => {
-      const own = x as Ordered
-      return own.compareWith(lo) >= (loClosed ? 0 : 1) && own.compareWith(hi) <= (hiClosed ? 0 : -1)
-    }),
+    x instanceof Ordered &&
+    intervals.some(
+      ({ lo, hi, loClosed, hiClosed }) =>
+        x.compareWith(lo) >= (loClosed ? 0 : 1) && x.compareWith(hi) <= (hiClosed ? 0 : -1)
+    ),
   unary: (operation) => {
     throw needsMoreThanRank(`the program uses R.${operation}`)
   },
@@ -93,7 +94,8 @@ export class RankedVec<A> extends Vec<A> {
     if (x instanceof Ranked && x.scale === scale) return x.rank
     if (typeof x !== 'number') throw needsMoreThanRank('a fold is given another undecided value')
     const rank = Number.isFinite(x) ? scale.asDouble(scale.upTo(x)) : x
-    if ((numbers.get(rank) ?? x) !== x) throw needsMoreThanRank(`no mass lies between ${x} and another number`)
+    if ((numbers.get(rank) ?? x) !== x)
+      throw needsMoreThanRank(`no mass lies between ${x} and another number`)
     numbers.set(rank, x + 0)
     return rank
   }

@@ -61,14 +61,15 @@ class Cuts {
       cuts.map((cut) => [cut, new Map(numbers.map((known) => [known, order(cut, known)]))] as const)
     )
     for (const cut of cuts) this.insert(cut, sides.get(cut) as Map<Cut, number>)
-    if (distinct.length > MOST_CUTS) throw needsMoreThanRank(`a point is compared with over ${MOST_CUTS} values`)
+    if (distinct.length > MOST_CUTS)
+      throw needsMoreThanRank(`a point is compared with over ${MOST_CUTS} values`)
   }
 
   private insert(cut: Cut, sides: ReadonlyMap<Cut, number>): void {
     const { distinct } = this
     // Only what lies after the last number below it needs to be asked about.
     let place = distinct.findLastIndex((known) => (sides.get(known) ?? 0) > 0) + 1
-    let side = 1
+    let side: number
     while ((side = sides.get(distinct[place]) ?? order(cut, distinct[place])) > 0) place++
     if (side < 0) distinct.splice(place, 0, cut)
     else if (!(cut instanceof Ranked) && distinct[place] instanceof Ranked) {

@@ -1,9 +1,16 @@
 // The programs that the rules of this folder apply to, recognised by their nodes.
+import { isCompiled } from '../../measure/compiled.js'
 import { EMPTY_SCOPE } from '../../measure/do.js'
 import { isMeasure } from '../../measure/measure.js'
 import type { Node, NodeOf } from '../../measure/node.js'
+import { Operators } from '../../runtime/operators.js'
 
 type Step = (value: unknown) => unknown
+
+/** Gives the form of a function that may be called on undecided values. */
+type Follow = <F>(f: F) => F
+
+const asWritten: Follow = (f) => f
 
 /** One draw, and a function of it. */
 export interface Mapped<Source extends Node = Node> {
@@ -21,11 +28,32 @@ const inTurn = (lastFirst: ReadonlyArray<Step>): Step => {
 }
 
 /** A program as the first node that is not a `map`, and all the maps after it. */
-export const underMaps = (node: Node): Mapped => {
+export const underMaps = (node: Node, follow: Follow = asWritten): Mapped => {
   const steps: Step[] = []
   let source = node
-  for (; source.kind === 'map'; source = source.source) steps.push(source.f)
+  for (; source.kind === 'map'; source = source.source) steps.push(follow(source.f))
   return { source, f: inTurn(steps) }
+}
+
+/** One point on the line, and a function of it that takes an undecided point too. */
+export interface MappedPoint extends Mapped {
+  /** Whether the program is `symbolic`. If not, its functions are followed through their twins. */
+  readonly isSymbolic: boolean
+  readonly follow: Follow
+}
+
+const LAWS: ReadonlyArray<Node['kind']> = ['primitive', 'mixture', 'truncate']
+
+/** A program that is one `symbolic` draw and any maps, or one plain draw and compiled maps. */
+export const asMappedPoint = (node: Node): MappedPoint | undefined => {
+  let [drawn, areCompiled] = [node, true]
+  for (; drawn.kind === 'map'; drawn = drawn.source) areCompiled &&= isCompiled(drawn.f)
+  if (drawn.kind === 'symbolic')
+    return { source: drawn.source, f: underMaps(node).f, isSymbolic: true, follow: asWritten }
+  if (!areCompiled || !LAWS.includes(drawn.kind)) return undefined
+  const operators = new Operators()
+  const follow = <F>(f: F): F => operators.follow(f) as F
+  return { ...underMaps(node, follow), isSymbolic: false, follow }
 }
 
 const withField =
