@@ -18,10 +18,11 @@ const required = (node: t.Node | null | undefined): string | undefined => {
 
 /** The module that a top-level variable is imported from, directly or by picking it from a namespace. */
 export const sourceOf = (binding: Binding | undefined): string | undefined => {
-  if (!binding?.constant || !binding.scope.path.isProgram()) return undefined
+  if (!binding?.scope.path.isProgram()) return undefined
   const { node, parent } = binding.path
+  // Babel does not call a named import constant, since the module that exports it could set it.
   if (t.isImportDeclaration(parent)) return parent.source.value
-  if (!t.isVariableDeclarator(node)) return undefined
+  if (!binding.constant || !t.isVariableDeclarator(node)) return undefined
   const from =
     t.isObjectPattern(node.id) && t.isIdentifier(node.init)
       ? binding.scope.getBinding(node.init.name)

@@ -41,6 +41,6 @@ export class Pairs {
   }
 
   private onPair<B>(f: (pair: Pair) => B): (outcome: unknown) => B {
-    return M.symbolicFunction((outcome) => f(checkedPair(this.operation, outcome)))
+    return M.combinator(() => (outcome: unknown) => f(checkedPair(this.operation, outcome)))()
   }
 }

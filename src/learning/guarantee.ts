@@ -1,5 +1,5 @@
 import { wholeNumber } from '../errors/checks.js'
-import { Refusal } from '../errors/giry-error.js'
+import { isRefusal, type Obstacle, Refusal } from '../errors/giry-error.js'
 import * as M from '../index.js'
 import { Judge, levelOf, Verdict, weakerKind } from './judge.js'
 import { checkedExamples, checkedFunction, type Example, learn, type Learner } from './learn.js'
@@ -19,6 +19,12 @@ const UNSURE =
 const ESTIMATED =
   'The risks were estimated on 20,000 fresh examples. For exact ones, start the file with ' +
   "'use giry', or draw points with symbolic and compare them with R."
+
+const NO_CLOSED_RISK: Obstacle = {
+  code: 'unsupported',
+  reason: 'the risk of the learned hypothesis has no closed form.',
+  otherwise: 'Allow sampling.'
+}
 
 /** The guarantee at each number of draws. */
 export type GuaranteeCurve = (draws: number, options?: M.QueryOptions) => M.Answer
@@ -62,10 +68,15 @@ type Method<X, Y> = (
   options: M.QueryOptions
 ) => M.Answer
 
-/** A method, and where it gave up. What was too much for it stays so with more draws. */
+/**
+ * A method, and where it gave up. What was too much for it stays so with more draws, and what it
+ * cannot do at all is not tried again.
+ */
 interface Attempt<X, Y> {
   readonly method: Method<X, Y>
   failsFrom: number
+  /** The budget on which it gave up. */
+  budget?: number
   error?: unknown
 }
 
@@ -91,7 +102,13 @@ export const curveOf = <X, Y, H>(operation: string, problem: Problem<X, Y, H>): 
     const state = { risks: new Risks(operation, seconds), judge: new Judge(level) }
     const limits = { budget: EXACT_BUDGET, ...options, sampling: false }
     const chance: Chance = (least) => method(draws, passing(learner, risk, state, least), limits)
-    const likely = chance(Verdict.MaySucceed)
+    let likely: M.Answer
+    try {
+      likely = chance(Verdict.MaySucceed)
+    } catch (error) {
+      // The evaluator would speak of undecided values that the user never made.
+      throw isRefusal(error) && isRefusal(state.risks.error) ? new Refusal(operation, NO_CLOSED_RISK) : error
+    }
     if (options.sampling !== false && !isUseful(likely))
       throw new M.GiryError('budget-exceeded', `${operation}: too much of the program was left unexplored.`)
     return successFrom((least) => (least === Verdict.MaySucceed ? likely : chance(least)), state.judge)
@@ -121,10 +138,12 @@ export const curveOf = <X, Y, H>(operation: string, problem: Problem<X, Y, H>): 
     wholeNumber(operation, 'draws', draws)
     for (const attempt of attempts)
       try {
-        if (draws < attempt.failsFrom) return exactly(attempt.method, draws, options)
+        const isHopeless = draws >= attempt.failsFrom && options.budget === attempt.budget
+        if (!isHopeless || options.sampling === false) return exactly(attempt.method, draws, options)
       } catch (error) {
         // Undecided points may break a function that is right on numbers. A true fault is met again in sampling.
-        attempt.failsFrom = draws
+        attempt.failsFrom = error instanceof M.GiryError && error.code === 'budget-exceeded' ? draws : 0
+        attempt.budget = options.budget
         attempt.error = error
       }
     const { error } = attempts[attempts.length - 1]

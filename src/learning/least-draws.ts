@@ -4,6 +4,8 @@ import { checkedProportion, type Problem } from './problem.js'
 import { leastWhole } from './search.js'
 
 const MOST_DRAWS = 2 ** 30
+/** On a very few continuous draws, plain code would be integrated numerically, which is slow. */
+const FIRST_DRAWS = 8
 /** One more example can hurt, as when it allows a tie. So this many smaller counts are tried too. */
 const LOOK_BACK = 12
 /** A float this near 1 − δ is worked out again in fractions. */
@@ -12,7 +14,7 @@ const NEAR = 1e-12
 type End = 'lower' | 'upper'
 
 /** The least draws at which each end of the guarantee reaches 1 − δ. They differ where it is only estimated. */
-export const drawsBetween = (
+const drawsBetween = (
   operation: string,
   curve: GuaranteeCurve,
   delta: M.Scalar,
@@ -39,7 +41,7 @@ export const drawsBetween = (
     return answer.rational ? answer.rational.compare(wanted) >= 0 : answer[end] >= level - 4 * Number.EPSILON
   }
   const leastAt = (end: End): number => {
-    let least = leastWhole((draws) => reaches(end, draws), MOST_DRAWS)
+    let least = leastWhole((draws) => reaches(end, draws), MOST_DRAWS, FIRST_DRAWS)
     if (least === undefined)
       throw new M.GiryError(
         'unsupported',

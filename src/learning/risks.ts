@@ -17,6 +17,8 @@ export class Risks {
   private readonly ofData: M.ByOutcome<Risk> = M.byOutcome()
   /** A closure over undecided values is made anew on each path, so it is never found here. */
   private readonly ofFunctions: WeakMap<object, Risk> = new WeakMap()
+  /** What `risk` last threw. */
+  error: unknown = undefined
   private count: number = 0
   private milliseconds: number = 0
 
@@ -45,9 +47,14 @@ export class Risks {
           'are needed. Give risk as a formula, or set n, the number of runs, to wait for that many.'
       )
     const start = Date.now()
-    const risk = work()
-    this.milliseconds += Date.now() - start
-    this.count++
-    return risk
+    try {
+      return work()
+    } catch (error) {
+      this.error = error
+      throw error
+    } finally {
+      this.milliseconds += Date.now() - start
+      this.count++
+    }
   }
 }

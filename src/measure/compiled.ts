@@ -142,8 +142,9 @@ export const close = (code: Code, captured: Captured): AnyFunction =>
 const noValues = (): Captured => NOTHING
 
 /**
- * For authors of libraries: declares that the function which `make` builds takes undecided values, and calls no
- * code of the user's but the functions among `parts`. Where those are compiled, it is then followed as they are.
+ * For authors of libraries: declares that the function which `make` builds looks at numbers only through `R`, and
+ * calls no code of the user's but the functions among its arguments. Draws then stay undecided through it, if they
+ * do through those.
  * @example
  * const not = M.combinator((test: (x: number) => boolean) => (x: number) => !test(x))
  * assert.equal(not((x) => x > 1)(0), true)

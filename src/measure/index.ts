@@ -34,7 +34,7 @@ export {
 } from './monad.js'
 export { sameOutcome } from './outcome.js'
 export * as R from './real.js'
-export { concrete, symbolic, symbolicArray, symbolicFunction } from './symbolic.js'
+export { concrete, symbolic, symbolicArray } from './symbolic.js'
 export type { Real, Unknown } from './unknown.js'
 export type { Decided } from './decided.js'
 export type { Vec } from './vector.js'

@@ -1,6 +1,4 @@
-import { marking } from './compiled.js'
 import { Measure, nodeOf } from './measure.js'
-import { erase } from './monad.js'
 import type { Real } from './unknown.js'
 
 /**
@@ -23,12 +21,3 @@ export const symbolicArray: {
   (m: Measure<ReadonlyArray<Real>>): Measure<ReadonlyArray<Real>>
 } = (m: Measure<unknown>): Measure<never> =>
   new Measure({ kind: 'symbolic', source: nodeOf(m, 'symbolicArray') })
-
-/**
- * Promises that `f` changes nothing, and looks at numbers only through `R`. A compiled program then keeps its closed
- * form through `f`, although `f` is not compiled. It is for libraries that are handed programs.
- */
-export const symbolicFunction = <A, B>(f: (a: A) => B): ((a: A) => B) => {
-  erase(f, 'symbolicFunction')
-  return marking(() => (a: A) => f(a))()
-}

@@ -19,6 +19,7 @@ export interface CurveProblem<X, Y, H> extends Problem<X, Y, H> {
 /** Each number of draws that is evaluated is about this many times the one before. */
 const STEP = 1.3
 const BOUND_POINTS = 60
+const PROBE_DRAWS = 8
 /** Where the search ends when nothing else says. */
 const DEFAULT_LAST = 1000
 
@@ -55,6 +56,8 @@ const anyCurve = <X, Y, H>(problem: CurveProblem<X, Y, H>, options?: QueryOption
   const asked = bounds.map((bound) => bound.draws(epsilon, delta))
   const given = draws === undefined ? undefined : wholeNumber('learningCurve', 'draws', draws, 1)
   const end = given ?? (bounds.length > 0 ? Math.ceil(1.4 * Math.min(...asked)) : undefined)
+  // This shows the curve which methods work. Plain code on the first few draws would be integrated, slowly.
+  curve(PROBE_DRAWS, { weights: 'float', ...options })
   const points = evaluate((m) => curve(m, { weights: 'float', ...options }), end ?? DEFAULT_LAST, level)
   const last = end ?? Math.max(10, points[points.length - 1][0])
   const reached = points.find(([, { value }]) => value >= level - 4 * Number.EPSILON)

@@ -19,8 +19,7 @@ export const compareAnswer = ({ value, rational }: M.Answer, level: M.Rational):
   rational ? rational.compare(level) : Math.sign(value - level.toNumber())
 
 /** The law of μ, which must have no negative values. */
-export const lawOfExamples = (mu: M.Measure<number>): M.Law => {
-  const law = M.law(mu)
+export const lawOfExamples = (mu: M.Measure<number>, law: M.Law = M.law(mu)): M.Law => {
   const negative = law.measure(M.sets.ioo(-Infinity, 0)).value
   if (negative > 0)
     throw invalid('stump', 'the mass of mu below 0', negative, '0: truncate mu to sets.ico(0, Infinity)')

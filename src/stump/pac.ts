@@ -1,8 +1,8 @@
 import type { Option } from 'fp-ts/lib/Option.js'
 import { invalid } from '../errors/checks.js'
 import * as M from '../index.js'
-import { compareAnswer, lawOfExamples, proportion, thetaOf } from './error.js'
-import { curveOf, successCurve } from './success.js'
+import { compareAnswer, proportion, thetaOf } from './error.js'
+import { curveOf, pointsOf, successCurve } from './success.js'
 
 /** Powers up to this are compared in fractions. A larger one cannot tie with a δ of any written size. */
 const MAX_EXACT_POWER = 20_000
@@ -99,13 +99,13 @@ export const pac = ({
   n = sampleIndex(epsilon, delta)
 }: PacProblem): PacReport => {
   const risk = proportion('delta', delta)
-  const law = lawOfExamples(mu)
-  const success = curveOf(mu, law, target, epsilon)(n)
+  const points = pointsOf(mu)
+  const success = curveOf(points, target, epsilon)(n)
   const bound = M.ratio(1).sub(risk).toNumber()
   return {
     n,
     draws: n + 1,
-    theta: thetaOf(law, target, epsilon),
+    theta: thetaOf(points.law, target, epsilon),
     success,
     bound,
     holds: suffices(success, risk)

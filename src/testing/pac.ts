@@ -94,9 +94,15 @@ export function assertPac<X, Y, H, P>(claim: PacClaim<X, Y, H, P>, options: PacO
   })
   const result = fc.check(property, {
     numRuns,
-    includeErrorInReport: true,
     ...(seed !== undefined && { seed })
   })
   if (result.errorInstance instanceof M.GiryError) throw result.errorInstance
-  if (result.failed) throw new Error(`assertPac: the claim fails. ${fc.defaultReportMessage(result)}`)
+  if (result.failed) {
+    const { errorInstance: cause, counterexample, numShrinks } = result
+    throw new Error(
+      `assertPac: the claim fails on ${fc.stringify(counterexample?.[0])}. ` +
+        `${cause instanceof Error ? cause.message : ''} (Seed ${result.seed}, shrunk ${numShrinks} times.)`,
+      { cause }
+    )
+  }
 }

@@ -6,7 +6,7 @@ import { type Patterns, patternsOf } from './patterns.js'
 import { ShatterSearch } from './vc-dimension.js'
 
 /** In labels read: a few seconds. */
-const MOST_WORK = 600_000_000
+const MOST_WORK = 400_000_000
 /** A quick search may find the VC dimension, and with it a count that cannot be beaten. */
 const WORK_BEFORE_SAUER = 20_000_000
 

@@ -8,7 +8,7 @@ import { patternsOf } from './patterns.js'
 /** In scores written: a few seconds. */
 const MOST_WORK = 12_000_000
 /** In scores added, when it comes to sampling. */
-const SAMPLING_WORK = 1_000_000_000
+const SAMPLING_WORK = 200_000_000
 
 type Rows = ReadonlyArray<Float64Array>
 
@@ -76,7 +76,7 @@ const sampled = (rows: Rows, length: number, options: M.QueryOptions): M.Answer 
     }, -Infinity)
   const {
     seed = 1,
-    n = Math.round(Math.max(100, Math.min(20_000, SAMPLING_WORK / (rows.length * length))))
+    n = Math.round(Math.max(200, Math.min(20_000, SAMPLING_WORK / (rows.length * length))))
   } = options
   const signs = M.replicate(length, M.map((heads: boolean) => (heads ? 1 : -1))(M.bernoulli(0.5)))
   const runs = M.infer(M.map(bestScore)(signs), { method: 'importance', n, seed })

@@ -6,7 +6,7 @@ import type { Hypothesis } from '../erm.js'
 import { type Patterns, patternsOf } from './patterns.js'
 
 /** In words of 32 labels read: a few seconds. */
-const MOST_WORK = 600_000_000
+const MOST_WORK = 1_000_000_000
 
 /** The VC dimension of a class on some points. */
 export interface VcDimension<X> {
@@ -18,8 +18,20 @@ export interface VcDimension<X> {
 
 /** Points, or the labels of a hypothesis, at one bit each. */
 type Bits = Int32Array
-/** Hypotheses, as the starts of their bits in the table. */
-type Block = Int32Array
+/** A stretch of a list of hypotheses. */
+interface Block {
+  readonly from: number
+  readonly to: number
+}
+
+const sizeOf = ({ from, to }: Block): number => to - from
+
+const hasAtLeast = (bits: Bits, wanted: number): boolean => {
+  let count = 0
+  for (let at = 0; at < bits.length && count < wanted; at++)
+    for (let rest = bits[at]; rest !== 0 && count < wanted; rest &= rest - 1) count++
+  return count >= wanted
+}
 
 const placesIn = (bits: Bits): number[] => {
   const places: number[] = []
@@ -35,12 +47,12 @@ export class ShatterSearch {
   best: ReadonlyArray<number> = []
   private work: number = 0
   private readonly words: number
+  /** The labels of all hypotheses, one after another. */
   private readonly table: Int32Array
+  /** For each size of set, the hypotheses block by block, as their starts in the table. */
+  private readonly lists: Int32Array[] = []
 
-  constructor(
-    private readonly rows: Patterns<unknown>['rows'],
-    private readonly mostWork: number = MOST_WORK
-  ) {
+  constructor(private readonly rows: Patterns<unknown>['rows']) {
     this.words = Math.ceil(rows[0].length / 32)
     this.table = new Int32Array(rows.length * this.words)
     rows.forEach((row, r) => {
@@ -50,70 +62,83 @@ export class ShatterSearch {
 
   /** Returns whether the search was finished. */
   run(): boolean {
-    const all = Int32Array.from(this.rows, (_, r) => r * this.words)
+    const all = { from: 0, to: this.rows.length }
+    this.lists[0] = Int32Array.from(this.rows, (_, r) => r * this.words)
     const points = new Int32Array(this.words).fill(-1)
-    this.keepSplitting(points, all)
+    this.keepSplitting(points, this.lists[0], all)
     this.grow([], [all], points)
-    return this.work <= this.mostWork
+    return this.work <= MOST_WORK
   }
 
   /** Tries each of `candidates`, which split every block, as the next point. It uses them up. */
   private grow(chosen: ReadonlyArray<number>, blocks: ReadonlyArray<Block>, candidates: Bits): void {
-    const places = placesIn(candidates)
+    const [places, size] = [placesIn(candidates), chosen.length + 1]
+    const further = new Int32Array(this.words)
+    this.lists[size] ??= new Int32Array(this.rows.length)
     for (const [tried, place] of places.entries()) {
-      const grown = [...chosen, place]
-      if (grown.length > this.best.length) this.best = grown
-      const wanted = this.best.length + 1 - grown.length
-      if (places.length - tried - 1 < wanted || blocks[0].length < 2 ** (wanted + 1)) return
-      if (this.work > this.mostWork) return
+      if (size > this.best.length) this.best = [...chosen, place]
+      const wanted = this.best.length + 1 - size
+      if (places.length - tried - 1 < wanted || sizeOf(blocks[0]) < 2 ** (wanted + 1)) return
+      if (this.work > MOST_WORK) return
       candidates[place >> 5] &= ~(1 << (place & 31))
-      const further = candidates.slice()
-      const halves = this.halves(blocks, place, further, wanted)
-      if (halves) this.grow(grown, halves, further)
+      further.set(candidates)
+      const halves = this.halves(size, blocks, place, further)
+      if (halves) this.grow([...chosen, place], halves, further)
     }
   }
 
-  /** The blocks split by a point, smallest first, unless that shows that `wanted` more points cannot follow. */
+  /** The blocks split by a point, smallest first. Nothing once it is clear that no better set can follow. */
   private halves(
+    size: number,
     blocks: ReadonlyArray<Block>,
     place: number,
-    further: Bits,
-    wanted: number
+    further: Bits
   ): Block[] | undefined {
+    const wanted = this.best.length + 1 - size
     const halves: Block[] = []
     for (const block of blocks) {
-      for (const half of this.split(block, place)) {
-        if (half.length < 2 ** wanted) return undefined
-        this.keepSplitting(further, half)
-        halves.push(half)
-      }
-      if (placesIn(further).length < wanted) return undefined
+      const middle = this.split(size, block, place)
+      if (Math.min(middle - block.from, block.to - middle) < 2 ** wanted) return undefined
+      const [first, second] = [
+        { from: block.from, to: middle },
+        { from: middle, to: block.to }
+      ]
+      this.keepSplitting(further, this.lists[size], first)
+      this.keepSplitting(further, this.lists[size], second)
+      if (!hasAtLeast(further, wanted)) return undefined
+      halves.push(first, second)
     }
-    return halves.sort((a, b) => a.length - b.length)
+    return halves.sort((a, b) => sizeOf(a) - sizeOf(b))
   }
 
-  private split(block: Block, place: number): [Block, Block] {
+  /** Copies a block to the next list, sorted by its labels at a point. Returns where the second label starts. */
+  private split(size: number, { from, to }: Block, place: number): number {
     const { table } = this
-    const sorted = new Int32Array(block.length)
+    const [source, target] = [this.lists[size - 1], this.lists[size]]
     const word = place >> 5
-    let [front, back] = [0, block.length]
-    for (const start of block)
-      if (((table[start + word] >> (place & 31)) & 1) === 0) sorted[front++] = start
-      else sorted[--back] = start
-    this.work += block.length + 200 + this.rows[0].length
-    return [sorted.subarray(0, front), sorted.subarray(front)]
+    let front = from
+    let back = to
+    for (let i = from; i < to; i++) {
+      // Written to both ends, since a branch here would be mispredicted half the time.
+      const label = (table[source[i] + word] >> (place & 31)) & 1
+      target[front] = target[back - 1] = source[i]
+      front += 1 - label
+      back -= label
+    }
+    this.work += to - from + 150 + this.words
+    return front
   }
 
   /** Leaves in `points` those that get both labels within the block. */
-  private keepSplitting(points: Bits, block: Block): void {
+  private keepSplitting(points: Bits, list: Int32Array, { from, to }: Block): void {
     const { table } = this
     for (let word = 0; word < points.length; word++) {
-      const first = table[block[0] + word]
+      const first = table[list[from] + word]
       let unsplit = points[word]
-      let i = 1
-      for (; i < block.length && unsplit !== 0; i++) unsplit &= ~(table[block[i] + word] ^ first)
+      let i = from + 1
+      for (; i < to && unsplit !== 0; i++) unsplit &= ~(table[list[i] + word] ^ first)
       points[word] &= ~unsplit
-      this.work += i
+      this.work += i - from
     }
   }
 }

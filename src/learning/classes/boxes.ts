@@ -23,6 +23,9 @@ const tightest = <X>(sample: Sample<X>, coordinate: (x: X) => M.Real): Span => [
 
 const isInside = (x: M.Real, [lo, hi]: Span): boolean => M.R.le(lo, x) && M.R.le(x, hi)
 
+const upTo = /* @__PURE__ */ M.combinator((h: M.Real) => (x: M.Real) => M.R.le(x, h))
+const within = /* @__PURE__ */ M.combinator((span: Span) => (x: M.Real) => isInside(x, span))
+
 const checkedSpan = (operation: string, span: Span): Span => {
   const isPair = (value: unknown): boolean => Array.isArray(value) && value.length === 2
   if (isPair(span)) return span
@@ -38,7 +41,7 @@ export const thresholds = (floor: number = -Infinity): HypothesisClass<M.Real, b
     throw invalid('thresholds', 'floor', floor, 'a number, or -Infinity')
   return {
     learner: (sample) => greatest(sample, (x) => x, floor),
-    predict: (h) => (x) => M.R.le(x, h),
+    predict: upTo,
     points: M.symbolic
   }
 }
@@ -46,10 +49,7 @@ export const thresholds = (floor: number = -Infinity): HypothesisClass<M.Real, b
 /** An interval `[lo, hi]` labels the points in it positive. The learner gives the tightest. The VC dimension is 2. */
 export const intervals = (): HypothesisClass<M.Real, boolean, Span, number> => ({
   learner: (sample) => tightest(sample, (x) => x),
-  predict: (span) => {
-    checkedSpan('intervals', span)
-    return (x) => isInside(x, span)
-  },
+  predict: (span) => within(checkedSpan('intervals', span)),
   points: M.symbolic
 })
 

@@ -1,11 +1,11 @@
 // Programs that look at a sample only through its order run on the ranks of its points.
 import { wholeNumber } from '../../errors/checks.js'
-import { GiryError, isRefusal } from '../../errors/giry-error.js'
-import { type ExactOptions, law as lawOfMeasure } from '../../exact/index.js'
+import type { ExactOptions } from '../../exact/index.js'
 import { closedForm, sure } from '../../laws/answer.js'
 import type { Answer, Law } from '../../laws/results.js'
-import { Measure, nodeOf } from '../../measure/measure.js'
+import { type Measure, nodeOf } from '../../measure/measure.js'
 import { map } from '../../measure/monad.js'
+import type { Node } from '../../measure/node.js'
 import type { Real } from '../../measure/unknown.js'
 import { iid } from '../../measure/vec.js'
 import type { Vec } from '../../measure/vector.js'
@@ -13,19 +13,17 @@ import { Rational } from '../../numeric/rational.js'
 import { Weight } from '../../numeric/weight.js'
 import { probability } from '../queries.js'
 import { onlyCompares } from './check.js'
+import { isFixed, lineOf } from './line.js'
 import { meanOnScale } from './mean.js'
 import { Ranked, RankedVec } from './ranked.js'
 import { scaleMetBy } from './regions.js'
 import { needsMoreThanRank, Scale } from './scale.js'
 import { asMappedPoint } from './shape.js'
 
-/** Beside a density, up to this many atoms are listed. */
-const FEW_ATOMS = 100
-/** More atoms than this are known by their ranks alone. The evaluator does well enough on fewer. */
-const MANY_ATOMS = 1000
-
 /** Questions about independent draws of one measure, answered on the ranks of its points. */
 export interface Ranks<A> {
+  /** The law of a point. */
+  readonly law: Law
   /** Whether atoms too are undecided, as they are where there are over 1,000. Compare those with `R.eq`, not `===`. */
   readonly hidesAtoms: boolean
   /**
@@ -33,13 +31,6 @@ export interface Ranks<A> {
    * and use `expectationOnRanks`. If it does more, this throws `unsupported`.
    */
   probability(count: number, test: (draws: Vec<A>) => boolean, options?: ExactOptions): Answer
-}
-
-/** The first atoms of a law, and one more if it has many. */
-const firstAtoms = (law: Law): number[] => {
-  const atoms: number[] = []
-  for (const { value } of law.atoms) if (atoms.push(value) > MANY_ATOMS) break
-  return atoms
 }
 
 const passesCheck = (scale: Scale, f: (x: Real) => unknown): boolean => {
@@ -62,23 +53,15 @@ const passesCheck = (scale: Scale, f: (x: Real) => unknown): boolean => {
 export const ranksOf = <A>(m: Measure<A>): Ranks<A> | undefined => {
   const point = asMappedPoint(nodeOf(m, 'ranksOf'))
   if (!point) return undefined
-  const { source, f, isSymbolic, follow } = point
-  let law: Law
-  try {
-    law = lawOfMeasure(new Measure<Real>(source))
-  } catch (error) {
-    // An array of draws has no law on the line.
-    if (isRefusal(error) || (error instanceof GiryError && error.code === 'invalid-parameter'))
-      return undefined
-    throw error
-  }
-  if ((law.method !== 'exact' && law.method !== 'closed-form') || law.kind === 'unknown') return undefined
-  const atoms = firstAtoms(law)
-  const hidesAtoms = atoms.length > MANY_ATOMS
-  if (!hidesAtoms && (law.kind === 'discrete' || atoms.length > FEW_ATOMS)) return undefined
-  const newScale = (): Scale => new Scale(source, law, hidesAtoms ? undefined : atoms)
-  if (hidesAtoms && isSymbolic && m.node.kind === 'map' && !passesCheck(newScale(), f)) return undefined
+  const { source, f, isTrusted, follow } = point
+  const line = lineOf(source)
+  if (!line) return undefined
+  const { law, atoms } = line
+  const hidesAtoms = !atoms
+  const newScale = (): Scale => new Scale(source, law, atoms)
+  if (hidesAtoms && !isTrusted() && !passesCheck(newScale(), f)) return undefined
   return {
+    law,
     hidesAtoms,
     probability: (count, test, options) => {
       const scale = newScale()
@@ -95,10 +78,28 @@ export const ranksOf = <A>(m: Measure<A>): Ranks<A> | undefined => {
   }
 }
 
+const answerOf = (scale: Scale, mean: Rational): Answer =>
+  scale.isRounded ? closedForm(mean.toNumber()) : sure(Weight.of(mean))
+
+/** The mean of a function that compares its point with plain numbers, if that is all it does. */
+const plainMean = (source: Node, f: (x: Real) => Real, isTrusted: boolean): Answer | undefined => {
+  const line = isFixed(source) ? lineOf(source) : undefined
+  if (!line) return undefined
+  const scale = new Scale(source, line.law, line.atoms)
+  try {
+    const mean = meanOnScale(scale, f)
+    const isSound = line.atoms !== undefined || isTrusted || onlyCompares(scale, f)
+    return isSound && mean instanceof Rational ? answerOf(scale, mean) : undefined
+  } catch {
+    // A true fault of `f` is met again by `expectation`.
+    return undefined
+  }
+}
+
 /**
- * Inside a test of `ranksOf`, the mean of a function that compares a fresh draw of the same μ with the test's
- * undecided points. The mean is then undecided too, unless it does not depend on them. It gives nothing if `f` meets
- * no such point, and `expectation` is the one to use.
+ * The mean of a function that only compares its point, for an `m` that `ranksOf` takes. Inside a test of `ranksOf`
+ * it may compare with the test's undecided points, and the mean is then undecided too. Where it gives nothing,
+ * `expectation` is the one to use.
  */
 export const expectationOnRanks = <A>(m: Measure<A>, f: (a: A) => Real): Answer | Real | undefined => {
   const point = asMappedPoint(nodeOf(m, 'expectationOnRanks'))
@@ -106,9 +107,8 @@ export const expectationOnRanks = <A>(m: Measure<A>, f: (a: A) => Real): Answer 
   const followed = point.follow(f)
   const whole = (x: Real): Real => followed(point.f(x) as A)
   const scale = scaleMetBy(whole)
-  if (!scale) return undefined
+  if (!scale) return plainMean(point.source, whole, point.isTrusted(f))
   if (scale.source !== point.source) throw needsMoreThanRank('points of two laws are compared')
   const mean = meanOnScale(scale, whole)
-  if (!(mean instanceof Rational)) return mean
-  return scale.isRounded ? closedForm(mean.toNumber()) : sure(Weight.of(mean))
+  return mean instanceof Rational ? answerOf(scale, mean) : mean
 }

@@ -74,6 +74,11 @@ export const meanOnScale = (scale: Scale, f: (x: Real) => unknown): Rational | R
       throw needsMoreThanRank('the function gives something other than a finite number')
     if (!written(result)) scale.isRounded = true
     const value = toRational(result)
+    if (!(lo instanceof Ranked || hi instanceof Ranked)) {
+      // A difference of two values of F would lose a small mass in the upper tail.
+      if (result !== 0) constant = constant.add(value.mul(massBetween(scale, lo, hi)))
+      continue
+    }
     add(hi, lo === hi ? 'upTo' : 'below', value)
     add(lo, lo === hi ? 'below' : 'upTo', value.neg())
   }

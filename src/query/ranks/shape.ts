@@ -1,5 +1,5 @@
 // The programs that the rules of this folder apply to, recognised by their nodes.
-import { isCompiled } from '../../measure/compiled.js'
+import { isCompiled, markOf } from '../../measure/compiled.js'
 import { EMPTY_SCOPE } from '../../measure/do.js'
 import { isMeasure } from '../../measure/measure.js'
 import type { Node, NodeOf } from '../../measure/node.js'
@@ -37,23 +37,34 @@ export const underMaps = (node: Node, follow: Follow = asWritten): Mapped => {
 
 /** One point on the line, and a function of it that takes an undecided point too. */
 export interface MappedPoint extends Mapped {
-  /** Whether the program is `symbolic`. If not, its functions are followed through their twins. */
-  readonly isSymbolic: boolean
+  /** Whether `f`, and then each of `later`, is sure to treat an undecided atom as it treats the number. */
+  readonly isTrusted: (...later: unknown[]) => boolean
   readonly follow: Follow
+}
+
+/** Whether a function is made of combinators alone, which look at numbers only through `R`. */
+const usesOnlyR = (f: unknown): boolean => {
+  const mark = markOf(f)
+  return (
+    !!mark && !mark.code.file && mark.captured.every((part) => typeof part !== 'function' || usesOnlyR(part))
+  )
 }
 
 const LAWS: ReadonlyArray<Node['kind']> = ['primitive', 'mixture', 'truncate']
 
 /** A program that is one `symbolic` draw and any maps, or one plain draw and compiled maps. */
 export const asMappedPoint = (node: Node): MappedPoint | undefined => {
-  let [drawn, areCompiled] = [node, true]
-  for (; drawn.kind === 'map'; drawn = drawn.source) areCompiled &&= isCompiled(drawn.f)
-  if (drawn.kind === 'symbolic')
-    return { source: drawn.source, f: underMaps(node).f, isSymbolic: true, follow: asWritten }
-  if (!areCompiled || !LAWS.includes(drawn.kind)) return undefined
+  const maps: unknown[] = []
+  let drawn = node
+  for (; drawn.kind === 'map'; drawn = drawn.source) maps.push(drawn.f)
+  if (drawn.kind === 'symbolic') {
+    const isTrusted = (...later: unknown[]): boolean => [...maps, ...later].every(usesOnlyR)
+    return { source: drawn.source, f: underMaps(node).f, isTrusted, follow: asWritten }
+  }
+  if (!maps.every(isCompiled) || !LAWS.includes(drawn.kind)) return undefined
   const operators = new Operators()
   const follow = <F>(f: F): F => operators.follow(f) as F
-  return { ...underMaps(node, follow), isSymbolic: false, follow }
+  return { ...underMaps(node, follow), isTrusted: () => true, follow }
 }
 
 const withField =
