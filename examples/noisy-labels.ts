@@ -10,9 +10,9 @@ const examples = M.map(([x, flipped]: readonly [number, boolean]) => [x, x <= ta
 )
 const task = { examples, learner: erm(hypotheses), risk: (h: (x: number) => boolean) => risk(examples, h) }
 
-const excess = M.expectation(M.enumerate(learn(examples, draws, task.learner)).toMeasure(), (h) => task.risk(h).value - noise)
+const mean = M.enumerate(learn(examples, draws, task.learner)).expectation((h) => task.risk(h).value)
 const best = guarantee({ ...task, hypotheses, epsilon: 0, draws })
 
-console.log(`Mean excess risk = ${excess.value.toFixed(8)}`)
+console.log(`Mean excess risk = ${(mean.value - noise).toFixed(8)} (${mean.kind})`)
 console.log(`P(no excess risk) = ${best.value.toFixed(8)} (${best.kind})`)
 console.log(`For an excess under 0.1 at δ ${delta}, the VC bound asks for ${vcAgnosticBound(1).draws(0.1, delta)} draws`)

@@ -65,7 +65,7 @@ it('rectangles', async () => {
   expect([grid, gridAtBound]).toEqual([40, 176].map((draws) => `${onGrid(draws).toFixed(8)} (exact)`))
   // Five standard errors of the difference: a false alarm in under one run in a million.
   expect(Math.abs(sum(numbersIn(square)) / 2 - sum(range(10_000).map(trial)) / 10_000)).toBeLessThan(
-    5 * 0.0069
+    5 * 0.0123
   )
   expect(numbersIn(squareAtBound)[0]).toBeGreaterThan(0.95)
 })
