@@ -18,3 +18,5 @@ for (const draws of [40, bound]) {
   console.log(`${draws} draws on a grid: success = ${grid.value.toFixed(8)} (${grid.kind})`)
   console.log(`${draws} draws on the square: success = ${lower.toFixed(4)} to ${upper.toFixed(4)} (${kind})`)
 }
+
+export default success(M.uniformInt(0, 9), 5, 20)

@@ -143,7 +143,8 @@ class Surveyor implements Survey {
     const depth = Number(binding ? isNamespace(binding) : isStandard) + Number(isLibrary(source))
     const chain = chainFrom(path, 1 + depth)
     const text = namesIn(chain).join('.')
-    if (binding ? binding.constant || isLibrary(source) : isStandard) for (const link of chain) this.fixed.add(link)
+    if (binding ? binding.constant || isLibrary(source) : isStandard)
+      for (const link of chain) this.fixed.add(link)
     if (isLibrary(source)) {
       this.fromLibrary.add(chain[chain.length - 1])
       if (role === 'reads') this.library.set(text, takesReals(source, namesIn(chain)))

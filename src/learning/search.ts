@@ -1,5 +1,9 @@
 /** The least whole number from 1 to `most` that passes, if every larger one does too. */
-export const leastWhole = (passes: (count: number) => boolean, most: number, first: number = 1): number | undefined => {
+export const leastWhole = (
+  passes: (count: number) => boolean,
+  most: number,
+  first: number = 1
+): number | undefined => {
   let [failing, passing] = [0, first]
   while (!passes(passing)) {
     if (passing >= most) return undefined

@@ -89,7 +89,7 @@ export function assertPac<X, Y, H, P>(claim: PacClaim<X, Y, H, P>, options: PacO
     const success = guarantee(problem, { budget: BUDGET, n: RUNS })
     if (refutes(success, delta))
       throw new Error(
-        `${draws} draws succeed with probability ${success.value} (${success.kind}), which is below ${1 - delta}.`
+        `${draws} draws succeed with probability ${Number(success.value.toPrecision(12))} (${success.kind}), which is below ${1 - delta}.`
       )
   })
   const result = fc.check(property, {

@@ -34,7 +34,11 @@ const holds = (cases, boundFor, epsilons) => {
       L.guarantee({ ...problem, epsilon, draws }, { sampling: false, weights: 'float' }).value >= 1 - delta
     )
   })
-  const { failed, errorInstance } = fc.check(property, { numRuns: cases === agnostic ? 12 : 30, seed: 5, endOnFailure: true })
+  const { failed, errorInstance } = fc.check(property, {
+    numRuns: cases === agnostic ? 12 : 30,
+    seed: 5,
+    endOnFailure: true
+  })
   if (errorInstance instanceof M.GiryError) throw errorInstance
   return !failed
 }
