@@ -22,15 +22,23 @@ const compile = () => {
   execFileSync(process.execPath, [require.resolve('typescript/bin/tsc'), ...options], { stdio: 'inherit' })
 }
 
-/** Every supported platform has typed arrays, so @stdlib's long tests for them need not be bundled. */
-const nativeArrays = {
-  name: 'native-arrays',
+/** @stdlib's copies of what every supported platform has, and its long tests for that, need not be bundled. */
+const natives = {
+  name: 'natives',
   setup: ({ onResolve, onLoad }) => {
     onResolve({ filter: /^@stdlib\/array-(uint(8|16|32)|float64)$/ }, ({ path }) => ({
       path: `${path.replace(/^.*-(.)/, (_, first) => first.toUpperCase())}Array`,
       namespace: 'global'
     }))
-    onLoad({ filter: /Array$/, namespace: 'global' }, ({ path }) => ({
+    onResolve({ filter: /^@stdlib\/math-base-special-(ln|exp|sin|cos|tan)$/ }, ({ path }) => ({
+      path: `Math.${path.replace(/^.*-/, '').replace('ln', 'log')}`,
+      namespace: 'global'
+    }))
+    onResolve({ filter: /^@stdlib\/utils-define-property$/ }, () => ({
+      path: 'Object.defineProperty',
+      namespace: 'global'
+    }))
+    onLoad({ filter: /./, namespace: 'global' }, ({ path }) => ({
       contents: `module.exports = ${path}`
     }))
   }
@@ -55,7 +63,7 @@ const vendor = async () => {
     minify: true,
     format: 'esm',
     legalComments: 'none',
-    plugins: [nativeArrays],
+    plugins: [natives],
     banner: { js: '// From other packages. See THIRD-PARTY-LICENSES.txt in dist.' },
     metafile: true
   })

@@ -6,7 +6,7 @@ import { chainOf, codeOf } from './code.js'
 import { markAll } from './marks.js'
 import { Names } from './names.js'
 import { type Facts, survey } from './survey.js'
-import { id, lazyList, record } from './syntax.js'
+import { field, id, lazyList, record } from './syntax.js'
 import { type Warning, warningsFor } from './warnings.js'
 
 export type { Warning }
@@ -47,7 +47,7 @@ const compile = (program: NodePath<t.Program>, file: string): void => {
     importOfRuntime(program, names.runtime),
     define(
       names.file,
-      record({ name: t.stringLiteral(file), transparent: library(true), opaque: library(false) })
+      record({ name: t.stringLiteral(file), methods: field(id(names.runtime), 'methods'), transparent: library(true), opaque: library(false) })
     ),
     ...[...codes].map(([facts, name]) => define(name, codeOf(facts, { survey: found, names, codes })))
   ]

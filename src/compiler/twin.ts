@@ -1,5 +1,5 @@
 // Rewrites the copy of a function so that every operation that could tell an undecided Real from a number goes
-// through `Operators` (runtime/operators.ts).
+// through `Operators` (lifting/operators.ts).
 import * as t from '@babel/types'
 import type { Copy } from './copy.js'
 import { plainAssignment, reusableTarget } from './desugar.js'

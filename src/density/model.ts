@@ -2,7 +2,7 @@ import type { DensityRule } from '../laws/likelihood.js'
 import { audit, type AuditReport } from '../machine/audit/index.js'
 import { isFault } from '../machine/faults.js'
 import type { Node } from '../measure/node.js'
-import { NotFollowed } from '../runtime/boundary.js'
+import { NotFollowed } from '../lifting/boundary.js'
 import { Recording } from './pieces.js'
 import { type Runs, runsAt, type Source } from './record/recorder.js'
 import { Intractable, Opaque } from './refusals.js'
@@ -37,7 +37,7 @@ export class Model implements Source {
 
   /** It throws `Opaque` if the program cannot be recorded there. */
   record(point: Float64Array): Recording {
-    if (!this.audit.isCompiled) return new Recording(runsAt(this, 'written', point))
+    if (!this.audit.compiledFile) return new Recording(runsAt(this, 'written', point))
     try {
       return new Recording(runsAt(this, 'lifted', point))
     } catch (obstacle) {

@@ -4,19 +4,19 @@
 import { type GiryError, isRefusal, Refusal, unlessRefused } from '../errors/giry-error.js'
 import { audit, type AuditAllowance, type AuditReport } from '../machine/audit/index.js'
 import { interferes } from '../machine/audit/interference.js'
-import { compiledBody } from '../machine/compiled/run.js'
 import { PathByPath } from '../machine/path-by-path.js'
 import { TooRough } from '../laws/continuous/tabulated.js'
 import { isCloneFailure } from '../machine/scope.js'
+import { compiledFileOf, type SourceFile } from '../measure/compiled.js'
 import type { Node } from '../measure/node.js'
 import type { Site } from '../numeric/cube/site.js'
-import { NotFollowed } from '../runtime/boundary.js'
-import { Lifting } from '../runtime/lift.js'
+import { NotFollowed } from '../lifting/boundary.js'
+import { CompiledCode, type CompiledMethods, methodsOf } from './compiled-code.js'
 import type { Attempt, Failure, Need } from './core/attempt.js'
 import { Budget } from './core/budget.js'
 import type { Sharing } from './core/guard.js'
 import { Pass } from './core/pass.js'
-import type { Domain, Plugins } from './core/plugins.js'
+import type { Plugins } from './core/plugins.js'
 import { CUT_SUPPORTS } from './core/nodes/primitive.js'
 import { notFollowed, Report } from './core/report.js'
 import { evaluateProgram, type Results, TableResults } from './core/results.js'
@@ -27,15 +27,10 @@ import { CARDS_AS_READ, Shuffles } from './domains/shuffles/index.js'
 import { orderByPivot, Vectors, type VectorSettings } from './domains/vectors/index.js'
 import type { Request } from './options.js'
 import { type ChainLimits, ChainSolver } from './solvers/chains/index.js'
-import {
-  CompiledGenerators,
-  type GeneratorSettings,
-  Independence,
-  RepeatedPrograms
-} from './solvers/chains/compiled/index.js'
+import type { GeneratorSettings } from './solvers/chains/compiled/index.js'
 import { type EliminationSettings, EliminationSolver } from './solvers/elimination/index.js'
 import { type Integrand, Integration } from './solvers/integration/index.js'
-import { TooNear, WithWholeTails } from './tails/index.js'
+import { TooNear } from './tails/range.js'
 import { type VariableSettings, Variables } from './variables/variable.js'
 
 // Thresholds
@@ -314,7 +309,8 @@ const sharingFor = (operation: string, node: Node, found: AuditReport): Sharing 
 const isCompiledGenerator = (node: Node): boolean => {
   let inner = node
   while (inner.kind === 'map' || inner.kind === 'normalize') inner = inner.source
-  return compiledBody(inner) !== undefined
+  const file = inner.kind === 'gen' ? compiledFileOf(inner.body) : undefined
+  return file !== undefined && methodsOf(file).hasMachine(inner)
 }
 
 const logTailFor = (tolerance: number): number => Math.log(tolerance) - DEEPENING.margin
@@ -348,7 +344,8 @@ export const jobFor = (node: Node, request: Request, isAudited: boolean = true):
   }
   const budget = new Budget(BUDGETS_PER_JOB * request.budget)
   const { compiled } = request.report
-  compiled.isUsed ||= found?.isCompiled === true
+  compiled.file ??= found?.compiledFile
+  compiled.isUsed ||= found?.compiledFile !== undefined
   let verdict: boolean | undefined
   return {
     node,
@@ -391,26 +388,17 @@ interface Fixing {
 
 const CHAIN_SOLVER = /* @__PURE__ */ new ChainSolver(CHAINS)
 
-const forCompiledCode = (
-  job: Job,
-  pass: Pass,
-  independence: Independence,
-  isIntegrand: boolean
-): Domain[] => {
-  return [
-    new CompiledGenerators(pass, {
-      chains: CHAIN_SOLVER,
-      independence,
-      isIntegrand,
-      isEntangled: job.strategy.overruled !== undefined,
-      inlinesGenerators: job.strategy.inlinesGenerators,
-      replaysLonePaths: job.strategy.replaysLonePaths && job.strategy.overruled === undefined,
-      hasJointValues: job.strategy.jointNormals === 'on',
-      limits: COMPILED.generators
-    }),
-    new RepeatedPrograms(pass, independence)
-  ]
-}
+const forCompiledCode = ({ strategy, interferes }: Job, pass: Pass, isIntegrand: boolean): CompiledCode =>
+  new CompiledCode(pass, {
+    chains: CHAIN_SOLVER,
+    interferes,
+    isIntegrand,
+    isEntangled: strategy.overruled !== undefined,
+    inlinesGenerators: strategy.inlinesGenerators,
+    replaysLonePaths: strategy.replaysLonePaths && strategy.overruled === undefined,
+    hasJointValues: strategy.jointNormals === 'on',
+    limits: COMPILED.generators
+  })
 
 const pluginsFor = (job: Job, pass: Pass, fixing: Fixing | undefined): Plugins => {
   const { combines, listsUpTo, hasWholeMatches, jointNormals, eliminatesAll } = job.strategy
@@ -428,7 +416,7 @@ const pluginsFor = (job: Job, pass: Pass, fixing: Fixing | undefined): Plugins =
   const evaluateAt = (node: Node, site: Site): Attempt<TableResults> =>
     runPass({ ...job, node, budget: pass.budget }, (inner) => new TableResults(inner), { site })
   const followsCompiledCode = job.strategy.mergesGenerators && (!fixing || job.request.report.compiled.isUsed)
-  const independence = followsCompiledCode ? new Independence(pass, job.interferes) : undefined
+  const compiledCode = followsCompiledCode ? forCompiledCode(job, pass, fixing !== undefined) : undefined
   const leastDraws = eliminatesAll && !fixing ? 0 : LEAST_DRAWS_TO_ELIMINATE
   return {
     domains: [
@@ -437,10 +425,10 @@ const pluginsFor = (job: Job, pass: Pass, fixing: Fixing | undefined): Plugins =
       new Shuffles(pass, {
         mostWays: MOST_WAYS_TO_DEAL,
         constants: job.constants,
-        keepIdentities: (objects) => independence?.topLevel.add(objects)
+        keepIdentities: (objects) => compiledCode?.keepIdentities(objects)
       }),
       new Vectors(variables, { listsUpTo, hasWholeMatches, limits: VECTORS }),
-      ...(independence ? forCompiledCode(job, pass, independence, fixing !== undefined) : [])
+      ...(compiledCode ? [compiledCode] : [])
     ],
     solvers: [
       new EliminationSolver(pass, { leastDraws, declined: fixing?.declined, limits: ELIMINATION }),
@@ -567,13 +555,16 @@ export const withRetries = <A>(first: Job, attempt: (job: Job) => Attempt<A>): A
 const smaller = (job: Job, node: Node, share: number): Job =>
   renewed({ ...job, request: { ...job.request, budget: job.request.budget * share } }, node)
 
+/** For a job that has met compiled code. */
+const methodsFor = ({ request }: Job): CompiledMethods => methodsOf(request.report.compiled.file as SourceFile)
+
 const NEEDS_INTEGRATION = 'it has no closed form.'
 
 /** The answer with continuous draws left undecided in compiled code. Nothing if that cannot be followed. */
 const byTwins = <A>(first: Job, attempt: (job: Job) => Attempt<A>, mayIntegrate: boolean): A | undefined => {
   const { report } = first.request
   const { diagnosis } = report
-  const job = smaller(first, new Lifting().program(first.node), COMPILED.shareForTwins)
+  const job = smaller(first, methodsFor(first).withTwins(first.node), COMPILED.shareForTwins)
   try {
     const solved = withRetries(job, (current) =>
       current.strategy.integrates && !mayIntegrate
@@ -603,7 +594,7 @@ const byWholeTails = <A>(first: Job, attempt: (job: Job) => Attempt<A>): A | und
     try {
       const job = smaller(
         { ...first, request: { ...request, report } },
-        new WithWholeTails(count).program(first.node),
+        methodsFor(first).withWholeTails(first.node, count),
         share
       )
       const solved = withRetries(changed(job, { leavesNothingOut: true }), (current) =>

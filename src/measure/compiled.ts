@@ -12,6 +12,8 @@ export interface SourceObstacle {
 /** A compiled file. */
 export interface SourceFile {
   readonly name: string
+  /** The `CompiledMethods` of exact evaluation, which only such a file needs. */
+  readonly methods: object
   /** What it imports from giry-ts and fp-ts: all that may be given undecided values, and the rest. */
   transparent(): ReadonlyArray<unknown>
   opaque(): ReadonlyArray<unknown>
@@ -156,10 +158,15 @@ export const marking = <P extends unknown[], F extends AnyFunction>(
   return (...parts) => withMark(make(...parts), new Mark(code, parts))
 }
 
-/** Whether a function was compiled, or is one of the library's around one that was. */
-export const isCompiled = (f: unknown): boolean => {
+/** The file of a function that was compiled, or that is one of the library's around one that was. */
+export const compiledFileOf = (f: unknown): SourceFile | undefined => {
   const mark = markOf(f)
-  return mark !== undefined && (mark.code.file !== undefined || mark.captured.some(isCompiled))
+  if (!mark || mark.code.file) return mark?.code.file
+  for (const part of mark.captured) {
+    const file = compiledFileOf(part)
+    if (file) return file
+  }
+  return undefined
 }
 
 /** A place in the source, for messages. */

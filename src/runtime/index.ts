@@ -2,9 +2,13 @@
  * What the output of the compiler calls. Programs do not import it themselves.
  * @module giry-ts/runtime
  */
+import { COMPILED_METHODS } from '../exact/compiled-methods.js'
+import { Box, OuterVariable } from '../lifting/boxes.js'
+import { Cursor, type View } from '../lifting/cursor.js'
 import { close as closeCode, type Code, Mark, markOf, withMark } from '../measure/compiled.js'
-import { Box, OuterVariable } from './boxes.js'
-import { Cursor, type View } from './cursor.js'
+
+/** What a compiled file hands to the exact evaluator, which follows the file with it. */
+export const methods: object = COMPILED_METHODS
 
 /** Marks a function with its code, and with a function that lists what it captured. */
 export const mark = <F extends object>(fn: F, code: object | undefined, captured?: () => unknown[]): F =>

@@ -1,4 +1,5 @@
 import type { GiryError, Obstacle } from '../../errors/giry-error.js'
+import type { SourceFile } from '../../measure/compiled.js'
 import type { Node } from '../../measure/node.js'
 
 const REWRITES: ReadonlyArray<readonly [Node['kind'], string]> = [
@@ -18,6 +19,8 @@ const countOf = (entries: number): string =>
 export interface CompiledReport {
   /** Whether any was met. */
   isUsed: boolean
+  /** One of the program's compiled files. It is known whenever `isUsed` is set. */
+  file?: SourceFile
   /** Whether a generator was met that has none, and so had to be replayed. */
   wouldGain: boolean
   /** What could not be followed, each as a sentence that starts in lower case. */

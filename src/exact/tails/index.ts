@@ -9,12 +9,10 @@ import { OutcomeKeys } from '../../measure/outcome.js'
 import { Unknown } from '../../measure/unknown.js'
 import { asVec } from '../../measure/vector.js'
 import { Weight } from '../../numeric/weight.js'
-import { NotFollowed } from '../../runtime/boundary.js'
-import { Lifting } from '../../runtime/lift.js'
-import { Operators } from '../../runtime/operators.js'
+import { NotFollowed } from '../../lifting/boundary.js'
+import { Lifting } from '../../lifting/lift.js'
+import { Operators } from '../../lifting/operators.js'
 import { Range } from './range.js'
-
-export { TooNear } from './range.js'
 
 /** The most values that are listed for all the draws of one program together. */
 const MAX_LISTED = 200_000

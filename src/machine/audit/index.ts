@@ -1,5 +1,6 @@
 import { GiryError } from '../../errors/giry-error.js'
 import { printable, show } from '../../errors/show.js'
+import type { SourceFile } from '../../measure/compiled.js'
 import { isObject } from '../../measure/containers.js'
 import type { Node } from '../../measure/node.js'
 import { Dice } from './dice.js'
@@ -22,8 +23,8 @@ export interface AuditReport {
   hasEqualObjects: boolean
   /** Its paths observe different numbers of values, some of which may have a density. */
   hasUnevenObservations: boolean
-  /** Some function of it was compiled. */
-  isCompiled: boolean
+  /** The file of one of its functions that was compiled, if any was. */
+  compiledFile: SourceFile | undefined
   /** A rough number of its paths. Infinite for continuous draws, loops and long programs. */
   paths: number
   /** The user's own objects that it leaves unchanged. They are the same in every run. */
@@ -142,7 +143,7 @@ export const audit = (operation: string, node: Node, allowance: AuditAllowance =
     isEntangled: false,
     hasEqualObjects: false,
     hasUnevenObservations: false,
-    isCompiled: false,
+    compiledFile: undefined,
     paths: 1,
     constants: new Set()
   }
@@ -157,7 +158,7 @@ export const audit = (operation: string, node: Node, allowance: AuditAllowance =
     const { log, stepsLeft, dice } = auditPath(operation, node, path, limits, sweeper, report)
     steps += limits.steps - stepsLeft
     widest = Math.max(widest, dice.widest)
-    report.isCompiled ||= log.metCompiled
+    report.compiledFile ??= log.compiledFile
     if (log.isFinished) finished.push(log.observed)
     isSuspect ||= log.metObject || log.metClosure || log.wasRejected || log.observed.continuous > 0
     if (!isSuspect || report.isEntangled) break

@@ -1,4 +1,4 @@
-import { isCompiled } from '../../measure/compiled.js'
+import { compiledFileOf, type SourceFile } from '../../measure/compiled.js'
 import { isObject } from '../../measure/containers.js'
 import { EMPTY_SCOPE } from '../../measure/do.js'
 import { Measure } from '../../measure/measure.js'
@@ -42,8 +42,8 @@ export class TrialLog {
   readonly made: Set<Node> = new Set()
   isFinished: boolean = false
   metGenerator: boolean = false
-  /** Whether any function that it called was compiled. */
-  metCompiled: boolean = false
+  /** The file of the first compiled function that it called. */
+  compiledFile: SourceFile | undefined = undefined
   metObject: boolean = false
   /** Whether a function made a program, which may hold its locals, or returned nothing, and so ran for an effect. */
   metClosure: boolean = false
@@ -76,7 +76,7 @@ export class TrialLog {
   /** Takes in the result of the user's function `source`, and returns it. */
   returned(source: unknown, result: unknown): unknown {
     this.source = source
-    this.metCompiled ||= isCompiled(source)
+    this.compiledFile ??= compiledFileOf(source)
     if (result instanceof Measure && holdsFunctions(result.node)) this.made.add(result.node)
     this.metClosure ||= this.made.size > 0 || result === undefined
     if (!(result instanceof Measure)) this.passing(result)

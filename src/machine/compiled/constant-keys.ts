@@ -7,7 +7,7 @@ import { Measure } from '../../measure/measure.js'
 import type { Node, NodeOf } from '../../measure/node.js'
 import { Rational } from '../../numeric/rational.js'
 import { BorelSet } from '../../sets/borel.js'
-import { OuterVariable } from '../../runtime/boxes.js'
+import { OuterVariable } from '../../lifting/boxes.js'
 import { isReference, type Surroundings } from './surroundings.js'
 
 /** A larger measure is quicker to evaluate again than to compare. */

@@ -10,8 +10,8 @@ import {
 } from '../../measure/compiled.js'
 import { Measure, nodeOf } from '../../measure/measure.js'
 import type { Node, NodeOf } from '../../measure/node.js'
-import { LiftedMark, type Lifting } from '../../runtime/lift.js'
-import { type Operators, TwinMark } from '../../runtime/operators.js'
+import { LiftedMark, type Lifting } from '../../lifting/lift.js'
+import { type Operators, TwinMark } from '../../lifting/operators.js'
 import { MAX_GENERATOR_DEPTH, tooDeep } from '../limits.js'
 import { isReference, type Surroundings } from './surroundings.js'
 

@@ -8,7 +8,7 @@ import { type Code, type Mark, whereIs } from '../../measure/compiled.js'
 import { Measure } from '../../measure/measure.js'
 import type { Node } from '../../measure/node.js'
 import { isPlainData, sameOutcome } from '../../measure/outcome.js'
-import { TwinMark } from '../../runtime/operators.js'
+import { TwinMark } from '../../lifting/operators.js'
 
 /** Where code that is not compiled is within reach, so many steps are made twice even if they leave no object. */
 const REPEATED_STEPS = 5000

@@ -6,7 +6,7 @@ import { contentsOf } from '../../measure/contents.js'
 import { Measure } from '../../measure/measure.js'
 import type { Node } from '../../measure/node.js'
 import { Snapshot } from '../../measure/snapshot.js'
-import { Box, OuterVariable } from '../../runtime/boxes.js'
+import { Box, OuterVariable } from '../../lifting/boxes.js'
 
 /** Larger data is neither listed nor watched. What a run takes from it is then found by `addShared`. */
 const MAX_PARTS = 300_000

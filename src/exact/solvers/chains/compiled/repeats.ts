@@ -1,5 +1,5 @@
 import { keyOfNode } from '../../../../machine/compiled/constant-keys.js'
-import { isCompiled } from '../../../../measure/compiled.js'
+import { compiledFileOf } from '../../../../measure/compiled.js'
 import type { Node } from '../../../../measure/node.js'
 import type { Level } from '../../../core/level.js'
 import type { Pass } from '../../../core/pass.js'
@@ -44,7 +44,7 @@ export class RepeatedPrograms implements Domain {
 
   takes(node: Node): boolean {
     if (
-      !isCompiled(functionOf(node.kind === 'normalize' ? beneathMap(node.source) : node)) ||
+      !compiledFileOf(functionOf(node.kind === 'normalize' ? beneathMap(node.source) : node)) ||
       this.pass.nextBirth > 0
     )
       return false
