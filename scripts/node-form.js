@@ -4,6 +4,7 @@ import { chmodSync, copyFileSync, readdirSync, readFileSync, rmSync, writeFileSy
 import { basename, isAbsolute, join, posix, relative, resolve, sep } from 'node:path'
 import { build } from 'esbuild'
 import { rolldown } from 'rolldown'
+import { splitRoot } from './deferred.js'
 
 const COMMAND = 'cli/main'
 /** These are loaded by their paths. */
@@ -56,6 +57,18 @@ const bundleVega = async (modules) => {
   return { plugin: { name: 'vega', load }, inputs: Object.keys(metafile.inputs) }
 }
 
+/** Each file takes time to load, so all that an entry point needs, and no earlier one, goes into one chunk. */
+const chunksFor = async (bundle, names) => {
+  const { output } = await bundle.generate({ format: 'cjs', exports: 'named' })
+  return names.map((name, i) => {
+    const needed = new Set(output.filter((chunk) => chunk.isEntry && chunk.name === name))
+    for (const { imports } of needed)
+      for (const chunk of output) if (imports.includes(chunk.fileName)) needed.add(chunk)
+    const files = new Set([...needed].flatMap((chunk) => (chunk.isEntry ? [] : chunk.moduleIds)))
+    return { name, test: (file) => files.has(file), priority: names.length - i }
+  })
+}
+
 /** The ES module that stands for a CommonJS entry point. */
 const facadeOf = ({ name, exports }) => {
   const from = `'./${basename(name)}.cjs'`
@@ -86,11 +99,12 @@ const convertDeclarations = (entries) => {
 export const buildForNode = async (modules) => {
   const entries = entryPoints()
   const vega = await bundleVega(modules)
+  const root = await splitRoot(modules)
   const bundle = await rolldown({
-    input: Object.fromEntries(entries.map((entry) => [entry, resolve(modules, `${entry}.js`)])),
+    input: { ...Object.fromEntries(entries.map((entry) => [entry, resolve(modules, `${entry}.js`)])), ...root.files },
     platform: 'node',
     tsconfig: false,
-    external: (name) => !name.startsWith('.') && !isAbsolute(name),
+    external: (name) => name.endsWith('.cjs') || (!name.startsWith('.') && !isAbsolute(name)),
     plugins: [vega.plugin, keepLocations(modules)],
     checks: { pluginTimings: false }
   })
@@ -101,10 +115,12 @@ export const buildForNode = async (modules) => {
     esModule: true,
     strict: true,
     comments: false,
+    codeSplitting: { groups: await chunksFor(bundle, ['index', 'interpreters']) },
     entryFileNames: '[name].cjs',
     chunkFileNames: 'chunks/[name]-[hash].cjs'
   })
-  for (const chunk of output.filter(({ isEntry }) => isEntry))
+  root.remove()
+  for (const chunk of output.filter(({ isEntry, name }) => isEntry && entries.includes(name)))
     writeFileSync(`dist/${chunk.name}.js`, facadeOf(chunk))
   for (const name of KEPT_AS_MODULES) copyFileSync(join(modules, `${name}.js`), `dist/${name}.js`)
   chmodSync(`dist/${COMMAND}.js`, 0o755)

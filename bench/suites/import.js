@@ -9,9 +9,10 @@ import { figure } from '../lib/measure.js'
 const ROUNDS = 21
 const root = fileURLToPath(new URL('../..', import.meta.url))
 
+/** The environment is empty, since some settings slow the start of Node, which would flatter the ratio. */
 const runMs = (args) => {
   const start = performance.now()
-  execFileSync(process.execPath, args, { cwd: root, timeout: 20_000 })
+  execFileSync(process.execPath, args, { cwd: root, env: {}, timeout: 20_000 })
   return performance.now() - start
 }
 
@@ -20,12 +21,14 @@ const median = (times) => times.toSorted((a, b) => a - b)[times.length >> 1]
 // The two take turns, so that a busy moment slows both.
 const rounds = Array.from({ length: ROUNDS }, () => [
   runMs(['-e', '0']),
-  runMs(['--input-type=module', '-e', "import { normal } from 'giry-ts'; normal(0, 1)"])
+  runMs(['--input-type=module', '-e', "import { normal } from 'giry-ts'; normal(0, 1)"]),
+  runMs(['--input-type=module', '-e', "import * as M from 'giry-ts'; M.enumerate(M.uniformInt(1, 6))"])
 ])
-const [bare, loaded] = [0, 1].map((side) => median(rounds.map((round) => round[side])))
+const [bare, loaded, answered] = [0, 1, 2].map((side) => median(rounds.map((round) => round[side])))
 console.log(
-  `start Node ${figure(bare)} ms, and import giry-ts ${figure(loaded)} ms: ${figure(loaded / bare)}x (at most 4x)`
+  `start Node ${figure(bare)} ms, and import giry-ts ${figure(loaded)} ms: ${figure(loaded / bare)}x (at most 2x)`
 )
+console.log(`import it and answer a first question ${figure(answered)} ms: ${figure(answered / bare)}x`)
 
 const bundle = (label, contents) => {
   const { outputFiles, metafile } = buildSync({
@@ -46,7 +49,7 @@ const bundle = (label, contents) => {
   return kilobytes
 }
 
-const whole = bundle('everything (under 120 KB)', "export * from 'giry-ts'")
+const whole = bundle('everything', "export * from 'giry-ts'")
 for (const interpreter of ['sample', 'enumerate'])
   assert.ok(
     bundle(`dice with ${interpreter}`, `export { flatMap, map, uniformInt, ${interpreter} } from 'giry-ts'`) <
