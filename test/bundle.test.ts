@@ -39,7 +39,7 @@ describe('a bundle', () => {
     ['uniformInt, bernoulli, condition', 8, /continuous\/|vendor|exact|machine|sampling|laws/],
     ['normal', 15, /gamma|exact|machine|sampling|laws/],
     ['uniformInt, enumerate', 150, /inference|sampling|weibull|dirichlet|compiler|chains\/compiled|lifting\/lift|wasm|vega/],
-    ['uniformInt, sample', 175, /inference|weibull|dirichlet|compiler|chains\/compiled|wasm|vega/]
+    ['uniformInt, sample', 170, /inference|weibull|dirichlet|compiler|chains\/compiled|wasm|vega/]
   ])('of %s is under %d KB, and has no file that matches %s', ([names, limit, unused]) => {
     const { kilobytes, files } = using(names)
     expect(kilobytes).toBeLessThan(limit)
