@@ -101,7 +101,10 @@ export const buildForNode = async (modules) => {
   const vega = await bundleVega(modules)
   const root = await splitRoot(modules)
   const bundle = await rolldown({
-    input: { ...Object.fromEntries(entries.map((entry) => [entry, resolve(modules, `${entry}.js`)])), ...root.files },
+    input: {
+      ...Object.fromEntries(entries.map((entry) => [entry, resolve(modules, `${entry}.js`)])),
+      ...root.files
+    },
     platform: 'node',
     tsconfig: false,
     external: (name) => name.endsWith('.cjs') || (!name.startsWith('.') && !isAbsolute(name)),

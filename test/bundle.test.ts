@@ -38,7 +38,11 @@ describe('a bundle', () => {
     ['Do, bind, flatMap, gen', 2, /distributions|exact|machine|sampling|numeric/],
     ['uniformInt, bernoulli, condition', 8, /continuous\/|vendor|exact|machine|sampling|laws/],
     ['normal', 15, /gamma|exact|machine|sampling|laws/],
-    ['uniformInt, enumerate', 150, /inference|sampling|weibull|dirichlet|compiler|chains\/compiled|lifting\/lift|wasm|vega/],
+    [
+      'uniformInt, enumerate',
+      150,
+      /inference|sampling|weibull|dirichlet|compiler|chains\/compiled|lifting\/lift|wasm|vega/
+    ],
     ['uniformInt, sample', 170, /inference|weibull|dirichlet|compiler|chains\/compiled|wasm|vega/]
   ])('of %s is under %d KB, and has no file that matches %s', ([names, limit, unused]) => {
     const { kilobytes, files } = using(names)

@@ -47,7 +47,12 @@ const compile = (program: NodePath<t.Program>, file: string): void => {
     importOfRuntime(program, names.runtime),
     define(
       names.file,
-      record({ name: t.stringLiteral(file), methods: field(id(names.runtime), 'methods'), transparent: library(true), opaque: library(false) })
+      record({
+        name: t.stringLiteral(file),
+        methods: field(id(names.runtime), 'methods'),
+        transparent: library(true),
+        opaque: library(false)
+      })
     ),
     ...[...codes].map(([facts, name]) => define(name, codeOf(facts, { survey: found, names, codes })))
   ]

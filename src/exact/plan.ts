@@ -556,7 +556,8 @@ const smaller = (job: Job, node: Node, share: number): Job =>
   renewed({ ...job, request: { ...job.request, budget: job.request.budget * share } }, node)
 
 /** For a job that has met compiled code. */
-const methodsFor = ({ request }: Job): CompiledMethods => methodsOf(request.report.compiled.file as SourceFile)
+const methodsFor = ({ request }: Job): CompiledMethods =>
+  methodsOf(request.report.compiled.file as SourceFile)
 
 const NEEDS_INTEGRATION = 'it has no closed form.'
 
