@@ -21,12 +21,12 @@ const SEEDED = `fc.configureGlobal({ seed: 4242 })
   assert.throws(() => monadLaws({ instance: { of: () => M.of(0) } }), /seed: 4242,/)`
 
 const JEST_TESTS = `
-  if (typeof jest !== 'undefined') jest.resetModules()
+  test('obeys the seed of fast-check', () => { ${SEEDED} })
+  afterEach(() => void (typeof jest !== 'undefined' && jest.resetModules()))
   test('compiles', () => expect(String(M.probability(craps, (won) => won, { sampling: false, budget: 1e6 }).rational)).toBe('244/495'))
   test('merges records', () =>
     expect(M.enumerate(M.map((face) => structuredClone({ odd: face % 2 }))(M.uniformInt(1, 6))).entries).toHaveLength(2))
   test('draws', async () => expect(await svg(M.law(M.normal(0, 1)))).toMatch(/^<svg.*Law/))
-  test('obeys the seed of fast-check', () => { ${SEEDED} })
   test('uses workers', async () =>
     expect(await sampleParallel({ module: 'lent/model.ts' }, { n: 2, seed: 1, workers: 1 })).toEqual([6, 6]))`
 
