@@ -1,9 +1,9 @@
 // The programs that the rules of this folder apply to, recognised by their nodes.
-import { isCompiled, markOf } from '../../measure/compiled.js'
+import { compiledFileOf, markOf } from '../../measure/compiled.js'
 import { EMPTY_SCOPE } from '../../measure/do.js'
 import { isMeasure } from '../../measure/measure.js'
 import type { Node, NodeOf } from '../../measure/node.js'
-import { Operators } from '../../runtime/operators.js'
+import { Operators } from '../../lifting/operators.js'
 
 type Step = (value: unknown) => unknown
 
@@ -61,7 +61,7 @@ export const asMappedPoint = (node: Node): MappedPoint | undefined => {
     const isTrusted = (...later: unknown[]): boolean => [...maps, ...later].every(usesOnlyR)
     return { source: drawn.source, f: underMaps(node).f, isTrusted, follow: asWritten }
   }
-  if (!maps.every(isCompiled) || !LAWS.includes(drawn.kind)) return undefined
+  if (!maps.every(compiledFileOf) || !LAWS.includes(drawn.kind)) return undefined
   const operators = new Operators()
   const follow = <F>(f: F): F => operators.follow(f) as F
   return { ...underMaps(node, follow), isTrusted: () => true, follow }
