@@ -1,5 +1,5 @@
 import type { Observation } from '../machine/journal.js'
-import { DIRECT, unfold, type Unfolding } from '../machine/unfold.js'
+import { DIRECT, isCompound, unfold, type Unfolding } from '../machine/unfold.js'
 import { Measure, nodeOf } from '../measure/measure.js'
 import { gen } from '../measure/monad.js'
 import type { Node } from '../measure/node.js'
@@ -7,22 +7,8 @@ import { checkedName, type ObservationOptions, picked } from './observations.js'
 
 /** The parts of a node that may hold observations, in turn. Nothing if it is to be run as it is. */
 const partsOf = (node: Node): Unfolding | undefined => {
-  switch (node.kind) {
-    case 'map':
-    case 'flatMap':
-    case 'step':
-    case 'gen':
-    case 'array':
-    case 'iid':
-    case 'iterate':
-    case 'loop':
-      return unfold(node, DIRECT)
-    case 'symbolic':
-    case 'concrete':
-      return only(node.source)
-    default:
-      return undefined
-  }
+  if (isCompound(node)) return unfold(node, DIRECT)
+  return node.kind === 'symbolic' || node.kind === 'concrete' ? only(node.source) : undefined
 }
 
 function* only(node: Node): Unfolding {

@@ -65,7 +65,9 @@ function* wholeTask<A>(node: Node, settings: Settings): Task<Posterior<A>> {
 }
 
 /** Passes on each whole percent of progress, and 1 only at the end. */
-const reporter = ({ onProgress }: InferOptions): ((step: IteratorResult<number, unknown>) => void) => {
+const reporter = ({
+  onProgress
+}: Pick<InferOptions, 'onProgress'>): ((step: IteratorResult<number, unknown>) => void) => {
   let last = 0
   return (step) => {
     const percent = step.done === true ? 100 : Math.min(Math.floor(100 * step.value), 99)
@@ -73,7 +75,8 @@ const reporter = ({ onProgress }: InferOptions): ((step: IteratorResult<number, 
   }
 }
 
-const complete = <A>(task: Task<A>, options: InferOptions): A => {
+/** Runs a task to its end. */
+export const complete = <A>(task: Task<A>, options: Pick<InferOptions, 'onProgress'> = {}): A => {
   for (const report = reporter(options); ;) {
     const step = task.next()
     report(step)

@@ -4,7 +4,7 @@ import { ChangingDraws } from '../density/refusals.js'
 import { GiryError } from '../errors/giry-error.js'
 import { Journal } from '../machine/journal.js'
 import type { Node } from '../measure/node.js'
-import { partTask } from './infer.js'
+import { complete, partTask } from './infer.js'
 import type { Reading } from './keeping.js'
 import type { Recipe } from './origin.js'
 import { leadingParts } from './posterior.js'
@@ -59,9 +59,7 @@ export function* readEachDraw<R>(
     const done = yield* atPoints(operation, plain, part, reading)
     if (done === part.logWeights.length) continue
     const task = partTask<R>(node, { ...settings, reading }, parts.indexOf(part))
-    let step = task.next()
-    while (step.done !== true) step = task.next()
-    const { draws, logWeights } = step.value
+    const { draws, logWeights } = complete(task)
     if (
       draws.length !== part.logWeights.length ||
       !part.logWeights.every((log, i) => isNear(logWeights[i], log))

@@ -7,7 +7,7 @@ import type { Node, NodeOf } from '../measure/node.js'
 import { Snapshot } from '../measure/snapshot.js'
 import { Unknown } from '../measure/unknown.js'
 import type { Weight } from '../numeric/weight.js'
-import { type Caller, DIRECT, unfold, type Unfolding } from './unfold.js'
+import { type Caller, DIRECT, isCompound, unfold, type Unfolding } from './unfold.js'
 
 type Draws = Generator<Measure<unknown>, unknown, unknown>
 
@@ -108,16 +108,8 @@ export class PathByPath {
 
   /** The sub-programs of a node, unless the interpreter takes it whole. */
   private innerParts(node: Node, caller: Caller): Unfolding | undefined {
+    if (isCompound(node)) return unfold(node, caller)
     switch (node.kind) {
-      case 'map':
-      case 'flatMap':
-      case 'step':
-      case 'gen':
-      case 'array':
-      case 'iid':
-      case 'iterate':
-      case 'loop':
-        return unfold(node, caller)
       case 'mixture':
         return unfoldMixture(node)
       case 'symbolic':

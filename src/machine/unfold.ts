@@ -4,8 +4,13 @@ import { chainOf, type Node, type NodeOf, type StepNode } from '../measure/node.
 import { ArrayVec, asVec, type Vec } from '../measure/vector.js'
 import { copyOf, setField } from './scope.js'
 
+const COMPOUND_KINDS = ['map', 'flatMap', 'step', 'gen', 'array', 'iid', 'iterate', 'loop'] as const
+
 /** The nodes that only arrange other programs and the user's functions. */
-export type Compound = NodeOf<'map' | 'flatMap' | 'step' | 'gen' | 'array' | 'iid' | 'iterate' | 'loop'>
+export type Compound = NodeOf<(typeof COMPOUND_KINDS)[number]>
+
+export const isCompound = (node: Node): node is Compound =>
+  (COMPOUND_KINDS as ReadonlyArray<string>).includes(node.kind)
 
 /** Yields each sub-program in turn, is given its outcome, and returns the outcome of the whole. */
 export type Unfolding = Generator<Node, unknown, unknown>

@@ -4,7 +4,7 @@ import type { Cell, State } from '../../core/world.js'
 import { Derived } from '../../variables/derived.js'
 import type { Drawn } from '../../variables/variable.js'
 import type { Terms } from './terms.js'
-import type { Turn } from './turns.js'
+import type { Reflection } from './reflections.js'
 
 /** What a path knows of all its jointly normal values. */
 export class Basis implements State {
@@ -12,9 +12,9 @@ export class Basis implements State {
     readonly cell: Cell,
     private readonly serial: number,
     /** The last change of the axes. */
-    readonly turn: Turn | undefined,
-    /** The axes that have become variables of their own, and so are never turned again. */
-    readonly released: ReadonlyMap<number, Drawn>
+    readonly reflection: Reflection | undefined,
+    /** The axes that have become variables of their own, and so are never reflected again. */
+    readonly ownVariables: ReadonlyMap<number, Drawn>
   ) {}
 
   key(): string {
@@ -22,21 +22,21 @@ export class Basis implements State {
   }
 }
 
-/** Terms on the axes as they were after a turn. */
+/** Terms on the axes as they were after a reflection. */
 export interface Dated {
   readonly terms: Terms
-  readonly turn: Turn | undefined
+  readonly reflection: Reflection | undefined
 }
 
 /** What a form needs of the space that made it. */
 export interface FormOwner {
   readonly pass: Pass
   readonly handler: RealHandler
-  release(form: Form): Real
+  release(form: AffineForm): Real
 }
 
-/** An affine function of normal draws. It follows the turns of its path only when it is used. */
-export class Form extends Derived {
+/** An affine function of normal draws. It follows the reflections of its path only when it is used. */
+export class AffineForm extends Derived {
   /** Its terms when it was last used, on whichever path that was. They only save work. */
   latest: Dated
 

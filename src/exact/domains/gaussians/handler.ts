@@ -5,7 +5,7 @@ import type { BorelSet } from '../../../sets/borel.js'
 import { alone } from '../../variables/derived.js'
 import { Fixed } from '../../variables/states.js'
 import { Drawn } from '../../variables/variable.js'
-import { Form } from './form.js'
+import { AffineForm } from './form.js'
 import type { Space } from './space.js'
 import { scaled } from './terms.js'
 
@@ -18,7 +18,7 @@ export class Affine implements RealHandler {
   compare(a: Real, b: Real): number {
     const infinite = [a, b].findIndex((x) => x === Infinity || x === -Infinity)
     if (infinite >= 0) return infinite === 0 ? Math.sign(a as number) : -Math.sign(b as number)
-    const isAffine = (x: Real): boolean => typeof x === 'number' || x instanceof Form
+    const isAffine = (x: Real): boolean => typeof x === 'number' || x instanceof AffineForm
     const [first, second] = (isAffine(a) && isAffine(b) ? [R.sub(a, b), 0] : [a, b]).map(alone)
     return typeof first === 'number' && typeof second === 'number'
       ? compareScalars(first, second)
@@ -43,14 +43,14 @@ export class Affine implements RealHandler {
   }
 
   /** An operand as a form or a number. Any other is fixed by integration, which keeps the forms closed. */
-  private operand(real: Real, other: Real): Form | number | undefined {
+  private operand(real: Real, other: Real): AffineForm | number | undefined {
     const { space } = this
     if (typeof real === 'number') return Number.isFinite(real) ? real : undefined
-    if (real instanceof Form) return real
+    if (real instanceof AffineForm) return real
     const simple = alone(real)
     if (!(simple instanceof Drawn)) return simple
     const [level, state] = simple.find()
-    const isWorthFixing = level.parent === undefined && space.isJoint(other as Form)
+    const isWorthFixing = level.parent === undefined && space.isJoint(other as AffineForm)
     return state instanceof Fixed || isWorthFixing ? space.pass.plainNumber(simple) : undefined
   }
 
@@ -59,7 +59,7 @@ export class Affine implements RealHandler {
     const a = this.operand(first, second)
     const b = this.operand(second, first)
     if (a === undefined || b === undefined) return undefined
-    const [level, basis] = space.find((a instanceof Form ? a : (b as Form)).cell)
+    const [level, basis] = space.find((a instanceof AffineForm ? a : (b as AffineForm)).cell)
     const x = space.termsOf(a, basis)
     const y = space.termsOf(b, basis)
     if (operation === 'add' || operation === 'sub')

@@ -2,14 +2,14 @@ import type { Distribution, Family } from '../../../measure/distribution.js'
 import type { Node, NodeOf } from '../../../measure/node.js'
 import type { Real } from '../../../measure/unknown.js'
 import type { Pass } from '../../core/pass.js'
-import { Form } from './form.js'
+import { AffineForm } from './form.js'
 import type { Noise } from './space.js'
 
 export type NormalNode = NodeOf<'primitive' | 'dependent'>
 
 /** A normal law, on the line or on vectors, as its means plus noise. */
 export interface NormalLaw {
-  readonly means: ReadonlyArray<Form | number>
+  readonly means: ReadonlyArray<AffineForm | number>
   readonly noise: Noise
   readonly isVector: boolean
 }
@@ -24,8 +24,8 @@ export const isNormal = (node: Node): node is NormalNode => {
 }
 
 /** A `Real` as a form or a number. It runs inside a call. */
-export const affineIn = (pass: Pass, real: Real): Form | number =>
-  real instanceof Form ? real : pass.plainNumber(real)
+export const affineIn = (pass: Pass, real: Real): AffineForm | number =>
+  real instanceof AffineForm ? real : pass.plainNumber(real)
 
 const lawOfDraw = (distribution: Distribution): NormalLaw => {
   if (distribution.kind === 'vector' && distribution.asNormal)

@@ -1,4 +1,4 @@
-import type { Form } from './form.js'
+import type { AffineForm } from './form.js'
 
 /** Values on no more axes than this are cheaper to leave as they are. */
 const FIRST_WIDTH = 20
@@ -6,7 +6,7 @@ const DRAWS_PER_WIDTH = 1 / 5
 
 /** The older values that a program has lately used, and the first axis that was made since. */
 export interface Live {
-  readonly forms: ReadonlySet<Form>
+  readonly forms: ReadonlySet<AffineForm>
   readonly firstNewAxis: number
 }
 
@@ -16,14 +16,14 @@ export interface Live {
  * it misses stays right, and only costs more when it is next used.
  */
 export class Liveness {
-  private forms: Set<Form> = new Set()
+  private forms: Set<AffineForm> = new Set()
   private firstNewAxis: number = 0
   private draws: number = 0
   private widest: number = 0
   private width: number = FIRST_WIDTH
   private wasTooWide: boolean = false
 
-  noteUse(form: Form, axes: number): void {
+  noteUse(form: AffineForm, axes: number): void {
     if (form.axesBefore <= this.firstNewAxis && this.forms.size < 4 * this.width) this.forms.add(form)
     if (axes > this.widest) this.widest = axes
   }

@@ -9,12 +9,12 @@ import type { Level } from '../../core/level.js'
 import { observed, weighBy } from '../../core/nodes/weigh.js'
 import type { Path } from '../../core/path.js'
 import type { Sink } from '../../core/sink.js'
-import { Form } from './form.js'
+import { AffineForm } from './form.js'
 import { affineIn, isNormal, type NormalLaw, type NormalLaws } from './laws.js'
 import type { Space } from './space.js'
 
 const holdsForm = (value: unknown): boolean =>
-  value instanceof Form || (Array.isArray(value) && value.some((part) => part instanceof Form))
+  value instanceof AffineForm || (Array.isArray(value) && value.some((part) => part instanceof AffineForm))
 
 const isReal = (value: unknown): value is Real => value instanceof Unknown || Number.isFinite(value)
 
@@ -51,7 +51,7 @@ const densityAt = (
 /** The outcome of an observed program, as a law with no noise of its own. */
 const lawOfOutcome = ({ pass }: Level, outcome: unknown): NormalLaw => {
   const reals: unknown[] = Array.isArray(outcome) ? outcome : [outcome]
-  if (holdsForm(outcome) && reals.every((real) => real instanceof Form || typeof real === 'number'))
+  if (holdsForm(outcome) && reals.every((real) => real instanceof AffineForm || typeof real === 'number'))
     return { means: reals, noise: reals.map(() => []), isVector: Array.isArray(outcome) }
   throw pass.unsupported({ reason: 'an observed function of normal draws is not affine.' })
 }

@@ -10,10 +10,10 @@ import type { Pass } from '../../core/pass.js'
 import { type Cell, withState, type World } from '../../core/world.js'
 import type { Drawn, Variables } from '../../variables/variable.js'
 import { Determined } from './determined.js'
-import { Basis, Form, type FormOwner } from './form.js'
+import { Basis, AffineForm, type FormOwner } from './form.js'
 import { type Live, Liveness } from './liveness.js'
 import { added, constant, largestOf, type Terms, within } from './terms.js'
-import { type Turn, Turner, turnsBetween, turnTo } from './turns.js'
+import { type Reflection, Reflector, reflectionsBetween, reflectionOnto } from './reflections.js'
 
 const PRODUCTS_PER_UNIT = 30
 const BYTES_PER_AXIS = 20
@@ -30,7 +30,7 @@ export class Space implements FormOwner {
   private axes: number = 0
   private serials: number = 0
   private storedAxes: number = 0
-  private readonly turner: Turner = new Turner()
+  private readonly reflector: Reflector = new Reflector()
   private readonly determined: Determined = new Determined()
   private readonly liveness: Liveness = new Liveness()
 
@@ -60,9 +60,9 @@ export class Space implements FormOwner {
   }
 
   /** A value on the present axes. */
-  termsOf(real: Form | number, { turn }: Basis): Terms {
+  termsOf(real: AffineForm | number, { reflection }: Basis): Terms {
     if (typeof real === 'number') return constant(real)
-    const terms = this.turned(real, turn)
+    const terms = this.reflected(real, reflection)
     if (!terms) throw new GiryError('unsupported', OUTSIDE_ITS_RUN)
     this.liveness.noteUse(real, terms.axes.length)
     const size = Math.max(Math.abs(terms.mean), Math.abs(real.first.terms.mean))
@@ -80,7 +80,7 @@ export class Space implements FormOwner {
   }
 
   /** The value that has these terms on the present axes. */
-  formOf(terms: Terms, { cell, turn }: Basis): Form | number {
+  formOf(terms: Terms, { cell, reflection }: Basis): AffineForm | number {
     this.pass.spend(2 + (3 * terms.axes.length) / PRODUCTS_PER_UNIT)
     if (!Number.isFinite(terms.mean + largestOf(terms.factors)))
       throw this.pass.unsupported({
@@ -88,11 +88,11 @@ export class Space implements FormOwner {
         rewrite: 'Rescale it.',
         otherwise: 'Or use sample.'
       })
-    return terms.axes.length === 0 ? terms.mean : new Form(this, cell, { terms, turn }, this.axes)
+    return terms.axes.length === 0 ? terms.mean : new AffineForm(this, cell, { terms, reflection }, this.axes)
   }
 
   /** Draws these means plus noise, in the running call of the outermost level. */
-  draw(level: Level, means: ReadonlyArray<Form | number>, noise: Noise): ReadonlyArray<Real> {
+  draw(level: Level, means: ReadonlyArray<AffineForm | number>, noise: Noise): ReadonlyArray<Real> {
     return level.decide(() => {
       const before = this.basisIn(level.world)
       // The means are in use, and so must be seen before the live values are picked.
@@ -110,82 +110,88 @@ export class Space implements FormOwner {
   /** Observes each mean plus its noise to equal a value, and gives their density. It runs inside a call. */
   observe(
     level: Level,
-    means: ReadonlyArray<Form | number>,
+    means: ReadonlyArray<AffineForm | number>,
     noise: Noise,
-    values: ReadonlyArray<Form | number>
+    values: ReadonlyArray<AffineForm | number>
   ): Weight {
     const basis = this.basisIn(level.world)
     values.forEach(
       (value, i) => typeof value === 'number' && noise[i].length === 0 && this.determined.remember(value)
     )
     const known = means.map((mean, i) =>
-      this.withoutReleased(added(this.termsOf(mean, basis), this.termsOf(values[i], basis), -1), basis)
+      this.withoutOwnVariables(added(this.termsOf(mean, basis), this.termsOf(values[i], basis), -1), basis)
     )
     return level.decide(() => {
-      let { turn } = basis
+      let { reflection } = basis
       let [log, densities] = [0, 0]
       this.noisy(known, noise).forEach((stale, i) => {
-        const gap = this.through(stale, turnsBetween(basis.turn, turn) as Turn[])
+        const gap = this.through(stale, reflectionsBetween(basis.reflection, reflection) as Reflection[])
         if (gap.axes.length === 0) {
           const size = Math.abs(stale.mean) + Math.abs(this.termsOf(values[i], basis).mean)
           if (Math.abs(gap.mean) > AGREEMENT * size) log = -Infinity
           return
         }
-        turn = this.stored(turnTo(gap, turn, true))
-        log -= (turn.fixedAt as number) ** 2 / 2 + Math.log(Math.abs(turn.length)) + LOG_ROOT_TWO_PI
+        reflection = this.stored(reflectionOnto(gap, reflection, true))
+        log -=
+          (reflection.fixedAt as number) ** 2 / 2 + Math.log(Math.abs(reflection.length)) + LOG_ROOT_TWO_PI
         densities++
       })
-      const world = withState(level.world, basis.cell, this.changed(basis, turn))
+      const world = withState(level.world, basis.cell, this.changed(basis, reflection))
       return [{ result: Weight.fromLog(log, densities), weight: Weight.ONE, world }]
     })
   }
 
   /** Whether a value has an axis that is not yet a variable of its own. It runs inside a call. */
-  isJoint(form: Form): boolean {
+  isJoint(form: AffineForm): boolean {
     const [, basis] = this.find(form.cell)
-    return this.termsOf(form, basis).axes.some((axis) => !basis.released.has(axis))
+    return this.termsOf(form, basis).axes.some((axis) => !basis.ownVariables.has(axis))
   }
 
   /** Gives a value an axis of its own, and makes that an ordinary variable, which can be cut or integrated over. */
-  release(form: Form): Real {
+  release(form: AffineForm): Real {
     const [level, before] = this.find(form.cell)
-    const free = within(this.termsOf(form, before), (axis) => !before.released.has(axis))
+    const free = within(this.termsOf(form, before), (axis) => !before.ownVariables.has(axis))
     if (free.axes.length > 0)
       level.decide(() => {
-        const turn = free.axes.length > 1 ? this.stored(turnTo(free, before.turn, false)) : undefined
+        const reflection =
+          free.axes.length > 1 ? this.stored(reflectionOnto(free, before.reflection, false)) : undefined
         const { real, world } = this.variables.fresh(level.world, lawOfPrimitive(normal(0, 1)))
-        this.pass.spend(before.released.size)
-        const released = new Map(before.released).set(turn?.pivot ?? free.axes[0], real)
-        const basis = this.changed(before, turn ?? before.turn, released)
+        this.pass.spend(before.ownVariables.size)
+        const ownVariables = new Map(before.ownVariables).set(reflection?.pivot ?? free.axes[0], real)
+        const basis = this.changed(before, reflection ?? before.reflection, ownVariables)
         return [{ result: undefined, weight: Weight.ONE, world: withState(world, form.cell, basis) }]
       })
     const [, basis] = this.find(form.cell)
-    const { mean, axes, factors } = within(this.termsOf(form, basis), (axis) => basis.released.has(axis))
+    const { mean, axes, factors } = within(this.termsOf(form, basis), (axis) => basis.ownVariables.has(axis))
     return axes.reduce(
-      (sum: Real, axis, i) => R.add(sum, R.mul(basis.released.get(axis) as Drawn, factors[i])),
+      (sum: Real, axis, i) => R.add(sum, R.mul(basis.ownVariables.get(axis) as Drawn, factors[i])),
       mean
     )
   }
 
-  private changed(basis: Basis, turn: Turn | undefined, released: Basis['released'] = basis.released): Basis {
-    return new Basis(basis.cell, this.serials++, turn, released)
+  private changed(
+    basis: Basis,
+    reflection: Reflection | undefined,
+    ownVariables: Basis['ownVariables'] = basis.ownVariables
+  ): Basis {
+    return new Basis(basis.cell, this.serials++, reflection, ownVariables)
   }
 
-  /** A released axis may have been cut, so the others are normal only given its value. */
-  private withoutReleased(terms: Terms, { released }: Basis): Terms {
-    if (released.size === 0) return terms
+  /** An axis that is a variable of its own may have been cut, so the others are normal only given its value. */
+  private withoutOwnVariables(terms: Terms, { ownVariables }: Basis): Terms {
+    if (ownVariables.size === 0) return terms
     const mean = terms.axes.reduce(
       (sum, axis, i) =>
-        released.has(axis) ? sum + terms.factors[i] * this.pass.plainNumber(released.get(axis)) : sum,
+        ownVariables.has(axis) ? sum + terms.factors[i] * this.pass.plainNumber(ownVariables.get(axis)) : sum,
       terms.mean
     )
-    return { ...within(terms, (axis) => !released.has(axis)), mean }
+    return { ...within(terms, (axis) => !ownVariables.has(axis)), mean }
   }
 
   private noisy(means: ReadonlyArray<Terms>, noise: Noise): Terms[] {
     const first = this.axes
     this.axes += noise.reduce((most, { length }) => Math.max(most, length), 0)
-    this.turner.widen(this.axes)
+    this.reflector.widen(this.axes)
     return means.map(({ mean, axes, factors }, i) => {
       const terms = { mean, axes: axes.slice(), factors: factors.slice() }
       noise[i].forEach(
@@ -195,47 +201,48 @@ export class Space implements FormOwner {
     })
   }
 
-  /** Turns the axes so that the live values lie along as few as there are of them. The others fall out of use. */
+  /** Reflects the axes so that the live values lie along as few as there are of them. The others fall out of use. */
   private narrowed(basis: Basis, { forms, firstNewAxis }: Live): Basis {
-    let { turn } = basis
+    let { reflection } = basis
     const pivots = new Set<number>()
     const isLoose = (axis: number): boolean =>
-      axis < firstNewAxis && !pivots.has(axis) && !basis.released.has(axis)
+      axis < firstNewAxis && !pivots.has(axis) && !basis.ownVariables.has(axis)
     for (const form of forms) {
-      const terms = form.cell === basis.cell ? this.turned(form, turn) : undefined
+      const terms = form.cell === basis.cell ? this.reflected(form, reflection) : undefined
       const loose = terms && within(terms, isLoose)
       if (!loose || loose.axes.length === 0) continue
-      if (loose.axes.length > 1) turn = this.stored(turnTo(loose, turn, false))
-      pivots.add(loose.axes.length > 1 ? (turn as Turn).pivot : loose.axes[0])
+      if (loose.axes.length > 1) reflection = this.stored(reflectionOnto(loose, reflection, false))
+      pivots.add(loose.axes.length > 1 ? (reflection as Reflection).pivot : loose.axes[0])
     }
-    return this.changed(basis, turn)
+    return this.changed(basis, reflection)
   }
 
-  /** The terms of a form after a turn. Nothing if the form was made on another path. */
-  private turned(form: Form, turn: Turn | undefined): Terms | undefined {
-    if (form.latest.turn === turn) return form.latest.terms
+  /** The terms of a form after a reflection. Nothing if the form was made on another path. */
+  private reflected(form: AffineForm, reflection: Reflection | undefined): Terms | undefined {
+    if (form.latest.reflection === reflection) return form.latest.terms
     for (const from of [form.latest, form.first]) {
-      const turns = turnsBetween(from.turn, turn)
-      if (turns) return (form.latest = { terms: this.through(from.terms, turns), turn }).terms
+      const reflections = reflectionsBetween(from.reflection, reflection)
+      if (reflections)
+        return (form.latest = { terms: this.through(from.terms, reflections), reflection }).terms
     }
     return undefined
   }
 
-  private through(terms: Terms, turns: ReadonlyArray<Turn>): Terms {
-    if (turns.length === 0) return terms
-    const turned = this.turner.through(terms, turns)
-    this.pass.spend(2 + this.turner.work / PRODUCTS_PER_UNIT)
-    return turned
+  private through(terms: Terms, reflections: ReadonlyArray<Reflection>): Terms {
+    if (reflections.length === 0) return terms
+    const reflected = this.reflector.through(terms, reflections)
+    this.pass.spend(2 + this.reflector.work / PRODUCTS_PER_UNIT)
+    return reflected
   }
 
-  /** A path keeps all of its turns, in case it uses an old value again. */
-  private stored(turn: Turn): Turn {
-    this.storedAxes += turn.axes.length + 10
+  /** A path keeps all of its reflections, in case it uses an old value again. */
+  private stored(reflection: Reflection): Reflection {
+    this.storedAxes += reflection.axes.length + 10
     this.pass.reserve(
-      turn.count,
+      reflection.count,
       'the updates of a joint normal law',
-      (BYTES_PER_AXIS * this.storedAxes) / turn.count
+      (BYTES_PER_AXIS * this.storedAxes) / reflection.count
     )
-    return turn
+    return reflection
   }
 }

@@ -5,9 +5,9 @@ import { cancelling, largestOf, normOf, type Terms } from './terms.js'
  * observation then fixes that axis. Since variances are never subtracted, this is a square-root form: it keeps its
  * digits under a vague prior, and needs no covariance to be invertible.
  */
-export interface Turn {
-  /** The turn before it on its path, and how many there are up to this one. */
-  readonly past: Turn | undefined
+export interface Reflection {
+  /** The reflection before it on its path, and how many there are up to this one. */
+  readonly past: Reflection | undefined
   readonly count: number
   readonly axes: ReadonlyArray<number>
   /** The reflection takes x to x − `scale` (normal · x) normal. */
@@ -22,8 +22,12 @@ export interface Turn {
 /** A smaller factor adds nothing to a variance, and would only slow the arithmetic. */
 const NEGLIGIBLE = 1e-300
 
-/** The turn that puts a value along one axis. If it `isZero`, that axis is fixed to make it so. */
-export const turnTo = ({ mean, axes, factors }: Terms, past: Turn | undefined, isZero: boolean): Turn => {
+/** The reflection that puts a value along one axis. If it `isZero`, that axis is fixed to make it so. */
+export const reflectionOnto = (
+  { mean, axes, factors }: Terms,
+  past: Reflection | undefined,
+  isZero: boolean
+): Reflection => {
   // With the largest factor as the pivot, the small ones keep their own digits.
   const largest = largestOf(factors)
   const place = factors.findIndex((factor) => Math.abs(factor) === largest)
@@ -41,16 +45,20 @@ export const turnTo = ({ mean, axes, factors }: Terms, past: Turn | undefined, i
   }
 }
 
-/** The turns after `from` up to `to`, last first. Nothing if `to` is on another path. */
-export const turnsBetween = (from: Turn | undefined, to: Turn | undefined): Turn[] | undefined => {
-  const turns: Turn[] = []
-  let turn = to
-  for (; turn && turn.count > (from?.count ?? 0); turn = turn.past) turns.push(turn)
-  return turn === from ? turns : undefined
+/** The reflections after `from` up to `to`, last first. Nothing if `to` is on another path. */
+export const reflectionsBetween = (
+  from: Reflection | undefined,
+  to: Reflection | undefined
+): Reflection[] | undefined => {
+  const reflections: Reflection[] = []
+  let reflection = to
+  for (; reflection && reflection.count > (from?.count ?? 0); reflection = reflection.past)
+    reflections.push(reflection)
+  return reflection === from ? reflections : undefined
 }
 
-/** Takes terms through turns, each at the cost of its own axes however many the terms have. */
-export class Turner {
+/** Takes terms through reflections, each at the cost of its own axes however many the terms have. */
+export class Reflector {
   /** The products that the last call took. */
   work: number = 0
   /** The factor on each axis, and whether it is listed. Both are zero between calls. */
@@ -64,8 +72,8 @@ export class Turner {
     this.isListed = new Uint8Array(2 * axes)
   }
 
-  /** `turns` come last first. */
-  through(terms: Terms, turns: ReadonlyArray<Turn>): Terms {
+  /** `reflections` come last first. */
+  through(terms: Terms, reflections: ReadonlyArray<Reflection>): Terms {
     const { dense, isListed } = this
     const listed = terms.axes.slice()
     let { mean } = terms
@@ -75,8 +83,8 @@ export class Turner {
       isListed[listed[i]] = 1
     }
     this.work = listed.length
-    for (let t = turns.length - 1; t >= 0; t--) {
-      const { axes, normal, scale, pivot, fixedAt } = turns[t]
+    for (let t = reflections.length - 1; t >= 0; t--) {
+      const { axes, normal, scale, pivot, fixedAt } = reflections[t]
       let product = 0
       let size = 0
       for (let i = 0; i < axes.length; i++) {
