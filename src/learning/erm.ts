@@ -18,8 +18,15 @@ export const checkedClass = <H>(operation: string, hypotheses: ReadonlyArray<H>)
 type Sample<X, Y> = M.Vec<Example<X, Y>>
 type LossAt<X, Y> = (example: Example<X, Y>) => M.Real
 
-const placeOfLeast = (totals: ReadonlyArray<M.Real>): number =>
-  totals.reduce<number>((best, total, place) => (M.R.lt(total, totals[best]) ? place : best), 0)
+/** Plain totals that differ by no more than this share are equal: 0.1 + 0.2 ties with 0.3. */
+const placeOfLeast = (totals: ReadonlyArray<M.Real>, rounding: number = 0): number => {
+  const isBelow = (a: M.Real, b: M.Real): boolean =>
+    M.R.lt(
+      a,
+      typeof b === 'number' && typeof a === 'number' && Number.isFinite(b) ? b - rounding * Math.abs(b) : b
+    )
+  return totals.reduce<number>((best, total, place) => (isBelow(total, totals[best]) ? place : best), 0)
+}
 
 const total = <X, Y>(sample: Sample<X, Y>, loss: LossAt<X, Y>): M.Real => M.vec.sum(M.vec.map(sample, loss))
 
@@ -36,17 +43,20 @@ const placeOfFewestErrors = <X, Y>(sample: Sample<X, Y>, losses: ReadonlyArray<L
 }
 
 const minimiser = /* @__PURE__ */ M.combinator(
-  <X, Y>(
-    hypotheses: ReadonlyArray<Hypothesis<X, Y>>,
-    loss: Loss<Y>,
-    ...followed: ReadonlyArray<Hypothesis<X, Y>>
+  <X, Y, P>(
+    hypotheses: ReadonlyArray<Hypothesis<X, P>>,
+    loss: Loss<Y, P>,
+    ...followed: ReadonlyArray<Hypothesis<X, P>>
   ) => {
     const losses = (followed.length > 0 ? followed : hypotheses).map((h) => lossAt(h, loss))
-    return (sample: Sample<X, Y>): Hypothesis<X, Y> =>
+    return (sample: Sample<X, Y>): Hypothesis<X, P> =>
       hypotheses[
         loss === zeroOne
           ? placeOfFewestErrors(sample, losses)
-          : placeOfLeast(losses.map((each) => total(sample, each)))
+          : placeOfLeast(
+              losses.map((each) => total(sample, each)),
+              2 * sample.length * Number.EPSILON
+            )
       ]
   }
 )
@@ -58,10 +68,10 @@ const minimiser = /* @__PURE__ */ M.combinator(
  * const hypotheses = [(x: number) => x > 0, (x: number) => x > 2]
  * assert.equal(erm(hypotheses)(M.vec.fromArray([[1, false], [3, true]])), hypotheses[1])
  */
-export const erm = <X, Y>(
-  hypotheses: ReadonlyArray<Hypothesis<X, Y>>,
-  loss: Loss<Y> = zeroOne
-): Learner<X, Y, Hypothesis<X, Y>> => {
+export const erm = <X, P, Y = unknown>(
+  hypotheses: ReadonlyArray<Hypothesis<X, P>>,
+  loss: Loss<Y, P> = zeroOne
+): Learner<X, Y, Hypothesis<X, P>> => {
   const members = checkedClass('erm', hypotheses)
   checkedFunction('erm', 'the loss', loss)
   return minimiser(members, loss, ...(members.length <= MOST_FOLLOWED ? members : []))

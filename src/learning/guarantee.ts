@@ -43,6 +43,23 @@ const passing = /* @__PURE__ */ M.combinator(
       judge.verdictOn(risks.of(learner(sample), risk)) >= least
 )
 
+/** A learner that takes its sample for an array fails with a message that does not say so. */
+const explaining =
+  <X, Y, H>(operation: string, learner: Learner<X, Y, H>): Learner<X, Y, H> =>
+  (sample) => {
+    try {
+      return learner(sample)
+    } catch (error) {
+      if (!(error instanceof TypeError)) throw error
+      const advice = 'A sample is a Vec, not an array: read it with the folds of vec, or with vec.toArray.'
+      const explained = new M.GiryError(
+        'invalid-input',
+        `${operation}: the learner threw "${error.message}". ${advice}`
+      )
+      throw Object.assign(explained, { cause: error })
+    }
+  }
+
 const withNote = (answer: M.Answer, note: string): M.Answer => ({
   ...answer,
   notes: [...(answer.notes ?? []), note]
@@ -126,7 +143,9 @@ export const curveOf = <X, Y, H>(operation: string, problem: Problem<X, Y, H>): 
       new Judge(level)
     ]
     const testSet = new TestSet(examples, M.splitSeed(seed, 1))
-    const verdicts = M.map((h: H) => judge.verdictOn(risks.of(h, risk)))(learn(examples, draws, learner))
+    const verdicts = M.map((h: H) => judge.verdictOn(risks.of(h, risk)))(
+      learn(examples, draws, explaining(operation, learner))
+    )
     const runs = lending(examples, testSet, () =>
       M.infer(verdicts, { method: 'importance', n: n ?? DEFAULT_RUNS, seed })
     )

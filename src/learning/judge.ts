@@ -59,7 +59,7 @@ export const levelOf = <X, Y, H>(operation: string, problem: Problem<X, Y, H>): 
 }
 
 const isUndecided = (value: unknown): value is M.Unknown =>
-  typeof value === 'object' && value !== null && !(value instanceof M.Rational)
+  typeof value === 'object' && value !== null && Symbol.toPrimitive in value && !(value instanceof M.Rational)
 
 /** Judges risks against one level, and keeps what the answer must say about them. */
 export class Judge {

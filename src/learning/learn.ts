@@ -7,12 +7,29 @@ export type Example<X, Y> = readonly [point: X, label: Y]
 /** Chooses a hypothesis from a sample. One that reads it through the folds of `vec` can be evaluated exactly. */
 export type Learner<X, Y, H> = (examples: M.Vec<Example<X, Y>>) => H
 
-/** What it costs to predict one label when the truth is another. */
-export type Loss<Y> = (predicted: Y, actual: Y) => M.Real
+/** What it costs to predict `P` when the true label is `Y`. */
+export type Loss<Y, P = Y> = (predicted: P, actual: Y) => M.Real
+
+const isBooleanAndNumber = (a: unknown, b: unknown): boolean =>
+  typeof a === 'boolean' && typeof b === 'number'
+
+const wrongLabel = (predicted: unknown, actual: unknown): number => {
+  if (M.isMeasure(predicted))
+    throw invalid('learning', 'a prediction', predicted, 'a label. Draw its randomness as part of the point')
+  // One of these is never the other, so every prediction would count as wrong.
+  if (isBooleanAndNumber(predicted, actual) || isBooleanAndNumber(actual, predicted))
+    throw invalid(
+      'learning',
+      'a prediction',
+      predicted,
+      `a ${typeof actual}, as the label ${String(actual)} is`
+    )
+  return M.sameOutcome(predicted, actual) ? 0 : 1
+}
 
 /** The 0-1 loss: 1 for a wrong label. */
 export const zeroOne: Loss<unknown> = /* @__PURE__ */ M.combinator(
-  () => (predicted: unknown, actual: unknown) => (M.sameOutcome(predicted, actual) ? 0 : 1)
+  () => (predicted: unknown, actual: unknown) => (predicted === actual ? 0 : wrongLabel(predicted, actual))
 )()
 
 export const checkedFunction = <F>(operation: string, name: string, f: F): F => {
@@ -44,8 +61,11 @@ export const checkedExamples = <E>(operation: string, examples: E): E => {
 }
 
 /** The loss of a predictor, as a function of one example. */
-export const lossAt: <X, Y>(predict: (x: X) => Y, loss: Loss<Y>) => (example: Example<X, Y>) => M.Real =
-  /* @__PURE__ */ M.combinator(<X, Y>(predict: (x: X) => Y, loss: Loss<Y>) => (example: Example<X, Y>) => {
-    if (!Array.isArray(example)) throw invalid('learning', 'an example', example, 'a pair [point, label]')
-    return loss(predict(example[0]), example[1])
-  })
+export const lossAt: <X, Y, P>(predict: (x: X) => P, loss: Loss<Y, P>) => (example: Example<X, Y>) => M.Real =
+  /* @__PURE__ */ M.combinator(
+    <X, Y, P>(predict: (x: X) => P, loss: Loss<Y, P>) =>
+      (example: Example<X, Y>) => {
+        if (!Array.isArray(example)) throw invalid('learning', 'an example', example, 'a pair [point, label]')
+        return loss(predict(example[0]), example[1])
+      }
+  )

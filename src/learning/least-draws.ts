@@ -11,6 +11,9 @@ const LOOK_BACK = 12
 /** A float this near 1 − δ is worked out again in fractions. */
 const NEAR = 1e-12
 
+/** One more draw must raise a float guarantee by this much, or rounding could pick the count. */
+const LEAST_STEP = 1e-13
+
 type End = 'lower' | 'upper'
 
 /** The least draws at which each end of the guarantee reaches 1 − δ. They differ where it is only estimated. */
@@ -49,6 +52,13 @@ const drawsBetween = (
           `${level}. Raise epsilon or delta. If no hypothesis is right, give best or hypotheses.`
       )
     if (answerAt(least).kind === 'sampled') return least
+    const [before, at] = [answerAt(Math.max(1, least - 1)), answerAt(least)]
+    if (least > 1 && !(before.rational && at.rational) && at[end] - before[end] < LEAST_STEP)
+      throw new M.GiryError(
+        'unsupported',
+        `${operation}: at delta ${String(delta)}, doubles cannot tell one count near ${least} from the next. ` +
+          'Raise delta, or use a law with fractions for its masses, such as a uniform one.'
+      )
     for (let draws = least - 1; draws >= Math.max(1, least - LOOK_BACK); draws--)
       if (reaches(end, draws)) least = draws
     return least

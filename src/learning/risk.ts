@@ -13,12 +13,25 @@ export const isAnswer = (value: unknown): value is M.Answer =>
  * assert.equal(String(risk(examples, () => 4).rational), '2/3')
  * assert.equal(String(risk(examples, () => 4, (guess, y) => (guess - y) ** 2).rational), '8/3')
  */
-export const risk = <X, Y>(
+export function risk<X, Y>(
   examples: M.Measure<Example<X, Y>>,
   predict: (x: X) => NoInfer<Y>,
-  loss: Loss<Y> = zeroOne,
+  loss?: undefined,
   options?: M.QueryOptions & M.ExpectationOptions
-): M.Answer => {
+): M.Answer
+/** The mean of any loss. A prediction need not be a label: it can be a probability, for example. */
+export function risk<X, Y, P>(
+  examples: M.Measure<Example<X, Y>>,
+  predict: (x: X) => P,
+  loss: Loss<Y, P> | undefined,
+  options?: M.QueryOptions & M.ExpectationOptions
+): M.Answer
+export function risk<X, Y, P>(
+  examples: M.Measure<Example<X, Y>>,
+  predict: (x: X) => P,
+  loss: Loss<Y, P> = zeroOne,
+  options?: M.QueryOptions & M.ExpectationOptions
+): M.Answer {
   const f = lossAt(checkedFunction('risk', 'predict', predict), checkedFunction('risk', 'the loss', loss))
   const isRate = loss === zeroOne
   const inFull = (limits?: M.QueryOptions): M.Answer =>

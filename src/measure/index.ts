@@ -32,7 +32,7 @@ export {
   sequenceArray,
   traverseArray
 } from './monad.js'
-export { sameOutcome } from './outcome.js'
+export { sameOutcome } from './same.js'
 export * as R from './real.js'
 export { concrete, symbolic, symbolicArray } from './symbolic.js'
 export type { Real, Unknown } from './unknown.js'

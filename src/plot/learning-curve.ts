@@ -53,6 +53,9 @@ const anyCurve = <X, Y, H>(problem: CurveProblem<X, Y, H>, options?: QueryOption
   const level = ratio(1).sub(delta).toNumber()
   if (!(level > 0 && level < 1)) throw invalid('learningCurve', 'delta', delta, 'in (0, 1)')
   const curve = guaranteeCurve(problem)
+  for (const bound of bounds as ReadonlyArray<Partial<Bound> | undefined>)
+    if (typeof bound?.draws !== 'function')
+      throw invalid('learningCurve', 'a bound', bound, 'a Bound, such as vcBound(2)')
   const asked = bounds.map((bound) => bound.draws(epsilon, delta))
   const given = draws === undefined ? undefined : wholeNumber('learningCurve', 'draws', draws, 1)
   const end = given ?? (bounds.length > 0 ? Math.ceil(1.4 * Math.min(...asked)) : undefined)
@@ -108,5 +111,5 @@ export function learningCurve<X, Y, H>(
   problem: PacProblem | CurveProblem<X, Y, H>,
   options?: QueryOptions
 ): Figure {
-  return 'mu' in problem ? stumpCurve(problem) : anyCurve(problem, options)
+  return 'learner' in problem ? anyCurve(problem, options) : stumpCurve(problem)
 }

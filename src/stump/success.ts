@@ -22,12 +22,8 @@ export type SuccessCurve = (n: number, options?: M.QueryOptions) => M.Answer
 const curveInto = ({ mu, ranks }: Points, target: number, good: M.BorelSet): SuccessCurve => {
   if (!ranks?.hidesAtoms) return (n, options) => M.probability(denot(mu, target, n), good, options)
   const labelled = labelSample(target)
-  return (n, options) =>
-    ranks.probability(
-      wholeNumber('stump', 'n', n) + 1,
-      (points) => M.R.isIn(choose(labelled(points)), good),
-      options
-    )
+  const succeeds = M.combinator(() => (points: M.Vec<M.Real>) => M.R.isIn(choose(labelled(points)), good))()
+  return (n, options) => ranks.probability(wholeNumber('stump', 'n', n) + 1, succeeds, options)
 }
 
 /** `successCurve`, given what is known of μ. */

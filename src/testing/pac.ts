@@ -31,6 +31,9 @@ const [BUDGET, RUNS] = [300_000, 400]
 /** The chance that sampling refutes a true claim, for each case. */
 const FALSE_ALARM = 1e-9
 
+/** Tells a refutation from a fault in the learner. */
+class Shortfall extends Error {}
+
 const refutes = ({ kind, rational, upper }: M.Answer, delta: number): boolean => {
   if (rational) return rational.compare(M.ratio(1).sub(delta)) < 0
   if (kind !== 'sampled') return upper < 1 - delta - 1e-12
@@ -88,7 +91,7 @@ export function assertPac<X, Y, H, P>(claim: PacClaim<X, Y, H, P>, options: PacO
     const problem = { ...realizable(claim, mu, target), epsilon, draws }
     const success = guarantee(problem, { budget: BUDGET, n: RUNS })
     if (refutes(success, delta))
-      throw new Error(
+      throw new Shortfall(
         `${draws} draws succeed with probability ${Number(success.value.toPrecision(12))} (${success.kind}), which is below ${1 - delta}.`
       )
   })
@@ -96,13 +99,11 @@ export function assertPac<X, Y, H, P>(claim: PacClaim<X, Y, H, P>, options: PacO
     numRuns,
     ...(seed !== undefined && { seed })
   })
-  if (result.errorInstance instanceof M.GiryError) throw result.errorInstance
-  if (result.failed) {
-    const { errorInstance: cause, counterexample, numShrinks } = result
-    throw new Error(
-      `assertPac: the claim fails on ${fc.stringify(counterexample?.[0])}. ` +
-        `${cause instanceof Error ? cause.message : ''} (Seed ${result.seed}, shrunk ${numShrinks} times.)`,
-      { cause }
-    )
-  }
+  if (!result.failed) return
+  const { errorInstance: error, counterexample, numShrinks } = result
+  if (!(error instanceof Shortfall)) throw error
+  throw new Error(
+    `assertPac: the claim fails on ${fc.stringify(counterexample?.[0])}. ` +
+      `${error.message} (Seed ${result.seed}, shrunk ${numShrinks} times.)`
+  )
 }

@@ -85,9 +85,13 @@ const compareLines = (laws: ReadonlyArray<M.Law>, check: Check): void => {
  * const { assertSameLaw } = await import('giry-ts/testing')
  * assertSameLaw(pipe(M.vec.iid(3, M.uniformInt(0, 1)), M.map(M.vec.sum)), M.binomial(3, 0.5))
  */
-export const assertSameLaw = <A>(a: M.Measure<A>, b: M.Measure<A>, options: SameLawOptions = {}): void => {
+export const assertSameLaw = <A, B = A>(
+  a: M.Measure<A>,
+  b: M.Measure<B>,
+  options: SameLawOptions = {}
+): void => {
   const { tolerance, budget } = options
-  const both = [a, b]
+  const both: M.Measure<A | B>[] = [a, b]
   for (const m of both) checkMeasure('assertSameLaw', m)
   if (tolerance !== undefined && !(tolerance >= 0 && tolerance <= 1))
     throw invalid('assertSameLaw', 'tolerance', tolerance, 'in [0, 1]')

@@ -101,6 +101,11 @@ describe('assertPac', () => {
     expect(() => assertPac(open, options)).toThrow(/categorical/)
   })
 
+  test('does not take a fault for a refutation', () => {
+    const faulty = { ...stump, predict: () => (x) => x.missing.field, draws: () => 3 }
+    expect(() => assertPac(faulty, options)).toThrow(TypeError)
+  })
+
   test('takes distributions of other points', () => {
     const distributions = fc.constantFrom(0.5, 0.9).map((p) => M.replicate(3, M.bernoulli(p)))
     const claim = { ...L.conjunctions(3), targets: [{ true: [0], false: [] }] }

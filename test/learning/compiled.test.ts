@@ -1,6 +1,6 @@
 'use giry'
 import * as M from 'giry-ts'
-import { erm, guarantee, learn, risk } from 'giry-ts/learning'
+import { erm, guarantee, learn, realizable, risk, thresholds } from 'giry-ts/learning'
 import { expect, test } from 'vitest'
 
 const largestPositive = (sample) => M.vec.max(M.vec.map(sample, ([x, positive]) => (positive ? x : 0)))
@@ -57,4 +57,20 @@ test('a squared loss on a continuous law', () => {
       (guess, y) => (guess - y) ** 2
     ).value
   ).toBeCloseTo(1 / 3, 12)
+})
+
+const THREE = (Math.exp(-4) * 4 ** 3) / 6
+
+test('a label may be the drawn number, or be computed from it', () => {
+  expect(risk(M.map((y) => ['point', y])(M.poisson(4)), () => 3).value).toBeCloseTo(1 - THREE, 12)
+  expect(String(risk(M.map((y) => [0, [y]])(M.uniformInt(1, 1001)), () => [3]).rational)).toBe('1000/1001')
+  expect(risk(M.map((x) => [x, 2 * x])(M.uniform(0, 1)), (x) => 2 * x).value).toBe(0)
+  expect(risk(M.map((x) => [x, Math.abs(x)])(M.normal(0, 1)), (x) => Math.abs(x)).value).toBe(0)
+})
+
+test('=== in a learner or a risk sees the atoms of a class that is written with R', () => {
+  const task = { ...realizable(thresholds(0), M.poisson(4), 3), epsilon: 0.1, draws: 5 }
+  const learner = (sample) => (M.vec.some(sample, ([x]) => x === 3) ? 3 : 0)
+  for (const change of [{ risk: (h) => (h === 3 ? 0 : 1) }, { learner }])
+    expect(guarantee({ ...task, ...change }).value).toBeCloseTo(1 - (1 - THREE) ** 5, 10)
 })

@@ -228,3 +228,44 @@ test.each([
   const problem = { ...plainThreshold(M.uniformInt(1, 6), 4), epsilon: 0.1, draws: 3, ...change }
   expect(() => L.guarantee(problem)).toThrow(message)
 })
+
+test('=== that is not compiled is given plain atoms', () => {
+  for (const [mu, chance] of [
+    [M.poisson(4), (Math.exp(-4) * 4 ** 3) / 6],
+    [M.uniformInt(1, 2000), 1 / 2000]
+  ]) {
+    const task = { ...L.realizable(L.thresholds(0), mu, 3), risk: (h) => (h === 3 ? 0 : 1) }
+    expect(L.guarantee({ ...task, epsilon: 0.1, draws: 5 }).value).toBeCloseTo(1 - (1 - chance) ** 5, 10)
+  }
+})
+
+test('a learner in R on a million atoms says what it takes on trust', () => {
+  const task = { ...L.realizable(L.thresholds(0), M.uniformInt(1, 1e6), 5e5), learner: stump.choose }
+  const answer = L.guarantee({ ...task, epsilon: 0.01, draws: 4 })
+  expect(String(answer.rational)).toBe(String(M.ratio(1).sub(M.ratio(989_999, 1e6).pow(4))))
+  expect(answer.notes.join()).toContain('R.eq')
+})
+
+test('erm does not break a tie by rounding', () => {
+  const [costs, hypotheses] = [{ a: [0.1, 0.2], b: [0.3, 0] }, [() => 'a', () => 'b']]
+  const learned = L.learn(
+    M.map((y) => [0, y])(M.uniformInt(0, 1)),
+    2,
+    L.erm(hypotheses, (guess, y) => costs[guess][y])
+  )
+  expect(String(M.probability(learned, (h) => h === hypotheses[0]).rational)).toBe('3/4')
+})
+
+test('a δ too small for doubles is refused, unless there are fractions', () => {
+  const least = (mu) => L.leastDraws({ ...L.realizable(L.thresholds(), mu, 0.5), epsilon: 0.1, delta: 1e-20 })
+  expect(() => least(M.normal(0, 1))).toThrow(/doubles cannot tell/)
+  expect(least(M.uniform(0, 1))).toBe(Math.ceil(Math.log(1e-20) / Math.log(0.9)))
+})
+
+test('likely slips are named', () => {
+  const task = { ...plainThreshold(M.uniformInt(1, 6), 4), epsilon: 0.1, draws: 3 }
+  expect(() => L.guarantee({ ...task, learner: (sample) => sample[0][0] })).toThrow(/vec.toArray/)
+  expect(() => L.guarantee({ ...task, risk: () => ({ v: 1 }) })).toThrow(/a number or an Answer/)
+  expect(() => L.risk(task.examples, () => 1)).toThrow(/must be a boolean/)
+  expect(() => L.risk(task.examples, () => M.bernoulli(0.5))).toThrow(/a prediction/)
+})

@@ -40,16 +40,16 @@ export const thresholds = (floor: number = -Infinity): HypothesisClass<M.Real, b
   if (typeof floor !== 'number' || !(floor < Infinity))
     throw invalid('thresholds', 'floor', floor, 'a number, or -Infinity')
   return {
-    learner: (sample) => greatest(sample, (x) => x, floor),
-    predict: upTo,
+    learner: M.combinator(() => (sample: Sample<M.Real>) => greatest(sample, (x) => x, floor))(),
+    predict: M.combinator(() => (h: M.Real) => upTo(h))(),
     points: M.symbolic
   }
 }
 
 /** An interval `[lo, hi]` labels the points in it positive. The learner gives the tightest. The VC dimension is 2. */
 export const intervals = (): HypothesisClass<M.Real, boolean, Span, number> => ({
-  learner: (sample) => tightest(sample, (x) => x),
-  predict: (span) => within(checkedSpan('intervals', span)),
+  learner: M.combinator(() => (sample: Sample<M.Real>) => tightest(sample, (x) => x))(),
+  predict: M.combinator(() => (span: Span) => within(checkedSpan('intervals', span)))(),
   points: M.symbolic
 })
 

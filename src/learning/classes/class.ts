@@ -38,6 +38,8 @@ export const realizable = <X, Y, H, P = X>(
   target: NoInfer<H>
 ): Task<X, Y, H> => {
   if (!M.isMeasure(mu)) throw invalid('realizable', 'mu', mu, 'a Measure')
+  if ((target as unknown) === undefined)
+    throw invalid('realizable', 'the target', target, 'a member of the class')
   const labelOf = checkedFunction('realizable', 'predict', predict)(target)
   checkedFunction('realizable', 'predict(target)', labelOf)
   const examples = M.map(labelling(labelOf))(points ? points(mu) : (mu as M.Measure<unknown> as M.Measure<X>))

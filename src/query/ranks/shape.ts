@@ -1,16 +1,11 @@
 // The programs that the rules of this folder apply to, recognised by their nodes.
-import { compiledFileOf, markOf } from '../../measure/compiled.js'
+import { compiledFileOf } from '../../measure/compiled.js'
 import { EMPTY_SCOPE } from '../../measure/do.js'
 import { isMeasure } from '../../measure/measure.js'
 import type { Node, NodeOf } from '../../measure/node.js'
-import { Operators } from '../../lifting/operators.js'
+import { type Follow, throughTwins, throughTwinsOrAsWritten, uncheckedIn } from './following.js'
 
 type Step = (value: unknown) => unknown
-
-/** Gives the form of a function that may be called on undecided values. */
-type Follow = <F>(f: F) => F
-
-const asWritten: Follow = (f) => f
 
 /** One draw, and a function of it. */
 export interface Mapped<Source extends Node = Node> {
@@ -28,7 +23,7 @@ const inTurn = (lastFirst: ReadonlyArray<Step>): Step => {
 }
 
 /** A program as the first node that is not a `map`, and all the maps after it. */
-export const underMaps = (node: Node, follow: Follow = asWritten): Mapped => {
+export const underMaps = (node: Node, follow: Follow = (f) => f): Mapped => {
   const steps: Step[] = []
   let source = node
   for (; source.kind === 'map'; source = source.source) steps.push(follow(source.f))
@@ -37,17 +32,9 @@ export const underMaps = (node: Node, follow: Follow = asWritten): Mapped => {
 
 /** One point on the line, and a function of it that takes an undecided point too. */
 export interface MappedPoint extends Mapped {
-  /** Whether `f`, and then each of `later`, is sure to treat an undecided atom as it treats the number. */
-  readonly isTrusted: (...later: unknown[]) => boolean
+  /** The functions, among the maps and these later ones, that are given undecided points on trust. */
+  readonly unchecked: (later?: unknown) => unknown[]
   readonly follow: Follow
-}
-
-/** Whether a function is made of combinators alone, which look at numbers only through `R`. */
-const usesOnlyR = (f: unknown): boolean => {
-  const mark = markOf(f)
-  return (
-    !!mark && !mark.code.file && mark.captured.every((part) => typeof part !== 'function' || usesOnlyR(part))
-  )
 }
 
 const LAWS: ReadonlyArray<Node['kind']> = ['primitive', 'mixture', 'truncate']
@@ -58,13 +45,13 @@ export const asMappedPoint = (node: Node): MappedPoint | undefined => {
   let drawn = node
   for (; drawn.kind === 'map'; drawn = drawn.source) maps.push(drawn.f)
   if (drawn.kind === 'symbolic') {
-    const isTrusted = (...later: unknown[]): boolean => [...maps, ...later].every(usesOnlyR)
-    return { source: drawn.source, f: underMaps(node).f, isTrusted, follow: asWritten }
+    const follow = throughTwinsOrAsWritten()
+    const unchecked = (later?: unknown): unknown[] => [...maps, later].flatMap(uncheckedIn)
+    return { source: drawn.source, f: underMaps(node, follow).f, unchecked, follow }
   }
   if (!maps.every(compiledFileOf) || !LAWS.includes(drawn.kind)) return undefined
-  const operators = new Operators()
-  const follow = <F>(f: F): F => operators.follow(f) as F
-  return { ...underMaps(node, follow), isTrusted: () => true, follow }
+  const follow = throughTwins()
+  return { ...underMaps(node, follow), unchecked: () => [], follow }
 }
 
 const withField =
