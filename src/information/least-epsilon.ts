@@ -1,4 +1,5 @@
 // The least ε for which P(S) ≤ e^ε Q(S) + δ for every set S, in one direction.
+import { invalid } from '../errors/checks.js'
 import * as M from '../index.js'
 import { answerOf, type Bounds, closedForm, exactly, notingUnbounded } from './answers.js'
 import { logAdd, logOfRatio } from './arithmetic.js'
@@ -82,29 +83,37 @@ const bySearch = (both: Comparison, delta: number): Bounds => {
   return { value: hi, lower: lo - down, upper: hi + up }
 }
 
-export const leakOf = (both: Comparison, delta: number): Leak => {
+const ENDLESS = 'The loss grows without slowing as far as it was followed, so it is taken to be unbounded.'
+const STILL_RISING =
+  'The loss is still rising where it can be followed no further, so there is no upper bound. A delta above 0 allows for such outputs.'
+const NOT_MET =
+  'An output that was not met could have any loss, so there is no upper bound. A larger delta allows for such outputs.'
+
+export const leakOf = (both: Comparison, allowed: M.Scalar): Leak => {
   const atoms = both.rows.map(({ value, p, q }) => ({
     value,
     logP: p.log,
     logQ: q.room > 0 ? logRange(q)[1] : q.log
   }))
-  const [counts, written] = [countsOf(both), M.writtenRatio(delta)]
+  const [counts, written] = [countsOf(both), M.writtenRatio(allowed)]
   if (counts && written) return { ...inFractions(counts, written), outputs: atoms }
 
-  const { greatest, outputs, mesh } = lossesOf(both)
+  const delta = typeof allowed === 'number' ? allowed : allowed.toNumber()
+  if (delta === 1 || (delta === 0 && written?.equals(0) === false))
+    throw invalid('privacy', 'delta', allowed, `far enough from ${delta} for a double to tell them apart`)
+  const { greatest, isCutShort, outputs, mesh } = lossesOf(both)
   const isEndless = delta === 0 && (greatest.value === Infinity || growsInFamilies(both))
   const larger = (a: Bounds, b: Bounds): Bounds => ({
     value: isEndless ? Infinity : Math.max(a.value, b.value),
     lower: Math.max(a.lower, b.lower),
-    upper: both.a.density && hasUnknownTail(both.b) ? Infinity : Math.max(a.upper, b.upper)
+    upper:
+      both.a.omitsAtoms || (both.a.density && hasUnknownTail(both.b)) ? Infinity : Math.max(a.upper, b.upper)
   })
   const bounds =
     mesh && delta > 0 ? bySearch({ ...both, mesh }, delta) : larger(ofAtoms(both, delta), greatest)
   const epsilon = notingUnbounded(
     bounds.lower === Infinity ? closedForm(Infinity) : answerOf(bounds, both),
-    isEndless
-      ? 'The loss grows without slowing as far as it was followed, so it is taken to be unbounded.'
-      : 'An output that was not met could have any loss, so there is no upper bound. A larger delta allows for such outputs.'
+    isEndless ? ENDLESS : isCutShort && delta === 0 ? STILL_RISING : NOT_MET
   )
   return { epsilon, outputs: [...atoms, ...outputs] }
 }

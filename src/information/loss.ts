@@ -5,6 +5,7 @@ import { type Comparison, pointOutsideSupport } from './comparison.js'
 import { cutAt, type Mesh } from './mesh.js'
 import { type Peak, peaksOf, type Sighting, sightingOf, surely, survey } from './peaks.js'
 import type { Integrand } from './quadrature.js'
+import { alongTail, type Limit, limitAlong, limitOf, rises } from './trend.js'
 
 /** An output, with the logs of its two masses or densities. */
 export interface Output {
@@ -15,32 +16,32 @@ export interface Output {
 
 export interface Losses {
   readonly greatest: Bounds
+  /** Whether the loss was still rising where it could be followed no further. */
+  readonly isCutShort?: boolean
   /** The outputs that were tried. */
   readonly outputs: ReadonlyArray<Output>
   /** The mesh, cut at each peak of the loss so that a narrow set of revealing outputs is not missed. */
   readonly mesh?: Mesh
 }
 
-/**
- * The limit of three losses that were taken ever nearer to a point or to infinity, in equal ratios.
- * Steps that shrink are summed as a geometric series, and steps that do not show that there is no limit.
- */
-const limitOf = ([far, near, nearest]: ReadonlyArray<Sighting>): Bounds => {
-  const [before, step] = [near.value - far.value, nearest.value - near.value]
-  const found = around(nearest.value, nearest.noise)
-  if (!(step > 100 * (nearest.noise + near.noise) && before > 0 && before < Infinity)) return found
-  const ratio = step / before
-  if (ratio > 0.95) return { ...found, value: Infinity, upper: Infinity }
-  const rest = (step * ratio) / (1 - ratio)
-  return { ...found, value: found.value + rest, upper: found.upper + 3 * rest }
-}
-
-const atPeak = (loss: Integrand, peak: Peak): Bounds[] => [
+const atPeak = (loss: Integrand, peak: Peak): Limit[] => [
   around(peak.value, peak.noise),
   ...[-1, 1].map((side) =>
-    limitOf([4096, 256, 16].map((times) => sightingOf(loss, peak.x + side * times * peak.width)))
+    limitOf(
+      [4096, 256, 16].map((times) => sightingOf(loss, peak.x + side * times * peak.width)),
+      peak.value
+    )
   )
 ]
+
+/** Whether the loss rises up to an output at which it cannot be computed. */
+const risesOutOfSight = (seen: ReadonlyArray<Sighting>, isHidden: (x: number) => boolean): boolean =>
+  // The nodes on either side of a cut are nearly one point, so the rise is taken over several.
+  [seen, seen.toReversed()].some((row) =>
+    row.some(
+      ({ x, value }, i) => i >= 4 && value === -Infinity && rises(row[i - 4], row[i - 1]) && isHidden(x)
+    )
+  )
 
 /** Whether the loss between two families, such as `poisson`, grows without slowing beyond their listed outcomes. */
 export const growsInFamilies = ({ a: { family: p }, b: { family: q } }: Comparison): boolean => {
@@ -73,37 +74,44 @@ export const lossesOf = (both: Comparison): Losses => {
     return isSound ? [logP - logQ, p.noiseOf(logP) + q.noiseOf(logQ)] : [-Infinity, 0]
   }
   const seen = survey(mesh, loss)
-  const peaks = peaksOf(mesh, loss, seen)
-  const isClear = ({ value, noise }: Sighting): boolean =>
-    value > -Infinity && noise < 1e-3 * Math.max(1, Math.abs(value))
-  const inTails = mesh.tails.map((rings) => {
-    const edges = rings.map(({ edge }) => sightingOf(loss, edge))
-    const last = edges.findLastIndex(isClear)
-    if (last >= 2) return limitOf(edges.slice(last - 2, last + 1))
+  const paths = mesh.tails.map((rings) => alongTail(loss, rings, seen, !p.isRough && !q.isRough))
+  const inTails = mesh.tails.map((rings, side): Limit => {
+    if (paths[side].length >= 3) return limitAlong(paths[side])
     // A density that underflows this soon leaves its tail unknown.
     const reaches = ({ edge }: { edge: number }): boolean => p.logAt(edge) > -Infinity
     return { ...around(-Infinity), ...(rings.some(reaches) && { upper: Infinity }) }
   })
-  const limits = [
+  // The loss may turn beyond the mesh, and that peak is climbed like any other.
+  const farther = paths
+    .flatMap((path, side) => (inTails[side].value < Infinity ? path : []))
+    .filter(({ x }) => x < seen[0].x || x > seen[seen.length - 1].x)
+  const everywhere = [...seen, ...farther].sort((a, b) => a.x - b.x)
+  const peaks = peaksOf(mesh, loss, everywhere)
+  const limits: Limit[] = [
     around(beyond.length > 0 ? Infinity : -Infinity),
     ...peaks.flatMap((peak) => atPeak(loss, peak)),
     ...inTails
   ]
-  const most = (end: keyof Bounds): number => Math.max(...limits.map((limit) => limit[end]))
-  // Far out the noise is large, so the value is that of the best established limit.
-  const value = most('value') === Infinity ? Infinity : greatest(limits, ({ lower }) => lower).value
-  const upper = Math.max(
-    ...limits
-      .filter(
-        (limit) => limit.upper === Infinity || limit.value - limit.lower < 1e-6 || limit.value === value
-      )
-      .map((limit) => limit.upper)
+  // Far out the noise is large, so only the best established limit, the quiet ones and those that rise are heeded.
+  const best = greatest(limits, ({ lower }) => lower)
+  const heeded = limits.filter(
+    (limit) =>
+      limit === best ||
+      limit.isRising === true ||
+      limit.upper === Infinity ||
+      limit.value - limit.lower < 1e-6
   )
+  const value = Math.max(best.value, ...limits.flatMap((limit) => (limit.isRising ? [limit.value] : [])))
+  const isCutShort =
+    limits.some(({ isRising, upper }) => isRising === true && upper === Infinity) ||
+    risesOutOfSight(seen, (x) => !p.hasGapAt(x) && !q.hasGapAt(x))
+  const upper = isCutShort ? Infinity : Math.max(...heeded.map((limit) => limit.upper))
   return {
-    greatest: { value, lower: most('lower'), upper },
+    greatest: { value, lower: best.lower, upper },
+    isCutShort,
     outputs: [
       ...beyond,
-      ...[...seen, ...peaks].filter((each) => surely(each) > -Infinity).map(({ x }) => outputAt(x))
+      ...[...everywhere, ...peaks].filter((each) => surely(each) > -Infinity).map(({ x }) => outputAt(x))
     ],
     mesh: cutAt(
       mesh,

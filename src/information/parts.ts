@@ -24,6 +24,8 @@ export interface Atom extends Mass {
 export interface Parts extends Provenance {
   readonly atoms: ReadonlyArray<Atom>
   readonly density?: Density
+  /** Whether atoms beside the density were left out as too light to add to a sum. */
+  readonly omitsAtoms?: boolean
   /** The mass that is in neither. */
   readonly unresolved: number
   /** The law of a program such as `poisson`, which knows every mass, and of which only far tails are not listed. */
@@ -69,15 +71,35 @@ export const lawIfAny = (m: M.Measure<unknown>, options: M.ExactOptions): M.Law 
   return found._tag === 'Right' ? found.right : undefined
 }
 
-const tableOf = (operation: string, m: M.Measure<unknown>, options: M.ExactOptions): M.Table<unknown> => {
+const NOT_FOLLOWED =
+  "the program has neither a table nor a known density on the line. Start its file with 'use giry', or draw with " +
+  'symbolic and use R, or map its outcome to one number or to bins.'
+
+/** Why a program that has no table has no density either. */
+const whyNoDensity = (m: M.Measure<unknown>, options: M.ExactOptions): string => {
+  const found = M.attempt(() => M.law(m as M.Measure<M.Real>, options).kind)
+  if (found._tag === 'Right') return NOT_FOLLOWED
+  // Where compiling would help a program that has no law, the refusal of its table says so.
+  const stray = /^law: (an outcome is .*), but must be a number/s.exec(found.left.message)?.[1]
+  return (
+    `${stray ? `${stray}, and ` : ''}the outcomes cannot be listed. A density is used only if every outcome is one ` +
+    'number. Give a number in place of a label, take one part of a vector at a time, or map the outcomes to bins.'
+  )
+}
+
+const tableOf = (
+  operation: string,
+  m: M.Measure<unknown>,
+  options: M.ExactOptions,
+  mayBeOnLine: boolean = false
+): M.Table<unknown> => {
   const found = M.attempt(() => M.enumerate(m, options))
   if (found._tag === 'Right') return found.right
   const { code, message } = found.left
   if (code !== 'unsupported') throw new M.GiryError(code, message.replace(/^enumerate/, operation))
   throw new M.GiryError(
     code,
-    `${operation}: the program has neither a table nor a known density on the line. Start its file with ` +
-      `'use giry', or draw with symbolic and use R, or map its outcome to one number or to bins. (${message})`
+    `${operation}: ${mayBeOnLine ? whyNoDensity(m, options) : NOT_FOLLOWED} (${message})`
   )
 }
 
@@ -130,7 +152,11 @@ const tableParts = (table: M.Table<unknown>, law?: M.Law): Parts => {
   }
 }
 
-const atomsBeside = (operation: string, { law, isRough }: Density, room: number): Atom[] => {
+const atomsBeside = (
+  operation: string,
+  { law, isRough }: Density,
+  room: number
+): Pick<Parts, 'atoms' | 'omitsAtoms'> => {
   const atoms: Atom[] = []
   let count = 0
   for (const { value, probability, rational } of law.kind === 'mixed' ? law.atoms : []) {
@@ -140,14 +166,15 @@ const atomsBeside = (operation: string, { law, isRough }: Density, room: number)
     if (++count % ATOMS_BETWEEN_CHECKS !== 0) continue
     const isLast = count >= MAX_ATOMS_BESIDE_DENSITY
     // A heavy density leaves more than a far tail beyond any atom. The mesh refuses atoms that are then left out.
-    if (probability < FAR_TAIL && !isRough && law.sf(value) < (isLast ? 0.01 : FAR_TAIL)) break
+    if (probability < FAR_TAIL && !isRough && law.sf(value) < (isLast ? 0.01 : FAR_TAIL))
+      return { atoms, omitsAtoms: true }
     if (!isLast) continue
     throw new M.GiryError(
       'budget-exceeded',
       `${operation}: the program has over ${MAX_ATOMS_BESIDE_DENSITY} atoms beside its density. Truncate its discrete part.`
     )
   }
-  return atoms
+  return { atoms, omitsAtoms: atoms.length < count }
 }
 
 const lineParts = (operation: string, law: M.Law): Parts => {
@@ -156,7 +183,7 @@ const lineParts = (operation: string, law: M.Law): Parts => {
   const unresolved = law.method === 'bounded' ? whole.upper - whole.lower : 0
   return {
     ...weakest(whole, { kind: 'numeric', notes: [INTEGRATED, ...(unresolved > 0 ? [UNEXPLORED] : [])] }),
-    atoms: atomsBeside(operation, density, unresolved),
+    ...atomsBeside(operation, density, unresolved),
     density,
     unresolved,
     unlisted: (value) => ({
@@ -176,7 +203,8 @@ export const partsOf = (operation: string, m: M.Measure<unknown>, options: M.Exa
   checkMeasure(operation, m)
   const law = lawIfAny(m, options)
   if (law && law.kind !== 'discrete') return lineParts(operation, law)
-  if (law?.method !== 'exact' && law?.method !== 'closed-form') return discretePartsOf(operation, m, options)
+  if (law?.method !== 'exact' && law?.method !== 'closed-form')
+    return tableParts(tableOf(operation, m, options, true))
   const far = { ...options, weights: 'float', tolerance: FAR_TAIL } as const
   const family = law.quantile(1) === Infinity ? unlessRefused(() => M.enumerate(m, far)) : undefined
   return tableParts(family?.unresolved ? family : tableOf(operation, m, options), law)

@@ -59,7 +59,11 @@ export const peaksOf = (mesh: Mesh, f: Integrand, seen: ReadonlyArray<Sighting>)
   const heightAt = (i: number): number => (i >= 0 && i < seen.length ? heights[i] : -Infinity)
   // The nodes on either side of a cut are nearly one point, so a bracket reaches two nodes each way.
   const placeOf = (i: number): number =>
-    i < 0 ? cells[0].lo : i >= seen.length ? cells[cells.length - 1].hi : seen[i].x
+    i < 0
+      ? Math.min(cells[0].lo, seen[0].x)
+      : i >= seen.length
+        ? Math.max(cells[cells.length - 1].hi, seen[seen.length - 1].x)
+        : seen[i].x
   const tops = seen.flatMap((_, i) =>
     heights[i] > -Infinity && heights[i] >= Math.max(heightAt(i - 1), heightAt(i + 1)) ? [i] : []
   )

@@ -11,7 +11,7 @@ import { type Parts, partsOf } from './parts.js'
 /** Options of `privacy`. */
 export interface PrivacyOptions extends M.ExactOptions {
   /** The probability with which the guarantee may fail. 0 by default. */
-  readonly delta?: number
+  readonly delta?: M.Scalar
 }
 
 /** The inputs and the output that force a mechanism's ε. */
@@ -37,6 +37,17 @@ export interface Privacy<A, B> {
 }
 
 type Neighbours<A> = ReadonlyArray<readonly [A, A]>
+
+const isOptions = (options: unknown): boolean =>
+  typeof options === 'object' &&
+  options !== null &&
+  !Array.isArray(options) &&
+  !(options instanceof M.Rational)
+
+const isBelowOne = (delta: unknown): boolean =>
+  delta instanceof M.Rational
+    ? delta.compare(0) >= 0 && delta.compare(1) < 0
+    : typeof delta === 'number' && delta >= 0 && delta < 1
 
 /** Each pair of neighbours in both orders, with their outputs compared. An input is evaluated once. */
 function* directions<A>(
@@ -114,13 +125,15 @@ const witnessOf = <A, B>(neighbours: readonly [A, A], { epsilon, outputs }: Leak
 export const privacy = <A, B>(
   mechanism: M.Kernel<A, B>,
   neighbours: ReadonlyArray<readonly [NoInfer<A>, NoInfer<A>]>,
-  { delta = 0, ...options }: PrivacyOptions = {}
+  options: PrivacyOptions = {}
 ): Privacy<A, M.Decided<B>> => {
-  if (typeof delta !== 'number' || !(delta >= 0 && delta < 1))
-    throw invalid('privacy', 'delta', delta, 'in [0, 1)')
+  if (!isOptions(options))
+    throw invalid('privacy', 'the third argument', options, 'options: write δ as { delta }')
+  const { delta = 0, ...exact } = options
+  if (!isBelowOne(delta)) throw invalid('privacy', 'delta', delta, 'a number or a Rational in [0, 1)')
   const answers: M.Answer[] = []
   let worst: { readonly pair: readonly [A, A]; readonly leak: Leak } | undefined
-  for (const [pair, both] of directions('privacy', mechanism, neighbours, options)) {
+  for (const [pair, both] of directions('privacy', mechanism, neighbours, exact)) {
     const leak = leakOf(both, delta)
     answers.push(leak.epsilon)
     if (!worst || beats(leak.epsilon, worst.leak.epsilon, [leak.ratio, worst.leak.ratio]))
@@ -147,6 +160,8 @@ export const privacyDelta = <A>(
 ): M.Answer => {
   if (typeof epsilon !== 'number' || !(epsilon >= 0))
     throw invalid('privacyDelta', 'epsilon', epsilon, 'at least 0')
+  if (!isOptions(options))
+    throw invalid('privacyDelta', 'the fourth argument', options, 'options, such as { tolerance }')
   const answers = Array.from(directions('privacyDelta', mechanism, neighbours, options), ([, both]) =>
     excess({ ...both, mesh: lossesOf(both).mesh }, epsilon)
   )
