@@ -34,18 +34,10 @@ export const Do: Measure<{}> = /* @__PURE__ */ of(EMPTY_SCOPE)
  * )
  * assert.equal(String(M.probability(roll, ({ face }) => face === 1).rational), '5/24')
  */
-export function bind<N extends string, A, B>(
-  name: Fresh<N, A>,
-  f: (scope: A) => Measure<B>
-): (m: Measure<A>) => Measure<With<A, N, B>>
-/** Branches with outcomes of different types give their union. */
-export function bind<N extends string, A, R extends Measure<unknown>>(
-  name: Fresh<N, A>,
-  f: (scope: A) => R
-): (m: Measure<A>) => Measure<With<A, N, OutcomeOf<R>>>
-export function bind(name: string, f: (scope: never) => unknown): unknown {
-  return (m: unknown) => step('bind', name, f, m)
-}
+export const bind =
+  <N extends string, A, B, R extends Measure<B> = Measure<B>>(name: Fresh<N, A>, f: (scope: A) => R) =>
+  (m: Measure<A>): Measure<With<A, N, OutcomeOf<R>>> =>
+    step('bind', name, f, m)
 
 /** Adds the plain value `f(scope)` to the scope as `name`. */
 export const let_ =

@@ -1,3 +1,4 @@
+import { GiryError } from '../errors/giry-error.js'
 import { invalid } from '../errors/checks.js'
 import { INSPECT, show } from '../errors/show.js'
 import type { Distribution } from './distribution.js'
@@ -34,6 +35,15 @@ export class Measure<out A> {
   /** A short name for it, such as `Measure(normal(0, 1))`. */
   toString(): string {
     return `Measure(${this.node.kind === 'primitive' ? describe(this.node.distribution) : this.node.kind})`
+  }
+
+  /** @internal Refuses `m >= 12` and `2 * m`, which would be silently false or NaN. */
+  [Symbol.toPrimitive](hint: string): string {
+    if (hint !== 'number') return this.toString()
+    throw new GiryError(
+      'invalid-parameter',
+      `${this.toString()} was used as a number. Draw from it first: put yield* before it in a gen, or use map.`
+    )
   }
 
   /** How `console.log` prints it. */

@@ -83,19 +83,12 @@ export const product = <A, B>(ma: Measure<A>, mb: Measure<B>): Measure<readonly 
   array(2, eitherOf(ma, mb))
 
 /** One independent draw for each item, from the measure that `f` gives it. */
-export function traverseArray<A, B>(
-  f: (a: A, index: number) => Measure<B>
-): (items: ReadonlyArray<A>) => Measure<ReadonlyArray<B>>
-/** Measures with outcomes of different types give their union. */
-export function traverseArray<A, R extends Measure<unknown>>(
-  f: (a: A, index: number) => R
-): (items: ReadonlyArray<A>) => Measure<ReadonlyArray<OutcomeOf<R>>>
-export function traverseArray(f: (a: never, index: number) => Measure<unknown>): unknown {
-  return (items: ReadonlyArray<unknown>) => {
+export const traverseArray =
+  <A, B, R extends Measure<B> = Measure<B>>(f: (a: A, index: number) => R) =>
+  (items: ReadonlyArray<A>): Measure<ReadonlyArray<OutcomeOf<R> & B>> => {
     const kept = Array.from(items)
     return array(kept.length, itemOf(f, kept))
   }
-}
 
 /** One independent draw from each measure. */
 export const sequenceArray = <A>(ms: ReadonlyArray<Measure<A>>): Measure<ReadonlyArray<A>> =>

@@ -37,7 +37,11 @@ const firstOf = (preferred: () => Tally, other: () => Tally): Tally => {
  * outcome or interval, tests each count against exact binomial bounds, and names the one that is off.
  * Any draw outside the support fails it too.
  */
-export const assertSamplesFrom = <A>(draw: () => A, m: Measure<A>, options: SamplesOptions = {}): void => {
+export const assertSamplesFrom = <A, B = A>(
+  draw: () => A,
+  m: Measure<B>,
+  options: SamplesOptions = {}
+): void => {
   const { n, falseAlarm = 1e-6 } = options
   if (typeof draw !== 'function')
     throw invalid('assertSamplesFrom', 'draw', draw, 'a function, such as () => roll()')
@@ -47,7 +51,7 @@ export const assertSamplesFrom = <A>(draw: () => A, m: Measure<A>, options: Samp
     throw invalid('assertSamplesFrom', 'falseAlarm', falseAlarm, 'above 0 and below 1')
 
   const first: unknown = draw()
-  const onLine = (): Tally => lineTally(law(m as Measure<number>), draw)
+  const onLine = (): Tally => lineTally(law(m as Measure<unknown> as Measure<number>), draw)
   const inTable = (): Tally => tableTally(enumerate(m, { weights: 'float' }))
   const tally = typeof first === 'number' ? firstOf(onLine, inTable) : firstOf(inTable, onLine)
   let taken = 0

@@ -176,9 +176,14 @@ for (const union of [
 // @ts-expect-error a branch is no measure
 M.flatMap(die, (face) => (face > 3 ? die : face))
 
-// An overloaded function loses its types when it is passed as a value, so these two have one signature.
+// An overloaded function loses its types when it is passed as a value, so these have one signature.
 expectTypeOf(pipe((face: number) => face > 3, M.map)(die)).toEqualTypeOf<M.Measure<boolean>>()
 expectTypeOf(pipe((face: number) => M.of(`${face}`), M.chain)(die)).toEqualTypeOf<M.Measure<string>>()
+expectTypeOf(pipe((face: number) => M.of(face > 3), M.traverseArray)([1])).toEqualTypeOf<
+  M.Measure<ReadonlyArray<boolean>>
+>()
+expectTypeOf(pipe(die, M.flatMap(M.of))).toEqualTypeOf<M.Measure<number>>()
+expectTypeOf(M.flatMap<number, string>((face) => M.of(`${face}`))(die)).toEqualTypeOf<M.Measure<string>>()
 
 // Results are covariant.
 export const posterior: M.Posterior<unknown> = M.infer(die, { method: 'mh', seed: 1 })

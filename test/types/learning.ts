@@ -1,6 +1,6 @@
 import * as M from 'giry-ts'
 import { erm, guarantee, risk } from 'giry-ts/learning'
-import { assertSameLaw } from 'giry-ts/testing'
+import { assertSameLaw, assertSamplesFrom } from 'giry-ts/testing'
 
 const examples = M.map((x: number) => [x, x > 3] as const)(M.uniformInt(1, 6))
 
@@ -13,3 +13,4 @@ guarantee({ examples, learner, risk: (h) => risk(examples, h, brier), hypotheses
 risk(examples, (x) => x)
 
 assertSameLaw(M.of<string[]>(['a']), M.shuffle(['a']))
+assertSamplesFrom(() => [1, 2, 3].sort(), M.shuffle([1, 2, 3]))
