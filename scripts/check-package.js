@@ -20,7 +20,7 @@ const run = (cwd, command, ...args) =>
   execFileSync(command, args, {
     cwd,
     encoding: 'utf8',
-    timeout: 300_000,
+    timeout: 900_000,
     stdio: ['ignore', 'pipe', 'inherit']
   })
 const tool = (name) => join(root, 'node_modules/.bin', name)
