@@ -1,7 +1,7 @@
 import type { Either } from 'fp-ts/lib/Either.js'
 import * as t from 'io-ts'
 import { attempt, type GiryError, type Measure } from '../index.js'
-import { textOf } from '../io/input.js'
+import { isFile, textOf } from '../io/input.js'
 import { namesVector, numberReader, vectorReader } from './catalogue.js'
 import { at, decode, type Reader } from './decoding.js'
 import { MAX_NESTING, parseNotation } from './notation.js'
@@ -49,7 +49,7 @@ export const MeasureSpec: t.Type<MeasureSpec> = /* @__PURE__ */ new t.Type<Measu
 )
 
 const decodeWith = <A>(read: Reader<A>, input: unknown): Either<GiryError, A> => {
-  const isText = typeof input === 'string' || input instanceof Uint8Array
+  const isText = isFile(input)
   const spec = attempt(() => (isText ? parseNotation(textOf('MeasureSpec', input, MAX_SPEC_LENGTH)) : input))
   if (spec._tag === 'Left') return spec
   return decode({ name: 'MeasureSpec', decode: (json) => limited(read)(json, at([], '')) }, spec.right)

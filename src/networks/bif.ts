@@ -174,7 +174,7 @@ export const readBif = (operation: string, text: string): Network => {
  * Reads a network from the text or the bytes of a BIF file, which may be compressed with gzip. A fault is an
  * `invalid-input` that gives its line.
  */
-export const parseBif = (text: string | Uint8Array): Network => {
+export const parseBif = (text: string | Uint8Array | ArrayBuffer): Network => {
   const plain = textOf('parseBif', unpacked('parseBif', text))
   const format = formatOf('parseBif', plain)
   if (format !== 'BIF')

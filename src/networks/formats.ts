@@ -29,6 +29,9 @@ const NOT_READ: ReadonlyArray<readonly [name: string, start: RegExp, remedy: str
   ['a web page', /^<(!doctype\s+)?html\b/i, DOWNLOAD],
   ['XML of an unknown kind', /^</, CONVERT],
   ['a Git LFS pointer', /^version https:\/\/git-lfs/, DOWNLOAD],
+  // The second byte of gzip is 0x8b, which each way of decoding turns into another character.
+  ['a gzip file that was read as text', /^\p{Cc}[\x8b\ufffd]/u, 'Pass its bytes: read it with no encoding'],
+  ['still compressed with gzip, as when a file is gzipped twice', /^\p{Cc}‹/u, UNPACK],
   ['a zip archive', /^PK\p{Cc}{2}/u, UNPACK],
   ['a tar archive', /^[^]{257}ustar(\0| {2}\0)/, UNPACK],
   ['compressed with bzip2', /^BZh\d/, UNPACK],

@@ -1,5 +1,5 @@
 import { printable, show } from '../errors/show.js'
-import { badInput, textOf, unknownName } from '../io/input.js'
+import { badInput, isFile, textOf, unknownName } from '../io/input.js'
 import { MAX_PROBABILITIES } from './limits.js'
 import { checkDistinct, checkRow, Network } from './network.js'
 
@@ -40,8 +40,7 @@ const namesAt = (place: string, value: unknown): string[] => {
  * a row for each combination of the parents' states, the last parent varying fastest. Nodes come in any order.
  */
 export const fromJson = (json: unknown): Network => {
-  const value =
-    typeof json === 'string' || json instanceof Uint8Array ? parse(textOf('fromJson', json)) : json
+  const value = isFile(json) ? parse(textOf('fromJson', json)) : json
   const nodes = listAt('fromJson: nodes', field(value, 'nodes')).map((node, index) => {
     const place = `fromJson: nodes[${index}]`
     return {

@@ -6,7 +6,7 @@ import { readHugin } from './hugin.js'
 import { fromJson } from './json.js'
 import type { Network } from './network.js'
 import { readXdsl } from './xdsl.js'
-import { parseXml } from './xml.js'
+import { checkEncoding, parseXml } from './xml.js'
 import { readXmlBif } from './xmlbif.js'
 
 const READERS: Record<Format, (operation: string, text: string) => Network> = {
@@ -25,9 +25,11 @@ const READERS: Record<Format, (operation: string, text: string) => Network> = {
  * const network = parseNetwork('net {} node coin { states = ("H" "T"); } potential (coin) { data = (0.5 0.5); }')
  * assert.deepEqual(network.node('coin').states, ['H', 'T'])
  */
-export const parseNetwork = (file: string | Uint8Array): Network => {
-  const text = textOf('parseNetwork', unpacked('parseNetwork', file))
+export const parseNetwork = (file: string | Uint8Array | ArrayBuffer): Network => {
+  const contents = unpacked('parseNetwork', file)
+  const text = textOf('parseNetwork', contents)
   if (!/\S/.test(text)) throw badInput('parseNetwork', 'the file is empty')
   const format = formatOf('parseNetwork', text)
+  checkEncoding('parseNetwork', contents, text)
   return READERS[format](`parseNetwork (${format})`, text)
 }

@@ -1,7 +1,7 @@
 // An XML file as a tree. No entity that a file declares is expanded, and nothing that it refers to is fetched.
 import { SaxesParser } from 'saxes'
-import { printable } from '../errors/show.js'
-import { badInput } from '../io/input.js'
+import { printable, show } from '../errors/show.js'
+import { badInput, bytesOf, unicodeOf } from '../io/input.js'
 import { MAX_ELEMENTS, MAX_PROBABILITIES } from './limits.js'
 import { DECIMAL } from './tokens.js'
 
@@ -15,6 +15,20 @@ export interface XmlElement {
 }
 
 const NO_ATTRIBUTES: ReadonlyMap<string, string> = new Map()
+
+const DECLARED_ENCODING = /^\s*<\?xml\s[^>]*?\bencoding\s*=\s*["']([^"']+)/
+const READ_ENCODINGS = /^(utf-?(8|16)|(us-)?ascii|iso[-_]?8859[-_]1|latin-?1|(windows|cp)-?1252)$/i
+
+/** Refuses a file whose `text` is garbled, since its bytes are in a declared encoding that is not read. */
+export const checkEncoding = (operation: string, file: unknown, text: string): void => {
+  const declared = DECLARED_ENCODING.exec(text.slice(0, 1000))?.[1]
+  const bytes = bytesOf(file)
+  if (bytes && declared && !READ_ENCODINGS.test(declared) && unicodeOf(bytes) === undefined)
+    throw badInput(
+      operation,
+      `the file declares the encoding ${show(declared)}, which is not read. Save it as UTF-8, or decode it with TextDecoder and pass the text`
+    )
+}
 
 /** The root element. */
 export const parseXml = (operation: string, text: string): XmlElement => {

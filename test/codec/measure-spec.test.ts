@@ -1,3 +1,4 @@
+import { runInNewContext } from 'node:vm'
 import fc from 'fast-check'
 import * as M from 'giry-ts'
 import { decodeMeasure, decodeVectorMeasure, MeasureSpec } from 'giry-ts/codec'
@@ -157,3 +158,11 @@ describe('MeasureSpec', () => {
     expectLeft(decodeMeasure(wide), 'items')
   })
 })
+
+it.each(['new Uint8Array(bytes)', 'new Uint8Array(bytes).buffer'])(
+  'decodes %s from another realm',
+  (code) => {
+    const file = runInNewContext(code, { bytes: Buffer.from('uniform(0, 4)') })
+    expect(M.law(right(decodeMeasure(file))).cdf(1)).toBe(0.25)
+  }
+)

@@ -1,3 +1,4 @@
+import { runInNewContext } from 'node:vm'
 import { gzipSync } from 'node:zlib'
 import { fromJson, parseBif, parseNetwork, toMeasure } from 'giry-ts/networks'
 import { describe, expect, it } from 'vitest'
@@ -163,6 +164,9 @@ describe('parseNetwork', () => {
     ['<?xml version="1.0"?>\n<ProbModelXML formatVersion="0.2.0">', 'ProbModelXML'],
     ['<!DOCTYPE html><html>', 'web page'],
     ['*Vertices 3', 'Pajek'],
+    [gzipSync(BIF).toString('utf8'), 'read as text'],
+    [gzipSync(BIF).toString('latin1'), 'read as text'],
+    [gzipSync(gzipSync(BIF)), 'gzipped twice'],
     [gzipSync('RDX3\nX\n\0\0\0\x03'), 'R data'],
     [Buffer.from('504b030414000000', 'hex'), 'zip'],
     [Buffer.from('fd377a585a000004', 'hex'), 'xz'],
@@ -170,6 +174,29 @@ describe('parseNetwork', () => {
   ])('names another format, case %#', (file, name) =>
     expectRefusal(() => parseNetwork(file), 'invalid-input', name)
   )
+
+  it.each(['new Uint8Array(bytes)', 'new Uint8Array(bytes).buffer'])(
+    'reads %s from another realm',
+    (code) => {
+      const foreign = (file) => runInNewContext(code, { bytes: Buffer.from(file) })
+      for (const read of [parseNetwork, parseBif])
+        for (const file of [BIF, gzipSync(BIF)]) expect(read(foreign(file)).nodes).toEqual(nodes)
+      expect(fromJson(foreign(FILES.JSON)).nodes).toEqual(nodes)
+    }
+  )
+
+  it('refuses XML in an encoding that it would garble, and no other', () => {
+    const xml = (encoding, state) => XDSL.replace('ISO-8859-1', encoding).replace('wet', state)
+    const stateOf = (file) => parseNetwork(file).node('grass').states[1]
+    const cyrillic = Buffer.from(xml('windows-1251', '\xe4\xe0'), 'latin1')
+    for (const file of [cyrillic, gzipSync(cyrillic)])
+      expectRefusal(() => parseNetwork(file), 'invalid-input', 'windows-1251', 'UTF-8')
+    const text = xml('windows-1251', 'да')
+    for (const file of [text, Buffer.from(text), Buffer.from(text, 'utf16le')])
+      expect(stateOf(file)).toBe('да')
+    expect(stateOf(Buffer.from(xml('windows-1251', 'wet')))).toBe('wet')
+    expect(stateOf(Buffer.from(xml('ISO-8859-1', 'mouillé'), 'latin1'))).toBe('mouillé')
+  })
 
   it('refuses a compressed file that is altered', () => {
     const stored = gzipSync(BIF, { level: 0 })

@@ -53,7 +53,7 @@ const columnOf = (
  * assert.deepEqual([read.right, read.right.skipped], [[1.75, 1.8], [4]])
  */
 export const readColumn = (
-  csv: string | Uint8Array,
+  csv: string | Uint8Array | ArrayBuffer,
   name: string,
   options: ColumnOptions = {}
 ): Either<GiryError, Column> =>

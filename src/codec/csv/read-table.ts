@@ -71,7 +71,7 @@ export const rowsOf = (
  * assert.deepEqual(read, { _tag: 'Right', right: [{ shop: '007', sales: 1.5, open: true }] })
  */
 export const readTable = <C extends Columns>(
-  csv: string | Uint8Array,
+  csv: string | Uint8Array | ArrayBuffer,
   columns: C,
   options: ColumnOptions = {}
 ): Either<GiryError, ReadonlyArray<RowOf<C>>> =>

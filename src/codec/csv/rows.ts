@@ -25,7 +25,7 @@ export interface ColumnOptions {
 /** The text of a file, once it and the options have been checked. */
 export const csvText = (
   operation: string,
-  csv: string | Uint8Array,
+  csv: string | Uint8Array | ArrayBuffer,
   { decimal, delimiter, missing = [] }: ColumnOptions
 ): string => {
   if (![undefined, '.', ','].includes(decimal)) throw invalid(operation, 'decimal', decimal, "'.' or ','")

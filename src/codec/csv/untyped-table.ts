@@ -27,7 +27,10 @@ const codecFor = ({ numbers, booleans, filled, hasCodes }: Census): CellCodec =>
 }
 
 /** The rows of a file, with a field for each header: numbers, `true` and `false`, or text. */
-export const readUntypedTable = (csv: string | Uint8Array, options: ColumnOptions): UntypedTable => {
+export const readUntypedTable = (
+  csv: string | Uint8Array | ArrayBuffer,
+  options: ColumnOptions
+): UntypedTable => {
   const text = csvText('readTable', csv, options)
   const header = firstHeader('readTable', text, options.delimiter)
   const names = header.rows[header.row].filter((name) => name !== '')
