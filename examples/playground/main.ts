@@ -3,7 +3,7 @@ import { byId, html, write } from '../site/dom.js'
 import { Editor } from './editor.js'
 import { gallery } from './gallery.js'
 import { pack } from './link.js'
-import { DRAFT, draft, type Program, programAt, save, textOf } from './programs.js'
+import { DRAFT, draft, isEditTo, type Program, programAt, save, textOf } from './programs.js'
 import { RunView } from './run-view.js'
 
 const chooser = byId('chooser', HTMLSelectElement)
@@ -11,6 +11,7 @@ const link = byId('link', HTMLInputElement)
 const reset = byId('reset', HTMLButtonElement)
 
 let program: Program = draft
+let isFollowing = false
 
 const showEdited = (text: string): void => {
   reset.ariaDisabled = String(text === program.original)
@@ -18,10 +19,12 @@ const showEdited = (text: string): void => {
 }
 
 const editor = new Editor(byId('editor', HTMLElement), (text) => {
-  write(
-    'trouble',
-    save(program, text) ? '' : 'This browser will not store your edits. Keep them with a link.'
-  )
+  // Storing another tab's text again could overwrite what that tab has typed since.
+  if (!isFollowing)
+    write(
+      'trouble',
+      save(program, text) ? '' : 'This browser will not store your edits. Keep them with a link.'
+    )
   showEdited(text)
 })
 const runs = new RunView(editor)
@@ -44,6 +47,19 @@ const open = async (): Promise<void> => {
   runs.clear(program.isFromLink ? 'This has not been run. Read it, then press Run.' : 'Press Run.')
   // Only the site's own programs start by themselves.
   if (isFound && !program.isFromLink && text === program.original) await runs.start()
+}
+
+/** Tabs share one stored text, so each takes up the edits of the others. */
+const follow = (event: StorageEvent): void => {
+  const text = textOf(program)
+  if (!isEditTo(program, event) || text === editor.text) return
+  isFollowing = true
+  editor.replace(text)
+  isFollowing = false
+  write(
+    'trouble',
+    'This program was edited in another tab, and that text is now shown. Undo brings yours back.'
+  )
 }
 
 const share = async (): Promise<void> => {
@@ -80,5 +96,6 @@ addEventListener(
   'keydown',
   ({ key, ctrlKey, metaKey }) => key === 'Enter' && (ctrlKey || metaKey) && runs.start()
 )
+addEventListener('storage', follow)
 addEventListener('hashchange', open)
 void open()

@@ -53,3 +53,7 @@ export const textOf = ({ address, original }: Program): string => recall(address
 /** False if the browser would not store it. */
 export const save = ({ address, original }: Program, text: string): boolean =>
   remember(address, text === original ? null : text)
+
+/** Whether another tab has stored an edit to this program. */
+export const isEditTo = ({ address }: Program, { key }: Pick<StorageEvent, 'key'>): boolean =>
+  key === PREFIX + address

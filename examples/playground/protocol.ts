@@ -27,7 +27,11 @@ export interface Job {
   readonly width: number
 }
 
-const Sheet = t.type({ columns: t.array(t.string), rows: t.array(t.array(t.union([t.string, t.number]))) })
+const Sheet = t.intersection([
+  t.type({ columns: t.array(t.string), rows: t.array(t.array(t.union([t.string, t.number]))) }),
+  // The significant digits to show, where fewer than usual mean anything. A file has all.
+  t.partial({ digits: t.literal(4) })
+])
 export type Sheet = t.TypeOf<typeof Sheet>
 
 const Report = t.intersection([

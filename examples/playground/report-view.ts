@@ -6,6 +6,7 @@ import type { Report, Sheet } from './protocol.js'
 
 const MAX_ROWS = 200
 const MAX_COLUMNS = 12
+const DIGITS = 7
 const MAX_NOTES = 50
 const LONGEST_CELL = 120
 const LONGEST_NOTE = 2000
@@ -13,15 +14,24 @@ const LONGEST_NOTE = 2000
 export const clipped = (text: string, length: number): string =>
   text.length > length ? `${text.slice(0, length)}…` : text
 
-const cellOf = (value: string | number): HTMLElement => {
-  if (typeof value === 'string') return html('td', {}, clipped(value, LONGEST_CELL))
+const cellOf = (value: string | number, digits: number): HTMLElement => {
+  if (typeof value === 'string') {
+    const text = clipped(value, LONGEST_CELL)
+    const [, above, below] = /^(-?\d+\/)(\d+…?)$/.exec(text) ?? []
+    // A fraction that ran past the edge would read as another one, so it may break at its stroke.
+    return above ? html('td', { class: 'fraction' }, above, html('wbr', {}), below) : html('td', {}, text)
+  }
   const isWhole = Number.isInteger(value) || Math.abs(value) >= 1e7
-  return html('td', {}, String(isWhole ? value : Number(value.toPrecision(7))))
+  // No digit before the point is rounded away.
+  const kept = Math.max(digits, Math.abs(value).toFixed(0).length)
+  return html('td', {}, String(isWhole ? value : Number(value.toPrecision(kept))))
 }
 
-const showTable = ({ columns, rows }: Sheet): void => {
+const showTable = ({ columns, rows, digits: few }: Sheet): void => {
   const titles = columns.slice(0, MAX_COLUMNS).map((title) => clipped(title, LONGEST_CELL))
-  const shown = rows.slice(0, MAX_ROWS).map((row) => html('tr', {}, ...row.slice(0, MAX_COLUMNS).map(cellOf)))
+  const shown = rows
+    .slice(0, MAX_ROWS)
+    .map((row) => html('tr', {}, ...row.slice(0, MAX_COLUMNS).map((cell) => cellOf(cell, few ?? DIGITS))))
   byId('table', HTMLElement).replaceChildren(
     html('thead', {}, html('tr', {}, ...titles.map((title) => html('th', { scope: 'col' }, title)))),
     html('tbody', {}, ...shown)
@@ -34,7 +44,7 @@ const showTable = ({ columns, rows }: Sheet): void => {
 }
 
 /** A text that a spreadsheet would take for a formula gets an apostrophe. The mark tells it that this is UTF-8. */
-const csvOf = ({ columns, rows }: Sheet): Blob =>
+export const csvOf = ({ columns, rows }: Sheet): Blob =>
   new Blob(['\ufeff', Papa.unparse([columns, ...rows], { escapeFormulae: /^[=+\-@\t\r]/ }), '\r\n'], {
     type: 'text/csv'
   })

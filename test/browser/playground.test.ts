@@ -269,6 +269,19 @@ describe('a draft', () => {
     await expect.poll(source).toBe('// mine')
   })
 
+  it('follows an edit in another tab, with a notice and a way back', async () => {
+    await open()
+    await type('// first')
+    const [other] = await Promise.all([page.waitForEvent('popup'), page.evaluate('void open(location.href)')])
+    await other.waitForSelector('#results[data-state=idle]')
+    await other.fill('.cm-content', '// second')
+    await expect.poll(source).toBe('// second')
+    expect(await page.textContent('#trouble')).toContain('another tab')
+    await page.press('.cm-content', 'ControlOrMeta+z')
+    expect(await source()).toBe('// first')
+    await expect.poll(() => other.textContent('.cm-content')).toBe('// first')
+  })
+
   it('goes into a link, which waits to be run', async () => {
     const program = "console.log('θ ≤ ½ 🎲')"
     await open()

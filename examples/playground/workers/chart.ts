@@ -7,22 +7,61 @@ import { type Plottable, spec } from '../../../src/plot/index.js'
 /** What the axis and the padding take beside a panel. */
 const MARGIN = 85
 const NARROWEST_PAIR = 520
+const LEAST_PLOT = 140
+/** What Vega allows for each character of a label. */
+const CHARACTER = 8.8
 
-interface Layout {
+interface Panel {
+  width?: number
+  data?: { values: Array<{ outcome?: string; label?: string; caption?: string }> }
+  encoding?: { y?: { type?: string } }
+  layer?: Array<{ mark?: { type: string } }>
+}
+
+interface Layout extends Panel {
   title: { subtitle?: string[]; limit?: number }
   config?: { legend?: object }
-  width?: number
   columns?: number
-  concat?: Array<{ width?: number }>
+  concat?: Panel[]
+}
+
+/** Where a panel's texts would squeeze its rows, each label goes above its row, and the table gives the values. */
+const uncrowded = (panel: Panel, room: number): object => {
+  const { data, encoding, layer } = panel
+  if (!data || encoding?.y?.type !== 'nominal') return panel
+  const longest = (key: 'outcome' | 'label' | 'caption'): number =>
+    Math.max(...data.values.map((row) => row[key]?.length ?? 0))
+  const texts = CHARACTER * (longest('outcome') + longest('label') + longest('caption'))
+  if (room - MARGIN - texts >= LEAST_PLOT) return panel
+  const axis = {
+    ticks: false,
+    domain: false,
+    labelAlign: 'left',
+    labelPadding: 0,
+    labelOffset: -14,
+    labelLimit: room - 40
+  }
+  return {
+    ...panel,
+    height: { step: 34 },
+    encoding: {
+      ...encoding,
+      y: { ...encoding.y, title: null, scale: { paddingInner: 0.6, paddingOuter: 0.5 }, axis }
+    },
+    layer: layer?.filter(({ mark }) => mark?.type !== 'text')
+  }
 }
 
 const fitted = (chart: Layout, room: number): object => {
   // With no canvas to measure on, Vega takes a text to be about half as wide again as it is.
   const title = { ...chart.title, limit: 1.3 * room }
-  if (chart.width) return { ...chart, title, width: room - 28, autosize: 'fit-x' }
+  if (chart.width) return { ...uncrowded(chart, room), title, width: room - 28, autosize: 'fit-x' }
   if (!chart.concat) return { ...chart, title }
   const columns = room < NARROWEST_PAIR ? 1 : (chart.columns ?? 1)
-  const concat = chart.concat.map((panel) => ({ ...panel, width: room / columns - MARGIN }))
+  const concat = chart.concat.map((panel) => ({
+    ...uncrowded(panel, room / columns),
+    width: room / columns - MARGIN
+  }))
   // A legend in one row would be wider than a single panel.
   const legend = { ...chart.config?.legend, ...(columns === 1 && { columns: 2 }) }
   return { ...chart, title, columns, concat, config: { ...chart.config, legend } }

@@ -2,14 +2,18 @@
 import { inspect } from 'node-inspect-extracted'
 import { unlessRefused } from '../../../src/errors/giry-error.js'
 import { printable } from '../../../src/errors/show.js'
-import * as M from '../../../src/index.js'
+import type * as M from '../../../src/index.js'
+import { asNumber } from '../../../src/inference/components.js'
 import type { LawBase } from '../../../src/laws/mixed/summary.js'
+import { elementsOf } from '../../../src/measure/contents.js'
+import { isRecord } from '../../../src/measure/outcome.js'
 import { MAX_BARS } from '../../../src/plot/outcomes.js'
 import { tally } from '../../../src/plot/tally.js'
 import type { Sheet } from '../protocol.js'
 
 const LEVELS = [0.01, 0.05, 0.25, 0.5, 0.75, 0.95, 0.99]
-const MAX_LAW_ROWS = 100
+const MAX_NESTING = 20
+const SAMPLED_DIGITS = 4
 const WHOLE = { depth: 20, maxArrayLength: null, maxStringLength: null, breakLength: Infinity, compact: true }
 
 /** Outcomes as cells. Texts have quotes only beside outcomes of other kinds, which they could be taken for. */
@@ -38,8 +42,10 @@ export const answerSheet = ({ value, lower, upper, rational }: M.Answer): Sheet 
     ? { columns: ['value', 'fraction'], rows: [[value, String(rational)]] }
     : { columns: ['value', 'lower', 'upper'], rows: [[value, lower, upper]] }
 
+const quantileName = (p: number): string => `${Number((100 * p).toPrecision(12))}% quantile`
+
 /** A mean may be numeric where the law is closed form, so each row has its own kind. */
-export const lawSheet = (law: LawBase, isRough: boolean): Sheet => {
+export const lawSheet = (law: LawBase, atoms: ReadonlyArray<M.Atom>, isRough: boolean): Sheet => {
   const rows: Sheet['rows'] = []
   const add = (name: string, ask: () => M.Answer): void => {
     const answer = unlessRefused(ask)
@@ -48,13 +54,11 @@ export const lawSheet = (law: LawBase, isRough: boolean): Sheet => {
   add('mean', () => law.meanAnswer())
   add('variance', () => law.varianceAnswer())
   for (const p of LEVELS) {
-    const name = `${100 * p}% quantile`
+    const name = quantileName(p)
     if (isRough) rows.push([name, Number(law.roughQuantile(p).toPrecision(3)), 'rough'])
     else add(name, () => law.quantileAnswer(p))
   }
-  if (law.kind !== 'unknown')
-    for (const { value, probability } of law.atoms)
-      if (rows.push([`probability of ${value}`, probability, law.method]) >= MAX_LAW_ROWS) break
+  for (const { value, probability } of atoms) rows.push([`probability of ${value}`, probability, law.method])
   return { columns: ['quantity', 'value', 'kind'], rows }
 }
 
@@ -77,19 +81,65 @@ export const posteriorSheet = (posterior: M.Posterior<unknown>): Sheet => {
     return [name, mean, sd, ...spread, mcse, Math.round(ess), ...(rhat === undefined ? [] : [rhat])]
   })
   const columns = ['name', 'mean', 'sd', '5%', '50%', '95%', 'standard error', 'effective size']
-  return { columns: chains.length > 0 ? [...columns, 'R-hat'] : columns, rows }
+  return { columns: chains.length > 0 ? [...columns, 'R-hat'] : columns, rows, digits: SAMPLED_DIGITS }
 }
 
-/** A row for each draw, unless that takes more than `most` cells. */
+export const descriptionSheet = ({ mean, sd, quantiles }: M.Description): Sheet => {
+  const row = (name: string, { value, kind, lower, upper }: M.Answer): Sheet['rows'][number] => [
+    name,
+    value,
+    kind,
+    lower,
+    upper
+  ]
+  return {
+    columns: ['quantity', 'value', 'kind', 'lower', 'upper'],
+    rows: [row('mean', mean), row('sd', sd), ...quantiles.map((each) => row(quantileName(each.p), each))]
+  }
+}
+
+export const driverSheet = ({ drivers }: M.Sensitivity): Sheet => ({
+  columns: ['input', 'share of variance', 'rank correlation', 'mean if low', 'mean if high'],
+  rows: drivers.map(({ name, share, correlation, low, high }) => [name, share, correlation, low, high]),
+  digits: SAMPLED_DIGITS
+})
+
+/** What a value holds at the end of each path through its records and arrays. */
+function* leavesOf(value: unknown, path: string, depth: number): Generator<[string, unknown]> {
+  const isOpen = typeof value === 'object' && value !== null && depth < MAX_NESTING
+  const elements = isOpen && elementsOf(value)
+  if (elements)
+    for (let i = 0; i < elements.length; i++) yield* leavesOf(elements[i], `${path}[${i}]`, depth + 1)
+  else if (isOpen && isRecord(value))
+    for (const [key, member] of Object.entries(value)) {
+      // Such a key could be taken for another path.
+      const step = /^$|[.[]/.test(key) ? `[${JSON.stringify(key)}]` : `${path && '.'}${key}`
+      yield* leavesOf(member, path + step, depth + 1)
+    }
+  else yield [path, value]
+}
+
+const leafCell = (leaf: unknown): string | number => {
+  if (typeof leaf === 'bigint' && !Number.isSafeInteger(Number(leaf))) return String(leaf)
+  return Number.isNaN(asNumber(leaf)) ? cellsOf([leaf])[0] : asNumber(leaf)
+}
+
+/** A row for each draw and a column for each leaf, unless that takes more than `most` cells. */
 export const drawSheet = ({ draws, weights }: M.Posterior<unknown>, most: number): Sheet | undefined => {
   const room = Math.floor(most / draws.length) - 1
   if (room < 1) return undefined
-  const components = typeof draws[0] === 'object' ? M.componentsOf(draws, room + 1) : []
-  if (components.length > room) return undefined
-  if (components.length === 0)
+  if (draws.every((draw) => typeof draw !== 'object'))
     return { columns: ['weight', 'outcome'], rows: cellsOf(draws).map((cell, i) => [weights[i], cell]) }
+  const columns = new Map<string, Sheet['rows'][number]>()
+  for (const [i, draw] of draws.entries())
+    for (const [path, leaf] of leavesOf(draw, '', 0)) {
+      const cells = columns.get(path) ?? []
+      cells[i] = leafCell(leaf)
+      if (columns.set(path, cells).size > room) return undefined
+    }
+  const names = [...columns.keys()].map((path) => printable(path) || 'outcome')
   return {
-    columns: ['weight', ...components.map(({ name }) => name)],
-    rows: draws.map((draw, i) => [weights[i], ...components.map(({ of }) => of(draw))])
+    columns: [columns.has('weight') ? 'weight of the draw' : 'weight', ...names],
+    rows: draws.map((_, i) => [weights[i], ...Array.from(columns.values(), (cells) => cells[i] ?? '')])
   }
 }
