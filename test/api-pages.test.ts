@@ -37,7 +37,7 @@ describe('the API pages', () => {
 
   it('cover every subpath', () => {
     const subpaths = Object.entries(JSON.parse(read('package.json')).exports)
-      .filter(([, { types }]) => types && existsSync(join(root, types)))
+      .filter(([subpath]) => !subpath.endsWith('.json'))
       .map(([subpath]) => subpath.replace('.', 'giry-ts'))
     expect(built.model.children.map(({ name }) => name).sort()).toEqual(subpaths.sort())
   })

@@ -151,7 +151,7 @@ const noValues = (): Captured => NOTHING
  * const not = M.combinator((test: (x: number) => boolean) => (x: number) => !test(x))
  * assert.equal(not((x) => x > 1)(0), true)
  */
-export const marking = <P extends unknown[], F extends AnyFunction>(
+export const marking = <P extends unknown[], F extends (...args: never[]) => unknown>(
   make: (...parts: P) => F
 ): ((...parts: P) => F) => {
   const code: Code = { line: 0, outer: noValues, make: make as unknown as Code['make'] }

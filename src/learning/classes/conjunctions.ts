@@ -22,7 +22,9 @@ const bit = (place: number, value: boolean): bigint => 1n << BigInt(2 * place + 
  * const sample = M.vec.fromArray([[[true, false, true], true], [[true, false, false], true]])
  * assert.deepEqual(conjunctions(3).learner(sample), { true: [0], false: [1] })
  */
-export const conjunctions = (variables: number): HypothesisClass<Point, boolean, Conjunction> => {
+export const conjunctions = (
+  variables: number
+): HypothesisClass<ReadonlyArray<boolean>, boolean, Conjunction> => {
   const places = [...Array<undefined>(wholeNumber('conjunctions', 'variables', variables, 1, 10_000)).keys()]
   /** One bit for each place and value. */
   const valuesIn = (point: Point): bigint => {
