@@ -147,6 +147,7 @@ const noValues = (): Captured => NOTHING
  * For authors of libraries: declares that the function which `make` builds looks at numbers only through `R`, and
  * calls no code of the user's but the functions among its arguments. Draws then stay undecided through it, if they
  * do through those.
+ * @typeParam F - The function that is built.
  * @example
  * const not = M.combinator((test: (x: number) => boolean) => (x: number) => !test(x))
  * assert.equal(not((x) => x > 1)(0), true)
