@@ -35,7 +35,7 @@ const holds = (cases, boundFor, epsilons) => {
     )
   })
   const { failed, errorInstance } = fc.check(property, {
-    numRuns: cases === agnostic ? 12 : 30,
+    numRuns: 30,
     seed: 5,
     endOnFailure: true
   })
